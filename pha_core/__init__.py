@@ -1,0 +1,42 @@
+"""Persistent Homology Alignment: cluster and align proteins by their ESM-2 embeddings."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pha_core.alignment.alignment import Alignment
+    from pha_core.analysis import Analysis
+    from pha_core.errors import PhaError
+    from pha_core.formats import read_alignment, read_sequences, write_alignment
+    from pha_core.sequences import Sequences
+    from pha_core.settings import Settings
+
+__version__ = "0.1.0"
+__all__ = [
+    "Alignment",
+    "Analysis",
+    "PhaError",
+    "Sequences",
+    "Settings",
+    "read_alignment",
+    "read_sequences",
+    "write_alignment",
+]
+
+# Resolved on first use, so that `import pha_core` and `pha --help` load nothing heavy.
+_HOMES = {
+    "Alignment": "alignment.alignment",
+    "Analysis": "analysis",
+    "PhaError": "errors",
+    "Sequences": "sequences",
+    "Settings": "settings",
+    "read_alignment": "formats",
+    "read_sequences": "formats",
+    "write_alignment": "formats",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

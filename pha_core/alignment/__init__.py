@@ -1,0 +1,1 @@
+"""From residue hits to columns. Import from the modules: this package loads nothing."""

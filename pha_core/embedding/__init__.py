@@ -1,0 +1,1 @@
+"""ESM-2: the catalogue, loading, the forward pass and the disk cache."""

@@ -1,0 +1,159 @@
+"""Per-residue embeddings of any number of sequences of any length."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from pha_core.arrays import Floats, read_only
+from pha_core.embedding import cache
+from pha_core.embedding.catalogue import WINDOW
+from pha_core.embedding.forward import PackedEncoder
+from pha_core.embedding.head import head_for
+from pha_core.embedding.loading import Checkpoint, choose_hardware, load_model, locate
+from pha_core.errors import LimitError, SettingsError
+from pha_core.progress import report
+from pha_core.tasks import digest
+
+if TYPE_CHECKING:
+    from pha_core.settings import Settings
+
+_CPU_BATCH_TOKENS = 1_500  # small enough for the activations to stay in the processor's cache
+_GPU_BATCH_TOKENS = 16_000
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """One sequence. `states` has a row per residue, plus the end tokens where they are kept."""
+
+    states: Floats
+    features: Floats
+
+
+def window_starts(length: int) -> list[int]:
+    """Evenly spread windows that cover the sequence and overlap by at least a quarter."""
+    count = 1 + max(0, -(-(length - WINDOW) // (WINDOW * 3 // 4)))
+    return [round(start) for start in np.linspace(0, max(length - WINDOW, 0), count)]
+
+
+@lru_cache(maxsize=2)
+def _encoder(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> PackedEncoder:
+    return PackedEncoder(load_model(checkpoint, device, dtype))
+
+
+@dataclass(frozen=True)
+class Embedder:
+    """A model and how it is run. Its weights load only when a sequence is not in the cache."""
+
+    checkpoint: Checkpoint
+    device: torch.device
+    dtype: torch.dtype
+    layer: int
+    keep_end_tokens: bool
+
+    @classmethod
+    def of(cls, settings: "Settings") -> "Embedder":
+        device, dtype = choose_hardware(settings.device, settings.precision)
+        checkpoint = locate(settings.model)
+        layer = checkpoint.layer_count - 1 if settings.layer is None else settings.layer
+        if layer > checkpoint.layer_count:
+            raise SettingsError(
+                f"layer must be from 0 to {checkpoint.layer_count} for model {settings.model}, "
+                f"not {layer}."
+            )
+        return cls(checkpoint, device, dtype, layer, settings.keep_end_tokens)
+
+    @property
+    def encoder(self) -> PackedEncoder:
+        return _encoder(self.checkpoint, self.device, self.dtype)
+
+    def states(self, residues: str) -> Floats:
+        return next(self.embed([residues]))[1].states
+
+    def embed(self, sequences: Iterable[str]) -> Iterator[tuple[str, Embedding]]:
+        """Each distinct sequence with its embedding: cached ones first, then by length."""
+        distinct = sorted(set(sequences), key=lambda residues: (len(residues), residues))
+        done, total = 0, sum(map(len, distinct))
+        for residues, tensors in self._tensors(distinct):
+            done += len(residues)
+            report("Embedding residues", done, total)
+            states = tensors["states"] if self.keep_end_tokens else tensors["states"][1:-1]
+            arrays = (read_only(each.float().numpy()) for each in (states, tensors["features"]))
+            yield residues, Embedding(*arrays)
+
+    def _tensors(self, sequences: list[str]) -> Iterator[tuple[str, dict[str, Tensor]]]:
+        head = head_for(self.checkpoint)
+        recipe = [
+            self.checkpoint.revision,
+            self.device.type,
+            str(self.dtype),
+            self.layer,
+            head.name,
+        ]
+        missing = []
+        for residues in sequences:
+            if tensors := cache.recall(digest([*recipe, residues])):
+                yield residues, tensors
+            else:
+                missing.append(residues)
+        for residues, states in self.hidden_states(missing, {self.layer, *head.layers}):
+            features = head({layer: state[1:-1] for layer, state in states.items()})
+            tensors = {"states": states[self.layer].cpu(), "features": features.half().cpu()}
+            cache.remember(digest([*recipe, residues]), tensors)
+            yield residues, tensors
+        if missing:
+            cache.prune()
+
+    def hidden_states(
+        self, sequences: list[str], layers: set[int]
+    ) -> Iterator[tuple[str, dict[int, Tensor]]]:
+        """Uncached hidden states with both end tokens, in the order given."""
+        windows = self._window_states(
+            [
+                self.checkpoint.tokens(residues[start : start + WINDOW])
+                for residues in sequences
+                for start in window_starts(len(residues))
+            ],
+            layers,
+        )
+        for residues in sequences:
+            starts = window_starts(len(residues))
+            parts = [next(windows) for _ in starts]
+            yield residues, {k: _blend([part[k] for part in parts], starts) for k in layers}
+
+    def _window_states(
+        self, windows: list[list[int]], layers: set[int]
+    ) -> Iterator[dict[int, Tensor]]:
+        budget = _CPU_BATCH_TOKENS if self.device.type == "cpu" else _GPU_BATCH_TOKENS
+        done = 0
+        while done < len(windows):
+            batch = windows[done : done + max(1, budget // len(windows[done]))]
+            try:
+                states = self.encoder(batch, layers)
+            except torch.OutOfMemoryError as error:
+                raise LimitError(
+                    f"Device {self.device} ran out of memory. Use a smaller model, or device cpu."
+                ) from error
+            parts = [states[layer].split([len(tokens) for tokens in batch]) for layer in states]
+            yield from (dict(zip(states, row, strict=True)) for row in zip(*parts, strict=True))
+            done += len(batch)
+            if len(windows[done - 1]) == WINDOW + 2:
+                report("Embedding long sequences", done, len(windows))
+
+
+def _blend(windows: list[Tensor], starts: list[int]) -> Tensor:
+    """Join overlapping windows, trusting each residue most where it is far from a cut."""
+    if len(windows) == 1:
+        return windows[0]
+    ramp = torch.arange(1.0, WINDOW + 1, device=windows[0].device)
+    weight = torch.minimum(ramp, ramp.flip(0)).square()[:, None]
+    total = weight.new_zeros(starts[-1] + WINDOW, windows[0].shape[1])
+    weights = weight.new_zeros(len(total), 1)
+    for start, window in zip(starts, windows, strict=True):
+        total[start : start + WINDOW] += weight * window[1:-1]
+        weights[start : start + WINDOW] += weight
+    return torch.cat([windows[0][:1], (total / weights).to(windows[0].dtype), windows[-1][-1:]])

@@ -1,0 +1,160 @@
+"""Finding, downloading and loading ESM-2, and choosing where and in what format it runs."""
+
+import json
+import threading
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pha_core.embedding.catalogue import MODELS
+from pha_core.errors import CancelledError, ModelError, SettingsError
+from pha_core.progress import report
+from pha_core.tasks import digest
+
+if TYPE_CHECKING:
+    import torch
+
+_WEIGHTS = "model.safetensors"
+_FILES = ("config.json", "vocab.txt", _WEIGHTS)
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A model on this disk. `revision` is the hub's commit, or a stamp of a folder's weights."""
+
+    folder: str
+    revision: str
+    layer_count: int
+    hidden_size: int
+    vocabulary: tuple[str, ...]
+
+    def tokens(self, residues: str) -> list[int]:
+        """Start, one token per residue, end. Letters that the model lacks (J, *) become X."""
+        number = {token: position for position, token in enumerate(self.vocabulary)}
+        body = [number.get(letter, number["X"]) for letter in residues]
+        return [number["<cls>"], *body, number["<eos>"]]
+
+
+def hub_name(model: str) -> str:
+    return MODELS[model].hub_name if model in MODELS else model
+
+
+def is_downloaded(model: str) -> bool:
+    return _local_folder(model) is not None
+
+
+def locate(model: str) -> Checkpoint:
+    """The model's files, downloaded first if this machine does not have them."""
+    folder = _local_folder(model) or _download(model)
+    try:
+        config = json.loads((folder / "config.json").read_bytes())
+        vocabulary = tuple((folder / "vocab.txt").read_text("utf-8").split())
+        weights = (folder / _WEIGHTS).stat()
+    except (OSError, ValueError) as error:
+        raise ModelError(
+            f"Model {model} must have readable {', '.join(_FILES)}: {error}"
+        ) from error
+    if (config.get("model_type"), config.get("position_embedding_type")) != ("esm", "rotary"):
+        raise ModelError(f"Model {model} is not ESM-2. Choose from {', '.join(MODELS)}.")
+    stamp = digest([str(folder.resolve()), weights.st_size, weights.st_mtime_ns])[:40]
+    revision = folder.name if folder.parent.name == "snapshots" else stamp
+    return Checkpoint(
+        str(folder), revision, config["num_hidden_layers"], config["hidden_size"], vocabulary
+    )
+
+
+def _local_folder(model: str) -> Path | None:
+    if model not in MODELS and Path(model).expanduser().is_dir():
+        return Path(model).expanduser()
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        paths = [try_to_load_from_cache(hub_name(model), name) for name in _FILES]
+    except ValueError:
+        return None
+    return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
+
+
+def _download(model: str) -> Path:
+    if hub_name(model).count("/") != 1:
+        raise ModelError(
+            f"Model {model} is not one of {', '.join(MODELS)}, a folder, or a hub name such as "
+            f"{hub_name('35M')}."
+        )
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils import tqdm
+
+    size = f" ({MODELS[model].download_megabytes} MB)" if model in MODELS else ""
+    step = f"Downloading model {model}{size}, once"
+
+    class ReportingBar(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            self.received = options.get("initial") or 0
+            super().__init__(*args, **options | {"disable": True})
+
+        def update(self, n: float | None = 1) -> None:
+            self.received += n or 0
+            report(step, self.received / 1e6, (self.total or 0) / 1e6)
+
+    report(step)
+    try:
+        paths = [hf_hub_download(hub_name(model), f, tqdm_class=ReportingBar) for f in _FILES]
+    except CancelledError:
+        raise
+    except Exception as error:  # the hub client passes on whatever its transport raises
+        raise ModelError(
+            f"Model {model} could not be downloaded ({type(error).__name__}). Check its name, the "
+            f"connection to huggingface.co and the free disk space. Without a network, copy "
+            f"{', '.join(_FILES)} into a folder and give that folder as the model."
+        ) from error
+    return Path(paths[0]).parent
+
+
+@cache
+def choose_hardware(device: str, precision: str) -> tuple["torch.device", "torch.dtype"]:
+    """A GPU when there is one, and bfloat16 only where it is native: emulated, it is slower."""
+    import torch
+
+    if device == "auto":
+        device = str(torch.accelerator.current_accelerator(check_available=True) or "cpu")
+    try:
+        place = torch.ones(1, device=device).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise SettingsError(f"Device {device} is not available here. Use auto or cpu.") from error
+    if precision == "auto":
+        native = (
+            torch.cuda.is_bf16_supported(including_emulation=False)
+            if place.type == "cuda"
+            else place.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+        )
+        precision = "bfloat16" if native else "float32"
+    return place, getattr(torch, precision)
+
+
+def load_model(checkpoint: Checkpoint, device: "torch.device", dtype: "torch.dtype") -> Any:
+    """transformers' `EsmForMaskedLM` with eager attention, shared by all threads: do not alter."""
+    report("Loading the model")
+    with _loading:
+        return _load_model(checkpoint, device, dtype)
+
+
+@lru_cache(maxsize=2)
+def _load_model(checkpoint: Checkpoint, device: "torch.device", dtype: "torch.dtype") -> Any:
+    from safetensors import SafetensorError
+    from transformers import EsmForMaskedLM
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        model = EsmForMaskedLM.from_pretrained(
+            checkpoint.folder, dtype=dtype, attn_implementation="eager", use_safetensors=True
+        )
+    except (OSError, RuntimeError, ValueError, SafetensorError) as error:
+        raise ModelError(
+            f"The model's weights are damaged ({error}). Delete {checkpoint.folder} and fetch "
+            "them again."
+        ) from error
+    return model.to(device).eval().requires_grad_(False)

@@ -1,0 +1,29 @@
+"""The errors users meet. A message is plain text: the record, the cause and the way out."""
+
+
+class PhaError(Exception):
+    """Base class; the app and the command line show the message as it is."""
+
+
+class InputError(PhaError, ValueError):
+    """A file, a pasted text or a sequence cannot be used."""
+
+
+class SettingsError(PhaError, ValueError):
+    """An option has a value that makes no sense."""
+
+
+class LimitError(PhaError):
+    """The work is past a stated limit or will not fit in memory."""
+
+
+class ModelError(PhaError):
+    """The language model cannot be found, downloaded or run."""
+
+
+class UnavailableError(PhaError):
+    """The input is fine, but this view is not defined for it (a tree of one sequence)."""
+
+
+class CancelledError(PhaError):
+    """Nobody waits for the result any more."""

@@ -1,0 +1,127 @@
+"""Every setting with its default, choices and help text, defined once for all fronts."""
+
+import math
+from dataclasses import dataclass, field, fields, replace
+from numbers import Integral, Real
+from typing import Any, Literal, get_args, get_origin
+
+from pha_core.errors import SettingsError
+
+Precision = Literal["auto", "float32", "bfloat16"]
+Distance = Literal["labelled", "wasserstein", "mean", "identity", "length"]
+Dimension = Literal[0, 1, 2]
+Clusterer = Literal["dbscan", "kmeans", "agglomerative"]
+HitKind = Literal["posterior", "cosine"]
+Preset = Literal["original"]
+
+
+def _setting(default: Any, text: str) -> Any:
+    return field(default=default, metadata={"help": text})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Validated when built. `HELP` explains each field."""
+
+    model: str = _setting(
+        "35M", "ESM-2 size (8M, 35M, 150M or 650M), another ESM-2 hub name, or a local folder."
+    )
+    device: str = _setting("auto", "Where the model runs: auto, cpu, cuda, cuda:N or mps.")
+    precision: Precision = _setting(
+        "auto", "Number format of the model. auto is bfloat16 where the hardware has it."
+    )
+    layer: int | None = _setting(
+        None, "Hidden state that diagrams are drawn from. The default is the last but one."
+    )
+    keep_end_tokens: bool = _setting(
+        False, "Count the model's start and end tokens as points of each diagram."
+    )
+    distance: Distance = _setting(
+        "labelled",
+        "How proteins are compared. labelled matches H0 bars in chain order and asks whether "
+        "their residues are alike; wasserstein compares bar lengths only; mean compares average "
+        "embeddings; identity counts differing letters; length is a control.",
+    )
+    dimension: Dimension = _setting(
+        0, "Features to compare: 0 components, 1 loops, 2 voids. 1 and 2 imply wasserstein."
+    )
+    order: float = _setting(1.0, "Wasserstein order. Higher values stress the largest mismatch.")
+    norm: float = _setting(math.inf, "Norm that measures the distance between diagram points.")
+    epsilon: float | None = _setting(
+        None, "Sequences this close or closer are neighbours. The default is the suggested gap."
+    )
+    min_samples: int = _setting(
+        1, "Neighbours, itself included, that a sequence needs to be the core of a cluster."
+    )
+    clusterer: Clusterer = _setting(
+        "dbscan", "Clustering method. kmeans and agglomerative are there for comparison."
+    )
+    cluster_count: int | None = _setting(
+        None, "Clusters for kmeans and agglomerative. The default is as many as DBSCAN finds."
+    )
+    hits: HitKind = _setting(
+        "posterior",
+        "How residues are paired. posterior respects chain order; cosine takes raw best hits "
+        "and is there for comparison.",
+    )
+    cosine_threshold: float = _setting(0.8, "Lowest cosine similarity that counts as a raw hit.")
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "model", str(self.model))
+        for name, choices in CHOICES.items():
+            if getattr(self, name) not in choices:
+                self._refuse(name, "one of " + ", ".join(map(str, choices)))
+        self._check_number("layer", Integral, 0)
+        self._check_number("min_samples", Integral, 1)
+        self._check_number("cluster_count", Integral, 1)
+        self._check_number("order", Real, 1, 20)
+        self._check_number("norm", Real, 1)
+        self._check_number("cosine_threshold", Real, -1, 1)
+        self._check_number("epsilon", Real, 0)
+        if self.epsilon in (0, math.inf):
+            self._refuse("epsilon", "a finite number above 0")
+        if self.dimension > 0 and self.distance == "labelled":
+            object.__setattr__(self, "distance", "wasserstein")
+        if self.dimension > 0 and self.distance != "wasserstein":
+            self._refuse("dimension", f"0 with the {self.distance} distance, which has no diagrams")
+
+    def replace(self, *, preset: Preset | None = None, **changes: Any) -> "Settings":
+        """A copy with the preset applied first, then the changes."""
+        if preset is not None and preset not in PRESETS:
+            raise SettingsError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
+        if unknown := sorted(changes.keys() - HELP.keys()):
+            raise SettingsError(f"{unknown[0]!r} is not a setting. Choose from {', '.join(HELP)}.")
+        return replace(self, **(PRESETS[preset] if preset else {}) | changes)
+
+    def _check_number(self, name: str, kind: type, low: float, high: float = math.inf) -> None:
+        value: Any = getattr(self, name)
+        if value is None and getattr(Settings, name) is None:
+            return
+        if not (isinstance(value, kind) and low <= getattr(self, name) <= high):
+            noun = "a whole number" if kind is Integral else "a number"
+            span = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
+            self._refuse(name, f"{noun} {span}")
+        # One spelling per value, so that 1, 1.0 and a NumPy scalar share cached results.
+        object.__setattr__(self, name, int(value) if kind is Integral else float(value))
+
+    def _refuse(self, name: str, wanted: str) -> None:
+        raise SettingsError(f"{name} must be {wanted}, not {getattr(self, name)!r}.")
+
+
+HELP: dict[str, str] = {each.name: each.metadata["help"] for each in fields(Settings)}
+CHOICES: dict[str, tuple[Any, ...]] = {
+    each.name: get_args(each.type) for each in fields(Settings) if get_origin(each.type) is Literal
+}
+PRESETS: dict[str, dict[str, Any]] = {
+    "original": {
+        "model": "8M",
+        "precision": "float32",
+        "layer": 5,
+        "keep_end_tokens": True,
+        "distance": "wasserstein",
+        "dimension": 0,
+        "order": 1.0,
+        "norm": math.inf,
+        "min_samples": 1,
+    }
+}

@@ -1,0 +1,60 @@
+"""What the analysis keeps of each embedding; the full hidden states stay on disk."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pha_core.arrays import Floats, Ints, read_only
+from pha_core.sequences import Sequences
+from pha_core.topology.spanning_tree import spanning_tree
+
+if TYPE_CHECKING:
+    from pha_core.embedding.embedder import Embedder
+
+
+@dataclass(frozen=True, eq=False)
+class Embeddings:
+    """Per-residue arrays are concatenated: sequence `i` owns `offsets[i]:offsets[i + 1]`.
+
+    `features` are float32 unit vectors. `bars` is the H0 bar that each residue owns, the edge to
+    its parent in the spanning tree rooted at the first residue, which takes the longest. `deaths`
+    are each cloud's finite H0 deaths, sorted, and `means` its average state; these two include
+    the end tokens where they are kept.
+    """
+
+    offsets: Ints
+    features: Floats
+    bars: Floats
+    deaths: tuple[Floats, ...]
+    means: Floats
+
+    def __len__(self) -> int:
+        return len(self.deaths)
+
+    def span(self, row: int) -> slice:
+        return slice(int(self.offsets[row]), int(self.offsets[row + 1]))
+
+
+def summarise(sequences: Sequences, embedder: "Embedder") -> Embeddings:
+    features, bars, deaths, means = {}, {}, {}, {}
+    for residues, embedding in embedder.embed(sequences.residues):
+        edges = spanning_tree(embedding.states)[1]
+        deaths[residues] = read_only(np.sort(edges[1:]))
+        if embedder.keep_end_tokens:
+            edges = spanning_tree(embedding.states[1:-1])[1]
+        edges[0] = edges.max()
+        bars[residues] = edges
+        features[residues] = embedding.features.astype(np.float16)
+        means[residues] = embedding.states.mean(axis=0)
+    order = sequences.residues
+    joined = np.concatenate([features[each] for each in order], dtype=np.float32)
+    joined -= joined.mean(axis=0)
+    joined /= np.sqrt(np.einsum("ij,ij->i", joined, joined))[:, None] + 1e-9
+    return Embeddings(
+        sequences.offsets,
+        read_only(joined),
+        read_only(np.concatenate([bars[each] for each in order])),
+        tuple(deaths[each] for each in order),
+        read_only(np.stack([means[each] for each in order])),
+    )
