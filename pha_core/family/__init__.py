@@ -1,0 +1,1 @@
+"""What an aligned family shows: conservation, subfamily positions, projections and trees."""

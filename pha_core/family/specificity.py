@@ -1,0 +1,70 @@
+"""Columns that tell subfamilies apart: alike within each group, different between groups."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pha_core.arrays import Floats, Ints, read_only
+from pha_core.errors import UnavailableError
+from pha_core.family.conservation import Profile, profile, residue_counts
+
+MARKED = 10
+MARK_FROM = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Specificity:
+    """One value per column, over the `groups` (labels) that have two or more rows.
+
+    `within` is the chance that two rows of one group hold the same residue, `between` the same
+    for rows of two groups, and `occupancy` the share of rows with a residue. Each group counts
+    equally, and a gap matches nothing. `profiles` follow `groups`.
+    """
+
+    groups: tuple[int, ...]
+    profiles: tuple[Profile, ...]
+    within: Floats
+    between: Floats
+    occupancy: Floats
+
+    @cached_property
+    def scores(self) -> Floats:
+        """1 where every group has a residue of its own, about 0 where groups do not matter."""
+        return read_only(np.maximum(self.within - self.between, 0) * self.occupancy)
+
+    @cached_property
+    def ranking(self) -> Ints:
+        """All columns, best first; ties keep their order."""
+        return read_only(np.argsort(-self.scores.round(9), kind="stable"))
+
+    def top(self, count: int = MARKED) -> Ints:
+        """The best columns, leaving out those too weak to be worth a mark."""
+        best = self.ranking[:count]
+        return best[self.scores[best] >= MARK_FROM]
+
+
+def specificity(codes: Ints, labels: Ints, weights: Floats | None = None) -> Specificity:
+    """Score `Alignment.codes` against one label per row; a negative label is in no group.
+
+    The score follows GroupSim (Capra and Singh 2008), with sequence weights added.
+    """
+    weights = np.ones(len(codes)) if weights is None else weights
+    names, sizes = np.unique(labels[labels >= 0], return_counts=True)
+    groups = tuple(names[sizes >= 2].tolist())
+    if len(groups) < 2:
+        raise UnavailableError(
+            "Subfamily positions need at least two groups of two or more sequences each."
+        )
+    profiles, within = [], np.zeros(codes.shape[1])
+    for group in groups:
+        rows, shares = codes[labels == group], weights[labels == group]
+        profiles.append(profile(rows, shares))
+        # A row is not paired with itself, or small groups would look conserved.
+        matches = (profiles[-1].counts ** 2 - residue_counts(rows, shares**2)).sum(axis=1)
+        within += matches / (shares.sum() ** 2 - (shares**2).sum()) / len(groups)
+    held = np.stack([each.counts / each.depth for each in profiles])
+    across = (held.sum(axis=0) ** 2 - (held**2).sum(axis=0)).sum(axis=1)
+    between = across / (len(groups) * (len(groups) - 1))
+    occupancy = held.sum(axis=2).mean(axis=0)
+    return Specificity(groups, tuple(profiles), *map(read_only, (within, between, occupancy)))
