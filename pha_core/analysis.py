@@ -1,16 +1,26 @@
 """One lazy, immutable analysis behind the app, the command line and notebooks."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, ParamSpec, TypeVar, overload
 
 from pha_core.alignment.alignment import Alignment
-from pha_core.arrays import Floats
+from pha_core.alignment.engine import align
+from pha_core.alignment.network import HitNetwork, build_network
+from pha_core.arrays import Bools, Floats, Ints
+from pha_core.clustering.clusters import Clusters, find_clusters
+from pha_core.clustering.outliers import Outliers, find_outliers, from_medoid
+from pha_core.clustering.sweep import Sweep, sweep_epsilon
 from pha_core.embedding.embedder import Embedder
 from pha_core.sequences import Sequences
 from pha_core.settings import Preset, Settings
 from pha_core.summary import Embeddings, summarise
 from pha_core.tasks import Store, Task, digest
+from pha_core.topology import measures
+from pha_core.topology.diagrams import embed_diagrams, h0_diagram
+from pha_core.topology.distance_matrix import DistanceMatrix, all_pairs
+from pha_core.topology.frechet import FrechetMean, frechet_mean
 
 Value = TypeVar("Value")
 Arguments = ParamSpec("Arguments")
@@ -48,11 +58,17 @@ def stage(*reads: "str | Stage[Any]") -> Callable[[Callable[["Analysis"], Value]
     return lambda compute: Stage(compute, reads)
 
 
+@dataclass(frozen=True, init=False, eq=False)
 class Analysis:
     """Sequences and settings. Nothing is computed until a result is asked for.
 
     Given an `Alignment`, the analysis keeps it and does not align again.
     """
+
+    sequences: Sequences
+    kept_alignment: Alignment | None
+    settings: Settings
+    store: Store = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -63,10 +79,12 @@ class Analysis:
         store: Store | None = None,
         **changes: Any,
     ) -> None:
-        self.kept_alignment = source if isinstance(source, Alignment) else None
-        self.sequences = source.sequences if isinstance(source, Alignment) else source
-        self.settings = (settings or Settings()).replace(preset=preset, **changes)
-        self.store = store or Store()
+        vars(self).update(
+            sequences=source.sequences if isinstance(source, Alignment) else source,
+            kept_alignment=source if isinstance(source, Alignment) else None,
+            settings=(settings or Settings()).replace(preset=preset, **changes),
+            store=store or Store(),
+        )
 
     def replace(self, **changes: Any) -> "Analysis":
         """The same input under other settings, sharing every result that they do not affect."""
@@ -95,3 +113,80 @@ class Analysis:
     def embeddings(self) -> Embeddings:
         """Residue features, H0 bars and mean states of every sequence."""
         return summarise(self.sequences, self.embedder)
+
+    @stage(embeddings, "dimension")
+    def diagrams(self) -> tuple[Floats, ...]:
+        """The persistence diagram of every sequence, in the chosen dimension."""
+        if self.settings.dimension == 0:
+            return tuple(map(h0_diagram, self.embeddings.deaths))
+        return embed_diagrams(self.sequences, self.embedder, self.settings.dimension)
+
+    @stage(diagrams, "distance", "order", "norm")
+    def distances(self) -> DistanceMatrix:
+        """The chosen distance between all pairs."""
+        return all_pairs(self.sequences, self._measure())
+
+    @stage(distances, "min_samples")
+    def sweep(self) -> Sweep:
+        """Cluster count, noise and silhouette at every epsilon, with the ranked gaps."""
+        return sweep_epsilon(self.distances, self.settings.min_samples)
+
+    @stage(sweep, "epsilon", "clusterer", "cluster_count")
+    def clusters(self) -> Clusters:
+        """The clusters at the chosen epsilon, or else at the suggested one."""
+        return find_clusters(self.distances, self.sweep, self.settings)
+
+    @stage(clusters)
+    def outliers(self) -> Outliers:
+        """Members far from their cluster's Frechet mean (plain Wasserstein) or else its medoid."""
+        return self._outliers(self.clusters.labels, partial(from_medoid, self.distances))
+
+    @stage(embeddings, "hits", "cosine_threshold")
+    def network(self) -> HitNetwork:
+        """Residue hits between sequences. They do not depend on epsilon."""
+        return build_network(self.sequences, self.embeddings, self.embedder, self.settings)
+
+    @stage(network, clusters)
+    def alignment(self) -> Alignment:
+        """The multiple alignment. Only a change of the clusters themselves redoes the merge."""
+        if self.kept_alignment is not None:
+            return self.kept_alignment
+        groups = self.merge_groups()
+        key = digest(["merge", Analysis.network.task(self).key, groups])
+        return self.store.get_or_compute(key, lambda: align(self.network, *groups))
+
+    def merge_groups(self) -> tuple[Ints, Bools]:
+        """The cluster labels and outlier mask that decide what the alignment merges first."""
+        return self.clusters.labels, self.outliers.mask
+
+    def mean_diagram(self, rows: Ints) -> FrechetMean:
+        """The Frechet mean of these sequences' diagrams."""
+        diagrams = Analysis.diagrams.task(self)
+        key = digest(["mean_diagram", diagrams.key, rows])
+        return self.store.get_or_compute(
+            key, lambda: frechet_mean(list(map(diagrams.result().__getitem__, rows)))
+        )
+
+    def _outliers(self, labels: Ints, from_medoid: Callable[[Ints], Floats]) -> Outliers:
+        ids = self.sequences.ids
+        if self.settings.distance == "wasserstein":
+            return find_outliers(ids, labels, lambda rows: self.mean_diagram(rows).distances)
+        return find_outliers(ids, labels, from_medoid)
+
+    def _measure(self) -> measures.Measure:
+        settings = self.settings
+        match settings.distance:
+            case "labelled":
+                return measures.labelled(self.embeddings)
+            case "wasserstein" if settings.dimension == 0:
+                return measures.wasserstein_h0(
+                    self.embeddings.deaths, settings.order, settings.norm
+                )
+            case "wasserstein":
+                return measures.wasserstein(self.diagrams, settings.order, settings.norm)
+            case "mean":
+                return measures.mean(self.embeddings)
+            case "identity":
+                return measures.identity(self.sequences)
+            case "length":
+                return measures.length(self.sequences)

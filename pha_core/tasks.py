@@ -42,7 +42,7 @@ def digest(value: Any) -> str:
 
 
 def _parts(value: Any) -> list[Any]:
-    return [getattr(value, each.name) for each in fields(value)]
+    return [getattr(value, each.name) for each in fields(value) if each.compare]
 
 
 def _size_in_bytes(value: Any) -> int:

@@ -1,0 +1,1 @@
+"""Gaps, the epsilon sweep, DBSCAN and outliers."""

@@ -1,0 +1,45 @@
+"""Clusterers that are told how many clusters to find, for comparison with DBSCAN."""
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+
+from pha_core.arrays import Ints
+from pha_core.clustering.hierarchy import Hierarchy, number_by_appearance
+from pha_core.errors import SettingsError
+from pha_core.topology.distance_matrix import DistanceMatrix
+
+_KMEANS_AXES = 32
+
+
+def agglomerative(distances: DistanceMatrix, count: int) -> Ints:
+    """Average linkage, stopped at `count` clusters."""
+    _check_count(distances, count)
+    if count == 1:
+        return number_by_appearance(np.zeros(len(distances), np.int64))
+    merges = linkage(distances.condensed, "average")
+    merges[:, 2] = np.arange(1, len(distances))  # by rank, so that ties still give `count`
+    return Hierarchy(merges, np.zeros(len(distances))).labels_at(len(distances) - count)
+
+
+def kmeans(distances: DistanceMatrix, count: int) -> Ints:
+    """k-means needs coordinates, so it runs on the leading principal coordinates."""
+    from sklearn.cluster import KMeans
+    from sklearn.utils.extmath import randomized_svd
+
+    _check_count(distances, count)
+    products = distances.values**2 / -2
+    products -= products.mean(axis=0)
+    products -= products.mean(axis=1, keepdims=True)
+    left, spread, right = randomized_svd(products, _KMEANS_AXES, random_state=0)
+    real = np.einsum("ij,ji->j", left, right) > 0  # the other axes have negative eigenvalues
+    points = left * np.sqrt(spread) * real
+    return number_by_appearance(KMeans(count, n_init=4, random_state=0).fit_predict(points))
+
+
+def _check_count(distances: DistanceMatrix, count: int) -> None:
+    distinct = int((~np.tril(distances.values == 0, -1).any(axis=1)).sum())
+    if count > distinct:
+        raise SettingsError(
+            f"cluster_count must be at most {distinct}, the number of sequences that this "
+            f"distance tells apart, not {count}."
+        )

@@ -1,0 +1,74 @@
+"""DBSCAN at every epsilon at once, as one tree of merges."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import squareform
+
+from pha_core.arrays import Floats, Ints, read_only
+from pha_core.topology.distance_matrix import DistanceMatrix
+
+NOISE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Hierarchy:
+    """`merges` is a SciPy linkage matrix; a sequence is noise at epsilons below its `joins`.
+
+    With `min_samples` 1 the merge heights are the H0 deaths of the distance matrix.
+    """
+
+    merges: Floats
+    joins: Floats
+
+    def __len__(self) -> int:
+        return len(self.joins)
+
+    @property
+    def heights(self) -> Floats:
+        return self.merges[:, 2]
+
+    @property
+    def children(self) -> Ints:
+        """The two nodes of each merge. Sequences come first; merge `k` makes node `len + k`."""
+        return self.merges[:, :2].astype(np.int64)
+
+    def labels_at(self, epsilon: float) -> Ints:
+        children = self.children[self.heights <= epsilon]
+        parents = np.repeat(len(self) + np.arange(len(children)), 2)
+        groups = components(len(self) + len(children), parents, children.ravel())[: len(self)]
+        return number_by_appearance(np.where(self.joins <= epsilon, groups, NOISE))
+
+
+def components(count: int, sources: Ints, targets: Ints) -> Ints:
+    edges = coo_array((np.ones(len(sources), bool), (sources, targets)), shape=(count, count))
+    return np.asarray(connected_components(edges, directed=False)[1])
+
+
+def number_by_appearance(groups: Ints) -> Ints:
+    """The same groups numbered from 0 in input order; noise stays noise."""
+    labels = np.full(len(groups), NOISE)
+    kept = groups != NOISE
+    _, firsts, inverse = np.unique(groups[kept], return_index=True, return_inverse=True)
+    labels[kept] = firsts.argsort().argsort()[inverse]
+    return read_only(labels)
+
+
+def build_hierarchy(distances: DistanceMatrix, min_samples: int) -> Hierarchy:
+    """A border sequence stays with the first core to reach it, so clusters only ever merge."""
+    values, count = distances.values, len(distances)
+    joins = np.zeros(count)
+    if min_samples > count:
+        joins[:] = np.inf
+    elif min_samples > 1:
+        core_from = np.partition(values, min_samples - 1, axis=1)[:, min_samples - 1].copy()
+        reached = np.maximum(values, core_from)
+        rows, cores = np.arange(count), reached.argmin(axis=1)
+        joins = reached[rows, cores]
+        values = np.maximum(reached, core_from[:, None], out=reached)
+        values[rows, cores] = values[cores, rows] = np.minimum(joins, values[rows, cores])
+    merges = linkage(squareform(values, checks=False), "single") if count > 1 else np.empty((0, 4))
+    return Hierarchy(read_only(merges), read_only(joins))

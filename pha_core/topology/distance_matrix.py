@@ -1,0 +1,80 @@
+"""Distances between all pairs of sequences."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pha_core.arrays import Floats, Ints, read_only
+from pha_core.compute import thread_map
+from pha_core.errors import InputError
+from pha_core.sequences import Sequences
+from pha_core.topology.measures import Measure
+from pha_core.topology.recurrence import LANES
+
+_ROWS_PER_JOB = 256
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DistanceMatrix:
+    """Symmetric, finite and not negative, with a zero diagonal."""
+
+    ids: tuple[str, ...]
+    values: Floats
+
+    def __post_init__(self) -> None:
+        values = read_only(np.ascontiguousarray(self.values, np.float64))
+        object.__setattr__(self, "values", values)
+        if values.shape != (len(self.ids), len(self.ids)):
+            raise InputError("A distance matrix needs one row and one column for each id.")
+        valid = np.isfinite(values) & (values >= 0) & (values == values.T)
+        if not valid.all() or values.diagonal().any():
+            raise InputError(
+                "Distances must be symmetric, finite and not negative, with a zero diagonal."
+            )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<DistanceMatrix: {len(self)} sequences>"
+
+    @property
+    def condensed(self) -> Floats:
+        """The upper triangle, row by row, as SciPy takes it."""
+        return np.asarray(self.values[~np.tri(len(self), dtype=bool)])
+
+
+def first_copies(sequences: Sequences) -> Ints:
+    """For each row, the first row with the same residues."""
+    first: dict[str, int] = {}
+    return np.array([first.setdefault(each, row) for row, each in enumerate(sequences.residues)])
+
+
+def all_pairs(sequences: Sequences, measure: Measure, rows: Ints | None = None) -> DistanceMatrix:
+    """Among `rows`, or among all. Copies of a sequence are measured once and lie exactly 0 apart."""
+    rows = np.arange(len(sequences)) if rows is None else rows
+    originals = first_copies(sequences)[rows]
+    # Chains of like length waste little padding, and input order cannot affect any rounding.
+    ranked = np.array(
+        sorted(set(originals), key=lambda row: (sequences.lengths[row], sequences.residues[row]))
+    )
+    count = len(ranked)
+    values = np.zeros((count, count))
+
+    def fill(corner: tuple[int, int]) -> None:
+        top, left = corner
+        down, across = slice(top, top + _ROWS_PER_JOB), slice(left, min(left + LANES, count - 1))
+        values[down, across] = measure(ranked[down], ranked[across])
+
+    corners = [
+        (top, left)
+        for left in range(0, count - 1, LANES)
+        for top in range(left + 1, count, _ROWS_PER_JOB)
+    ]
+    thread_map(fill, corners, "Comparing sequences")
+    values = np.tril(values, -1)
+    values += values.T
+    rank_of = np.zeros(len(sequences), np.int64)
+    rank_of[ranked] = np.arange(count)
+    ranks = rank_of[originals]
+    return DistanceMatrix(tuple(sequences.ids[row] for row in rows), values[np.ix_(ranks, ranks)])

@@ -1,0 +1,67 @@
+"""The ways to compare proteins. Each gives distances from any rows to a few columns."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from pha_core.arrays import Floats, Ints, offsets_of
+from pha_core.sequences import Sequences
+from pha_core.summary import Embeddings
+from pha_core.topology.recurrence import Chains
+from pha_core.topology.wasserstein import optimal_matching, to_diagonal
+
+Measure = Callable[[Ints, Ints], Floats]
+"""Rows by columns, for at most `recurrence.LANES` columns."""
+
+
+def labelled(embeddings: Embeddings) -> Measure:
+    """H0 bars matched in chain order, as a share of the cost of matching none of them."""
+    # A lone residue has no edge; any length will do, since the cost is a share.
+    bars = np.where(np.repeat(np.diff(embeddings.offsets) == 1, np.diff(embeddings.offsets)), 1, 0)
+    bars = (bars + embeddings.bars).astype(np.float32)
+    chains = Chains(embeddings.offsets, bars, bars / 2, labels=embeddings.features)
+    unmatched = np.add.reduceat(chains.skips, embeddings.offsets[:-1], dtype=np.float64)
+
+    def measure(rows: Ints, columns: Ints) -> Floats:
+        nothing = np.maximum(unmatched[rows, None] + unmatched[columns], 1e-12)
+        return np.clip(chains.matching_costs(rows, columns) / nothing, 0, 1)
+
+    return measure
+
+
+def wasserstein_h0(deaths: Sequence[Floats], order: float, norm: float) -> Measure:
+    """Exact, because bars that are all born at 0 are best matched in sorted order."""
+    values = np.concatenate(deaths, dtype=np.float64)
+    offsets = offsets_of([len(each) for each in deaths])
+    chains = Chains(offsets, values, to_diagonal(values, norm) ** order, order)
+    return lambda rows, columns: chains.matching_costs(rows, columns) ** (1 / order)
+
+
+def wasserstein(diagrams: Sequence[Floats], order: float, norm: float) -> Measure:
+    return lambda rows, columns: np.array(
+        [
+            [optimal_matching(diagrams[i], diagrams[j], order, norm).distance for j in columns]
+            for i in rows
+        ]
+    )
+
+
+def mean(embeddings: Embeddings) -> Measure:
+    """One minus the cosine of the average states, centred over the set."""
+    centred = embeddings.means - embeddings.means.mean(axis=0, dtype=np.float64)
+    unit = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-12)
+    return lambda rows, columns: np.clip(1 - unit[rows] @ unit[columns].T, 0, 2)
+
+
+def identity(sequences: Sequences) -> Measure:
+    """The fewest substitutions, insertions and deletions, as a share of the longer sequence."""
+    letters, lengths = sequences.letters.astype(np.float32), sequences.lengths
+    chains = Chains(sequences.offsets, letters, np.ones_like(letters), order=0.0)
+    return lambda rows, columns: (
+        chains.matching_costs(rows, columns) / np.maximum(lengths[rows, None], lengths[columns])
+    )
+
+
+def length(sequences: Sequences) -> Measure:
+    lengths = sequences.lengths.astype(np.float64)
+    return lambda rows, columns: np.abs(lengths[rows, None] - lengths[columns])

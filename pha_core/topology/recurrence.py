@@ -1,0 +1,123 @@
+"""The cheapest order-preserving matching of two chains, for many pairs at once.
+
+It is an edit distance: each element is either matched or skipped at its own price. `LANES` chains
+lie interleaved, so that the processor works on all of them with each instruction.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pha_core.arrays import Bools, Floats, Ints, offsets_of
+from pha_core.compute import vector_kernel
+
+LANES = 16
+_CHUNK_CELLS = 400_000  # cosines made at a time, few enough to stay in the processor's cache
+_MISMATCH = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Chains:
+    """Concatenated chains; chain `i` owns `offsets[i]:offsets[i + 1]`.
+
+    Skipping an element costs its entry in `skips`. Matching values `a` and `b` costs
+    `|a - b| ** order`, or 1 for any difference when `order` is 0. With unit vectors as `labels`,
+    it costs `|a - b| + (1 - cosine) * (a + b) / 2`.
+    """
+
+    offsets: Ints
+    values: Floats
+    skips: Floats
+    order: float = 1.0
+    labels: Floats | None = None
+
+    def matching_costs(self, rows: Ints, columns: Ints) -> Floats:
+        """Rows by columns, for at most `LANES` columns."""
+        values, skips, cosines_with = self._interleave(columns)
+        elements, places = self._elements(rows)
+        start = np.concatenate([np.zeros((1, LANES), skips.dtype), skips.cumsum(axis=0)]).ravel()
+        costs = np.tile(start[-LANES:], (len(rows), 1))
+        owners = np.cumsum(places == 0) - 1
+        state, chunk = start.copy(), max(32, _CHUNK_CELLS // max(values.size, 1))
+        filled = np.empty((np.count_nonzero(places == 0), LANES), costs.dtype)
+        for first in range(0, len(elements), chunk):
+            part = slice(first, first + chunk)
+            own = elements[part]
+            _advance(
+                (self.values[own], self.skips[own], cosines_with(own), places[part] == 0),
+                (values.ravel(), skips.ravel(), start),
+                self.order,
+                state,
+                owners[part],
+                filled,
+            )
+        costs[self.offsets[rows + 1] > self.offsets[rows]] = filled
+        return costs[:, : len(columns)].astype(np.float64)
+
+    def _elements(self, chains: Ints) -> tuple[Ints, Ints]:
+        """The elements of these chains, and the place of each in its chain."""
+        lengths = self.offsets[chains + 1] - self.offsets[chains]
+        places = np.arange(lengths.sum()) - np.repeat(offsets_of(lengths)[:-1], lengths)
+        return np.repeat(self.offsets[chains], lengths) + places, places
+
+    def _interleave(self, chains: Ints) -> tuple[Floats, Floats, Callable[[Ints], Floats]]:
+        """Short chains are padded with zeros, which are free to skip and never worth matching."""
+        elements, places = self._elements(chains)
+        lanes = np.repeat(np.arange(len(chains)), self.offsets[chains + 1] - self.offsets[chains])
+
+        def spread(source: Floats) -> Floats:
+            shape = (places.max(initial=-1) + 1, LANES, *source.shape[1:])
+            target = np.zeros(shape, source.dtype)
+            target[places, lanes] = source[elements]
+            return target
+
+        values, skips, labels = spread(self.values), spread(self.skips), self.labels
+        if labels is None:
+            return values, skips, lambda own: np.empty((0, 0), values.dtype)
+        theirs = spread(labels).reshape(values.size, -1)
+        return values, skips, lambda own: labels[own] @ theirs.T
+
+
+@vector_kernel
+def _advance(
+    rows: tuple[Floats, Floats, Floats, Bools],
+    columns: tuple[Floats, Floats, Floats],
+    order: float,
+    state: Floats,
+    owners: Ints,
+    costs: Floats,
+) -> None:
+    """Take `state`, the last row of the table, through more rows, noting each chain's cost."""
+    own_values, own_skips, cosines, opens = rows
+    values, skips, start = columns
+    one, half = np.float32(1), np.float32(0.5)
+    entry = np.empty_like(values)
+    for row in range(len(own_values)):
+        if opens[row]:
+            for cell in range(len(state)):
+                state[cell] = start[cell]
+        own, skip = own_values[row], own_skips[row]
+        if len(cosines):
+            for cell in range(len(values)):
+                unlike = (one - cosines[row, cell]) * (own + values[cell]) * half
+                entry[cell] = state[cell] + abs(own - values[cell]) + unlike
+        elif order == 1:
+            for cell in range(len(values)):
+                entry[cell] = state[cell] + abs(own - values[cell])
+        elif order == 2:
+            for cell in range(len(values)):
+                entry[cell] = state[cell] + (own - values[cell]) ** 2
+        elif order == _MISMATCH:
+            for cell in range(len(values)):
+                entry[cell] = state[cell] + np.float32(own != values[cell])
+        else:
+            for cell in range(len(values)):
+                entry[cell] = state[cell] + abs(own - values[cell]) ** order
+        for lane in range(LANES):
+            state[lane] += skip
+        for cell in range(len(values)):
+            above = min(entry[cell], state[cell + LANES] + skip)
+            state[cell + LANES] = min(above, state[cell] + skips[cell])
+        for lane in range(LANES):
+            costs[owners[row], lane] = state[len(values) + lane]
