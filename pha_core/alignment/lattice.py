@@ -1,0 +1,98 @@
+"""Forward-backward over all the ways to pair two chains without crossing.
+
+A matching is weighed by the product of its pairs' weights. Between two pairs it either goes on
+along the diagonal, for free, or jumps: that costs `leave` for both residues before the jump,
+`enter` for both after it, and a mixture of a short and a long geometric tail in the residues
+skipped. `begin` and `finish` weigh the first and last pair.
+"""
+
+import numpy as np
+
+from pha_core.arrays import Floats
+from pha_core.compute import vector_kernel
+
+ENTER, LEAVE, BEGIN, FINISH = range(4)
+_NEGLIGIBLE = 1e-290
+
+
+@vector_kernel
+def sweep(
+    weights: Floats, first: Floats, second: Floats, tails: Floats
+) -> tuple[Floats, Floats, float]:
+    """The weight of all matchings that end in each pair, and the log of the total.
+
+    `first` and `second` hold the four costs of each residue, as rows. `tails` is the short
+    ratio, the long ratio and the long tail's share. Row `i` is in units of `exp(scales[i])`.
+    """
+    height, width = weights.shape
+    short_ratio, long_ratio, long_share = tails[0], tails[1], tails[2]
+    ending, scales = np.empty((height, width)), np.empty(height)
+    # Both are shifted by one, so that entry j is what column j may follow.
+    diagonal, jumps = np.zeros(width + 1), np.zeros(width + 1)
+    short, long = np.zeros(width), np.zeros(width)
+    enter, leave, begin, finish = second[ENTER], second[LEAVE], second[BEGIN], second[FINISH]
+    scale, shrink, total = 0.0, 1.0, 0.0
+    for i in range(height):
+        row, weight = ending[i], weights[i]
+        fresh = first[BEGIN, i] * np.exp(-scale)
+        jumped, leaving = first[ENTER, i] * shrink, first[LEAVE, i]
+        short_decay, long_decay = short_ratio * shrink, long_ratio * shrink
+        finished, size = 0.0, fresh + _NEGLIGIBLE
+        for j in range(width):
+            arriving = diagonal[j] * shrink + jumped * enter[j] * jumps[j] + fresh * begin[j]
+            row[j] = weight[j] * arriving
+        for j in range(width):
+            left = row[j] * leaving * leave[j]
+            short[j] = short[j] * short_decay + left
+            long[j] = long[j] * long_decay + left * long_share
+            diagonal[j + 1] = row[j]
+            finished += row[j] * finish[j]
+            size += row[j] + long[j]
+        short_sum = long_sum = 0.0
+        for j in range(width):
+            short_sum = short_sum * short_ratio + short[j]
+            long_sum = long_sum * long_ratio + long[j]
+            jumps[j + 1] = short_sum + long_sum
+        total = total * shrink + finished * first[FINISH, i]
+        scales[i] = scale
+        shrink = 1 / (size + total)
+        scale -= np.log(shrink)
+    return ending, scales, np.log(total + _NEGLIGIBLE) + scales[-1]
+
+
+@vector_kernel
+def sweep_back(
+    weights: Floats, first: Floats, second: Floats, tails: Floats
+) -> tuple[Floats, Floats, float]:
+    """`sweep` from the far ends; its arrays run backwards."""
+    flipped = np.empty_like(weights)
+    source, target = weights.reshape(-1), flipped.reshape(-1)
+    for cell in range(weights.size):
+        target[cell] = source[weights.size - 1 - cell]
+    return sweep(flipped, _turned(first), _turned(second), tails)
+
+
+@vector_kernel
+def _turned(costs: Floats) -> Floats:
+    turned = np.empty_like(costs)
+    turned[ENTER], turned[LEAVE] = costs[LEAVE, ::-1], costs[ENTER, ::-1]
+    turned[BEGIN], turned[FINISH] = costs[FINISH, ::-1], costs[BEGIN, ::-1]
+    return turned
+
+
+@vector_kernel
+def pair_probabilities(
+    weights: Floats, first: Floats, second: Floats, tails: Floats
+) -> tuple[Floats, bool]:
+    """Each pair's probability, and whether the two sweeps agree, as they do unless rival
+    matchings differ by more than a float can span."""
+    ending, scales, log_total = sweep(weights, first, second, tails)
+    opening, back_scales, back_total = sweep_back(weights, first, second, tails)
+    height, width = weights.shape
+    probabilities = np.empty_like(weights)
+    for i in range(height):
+        unit = np.exp(min(scales[i] + back_scales[height - 1 - i] - log_total, 600.0))
+        row, before, after = probabilities[i], ending[i], opening[height - 1 - i]
+        for j in range(width):
+            row[j] = np.float32(before[j] * unit * after[width - 1 - j]) / weights[i, j]
+    return probabilities, abs(log_total - back_total) < 1e-3
