@@ -1,0 +1,212 @@
+"""From records as written to sequences or an alignment, with a notice of every change."""
+
+import re
+import string
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pha_core import limits
+from pha_core.alignment.alignment import Alignment
+from pha_core.arrays import Ints
+from pha_core.errors import InputError
+from pha_core.formats.choices import UnalignedError
+from pha_core.formats.records import Records
+from pha_core.formats.text import counted, listing, shorten
+from pha_core.sequences import Sequences
+
+_GAPS = "-.~"
+_LOWER = string.ascii_lowercase.encode()
+_TO_RESIDUES = bytes.maketrans(_LOWER + b"?", _LOWER.upper() + b"X")
+_IS_INSERT = bytes(code in _LOWER + b"." for code in range(256))
+_UNSAFE_ID = re.compile(r"^(?:[#;>]|//)|[\x00-\x1f\x7f-\x9f]")  # comments and the like elsewhere
+_FREE_FORM = ("FASTA", "PIR", "plain text")
+_BYTES_PER_CELL = 32
+_ROWS_AT_ONCE = 2_000
+
+
+def first_word(header: str) -> str:
+    return "".join(header.split(None, 1)[:1])
+
+
+def unique_ids(headers: Sequence[str]) -> tuple[str, ...]:
+    """Each header's first word; repeats get _2, _3 and so on, avoiding every other id."""
+    words = [
+        _UNSAFE_ID.sub("_", first_word(header)) or f"seq{number}"
+        for number, header in enumerate(headers, 1)
+    ]
+    taken = set(words)
+    if len(taken) == len(words):
+        return tuple(words)
+    ids, repeats = [], Counter[str]()
+    for word in words:
+        repeats[word] += 1
+        while repeats[word] > 1 and f"{word}_{repeats[word]}" in taken:
+            repeats[word] += 1
+        ids.append(word if repeats[word] == 1 else f"{word}_{repeats[word]}")
+        taken.add(ids[-1])
+    return tuple(ids)
+
+
+def renamed(sequences: Sequences) -> list[int]:
+    """The rows whose id is not the first word of their header."""
+    pairs = enumerate(zip(sequences.ids, sequences.headers, strict=True))
+    return [row for row, (name, header) in pairs if name != first_word(header)]
+
+
+def to_sequences(records: Records) -> Sequences:
+    sequences, rows = _clean(records)
+    notices = _case_notices(sequences, rows) if not _match_width(records.format, rows) else []
+    if gapped := sum(any(gap in row for gap in _GAPS) for row in rows):
+        notices.append(f"Removed the gaps from {counted(gapped, 'sequence')}.")
+    if _match_width(records.format, rows):
+        notices.append("Kept the lower-case insertions, in upper case.")
+    elif records.format not in _FREE_FORM and len(set(map(len, rows))) > 1:
+        notices.append(
+            f"The rows of this {records.format} file differ in length: it may be cut short."
+        )
+    return replace(sequences, notices=(*sequences.notices, *notices))
+
+
+def is_gapped(records: Records) -> bool:
+    """Whether the records claim to be an alignment, by their format, gaps or insertions."""
+    return (
+        records.format not in _FREE_FORM
+        or any(gap in row for row in records.rows for gap in _GAPS)
+        or bool(_match_width(records.format, records.rows))
+    )
+
+
+def to_alignment(records: Records) -> Alignment:
+    sequences, rows = _clean(records)
+    rows = _without_final_stops(rows)
+    if width := _match_width(records.format, rows):
+        notices = [f"Lower case marks insertions, which leaves {counted(width, 'match column')}."]
+    else:
+        _check_widths(sequences.ids, rows)
+        notices = _case_notices(sequences, rows)
+    columns = width or len(rows[0])
+    limits.check_memory(_BYTES_PER_CELL * len(rows) * columns, "Reading this alignment")
+    index = np.empty((len(rows), columns), np.int32)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        part = slice(start, start + _ROWS_AT_ONCE)
+        index[part] = _index(rows[part], sequences.lengths[part], bool(width))
+    return Alignment(replace(sequences, notices=(*sequences.notices, *notices)), index)
+
+
+def _index(rows: list[str], lengths: Ints, has_insertions: bool) -> Ints:
+    text = "".join(rows).encode("ascii")
+    cells = np.frombuffer(text, np.uint8)
+    is_residue = (cells != ord("-")) & (cells != ord(".")) & (cells != ord("~"))
+    numbers = np.where(is_residue, is_residue.cumsum(dtype=np.int32) - 1, -1)
+    if has_insertions:
+        numbers = numbers[~np.frombuffer(text.translate(_IS_INSERT), bool)]
+    starts = (lengths.cumsum() - lengths).astype(np.int32)
+    return np.asarray(np.maximum(numbers.reshape(len(rows), -1) - starts[:, None], -1))
+
+
+def _clean(records: Records) -> tuple[Sequences, list[str]]:
+    """The sequences, and the rows as written of the records that have any residues."""
+    limits.check_rows(len(records.rows))
+    gaps, notices = _GAPS.encode(), list(records.notices)
+    whole = [row.encode("ascii").translate(_TO_RESIDUES, gaps).decode() for row in records.rows]
+    residues = [each.rstrip("*") for each in whole]
+    kept = [k for k, each in enumerate(residues) if each]
+    if not kept:
+        raise InputError(f"There are no sequences: this {records.format} text has no residues.")
+    if len(kept) < len(residues):
+        names = unique_ids(records.headers)
+        empty = [names[k] for k, each in enumerate(residues) if not each]
+        notices.append(f"Skipped {counted(len(empty), 'empty record')}: {listing(empty)}.")
+    headers, rows = tuple(records.headers[k] for k in kept), [records.rows[k] for k in kept]
+    ids, cleaned = unique_ids(headers), tuple(residues[k] for k in kept)
+    longest = max(range(len(ids)), key=lambda k: len(cleaned[k]))
+    limits.check_length(shorten(ids[longest]), len(cleaned[longest]))
+    sequences = Sequences(ids, headers, cleaned)
+    if changed := [ids[row] for row in renamed(sequences)]:
+        notices.append(
+            f"Gave {counted(len(changed), 'sequence')} a new id, because the first word of the "
+            f"header is repeated, missing or reserved: {listing(changed)}. Full headers are kept."
+        )
+    if stopped := [name for name, k in zip(ids, kept, strict=True) if whole[k].endswith("*")]:
+        notices.append(f"Dropped the final * (stop) from {listing(stopped)}.")
+    if unknown := [name for name, row in zip(ids, rows, strict=True) if "?" in row]:
+        notices.append(f"Read ? (unknown) as X in {listing(unknown)}.")
+    notices += _stop_notices(sequences) + _nucleotide_notices(sequences)
+    return replace(sequences, notices=tuple(notices)), rows
+
+
+def _stop_notices(sequences: Sequences) -> list[str]:
+    places = [
+        f"{shorten(name, 30)} at {listing([str(m.end()) for m in re.finditer(r'[*]', row)], 3)}"
+        for name, row in zip(sequences.ids, sequences.residues, strict=True)
+        if "*" in row
+    ]
+    return [f"An inner * (stop) is kept, and embedded as X: {listing(places)}."] if places else []
+
+
+def _nucleotide_notices(sequences: Sequences) -> list[str]:
+    """Proteins are about a third A, C, G, T and N. Short peptides can be more by chance."""
+    others = [len(each.encode().translate(None, b"ACGTUNX")) for each in sequences.residues]
+    known = sequences.lengths - [each.count("X") for each in sequences.residues]
+    like = np.flatnonzero((np.array(others) < 0.1 * known) & (known >= 20))
+    if sum(others) < 0.1 * known.sum() and known.sum() >= 10:
+        subject = "The input"
+    elif len(like):
+        subject = f"Part of the input ({listing(sequences.ids[row] for row in like)})"
+    else:
+        return []
+    return [
+        f"{subject} looks like DNA or RNA, and is treated as protein. If it is DNA, translate it "
+        "first."
+    ]
+
+
+def _case_notices(sequences: Sequences, rows: list[str]) -> list[str]:
+    lower = [name for name, row in zip(sequences.ids, rows, strict=True) if row != row.upper()]
+    return [f"Changed lower case to upper case in {listing(lower)}."] if lower else []
+
+
+def _match_count(row: str) -> int:
+    return len(row.encode("ascii").translate(None, _LOWER + b"."))
+
+
+def _match_width(format: str, rows: list[str]) -> int:
+    """The number of match columns if lower case marks insertions, as in A2M and A3M, or 0."""
+    if format not in ("FASTA", "Stockholm") or all(row == row.upper() for row in rows):
+        return 0
+    width = _match_count(rows[0])
+    if all(row == row.lower() for row in rows) or any(_match_count(row) != width for row in rows):
+        return 0
+    # The same columns in lower case in every row, and no dots, is only emphasis.
+    pattern = rows[0].encode().translate(_IS_INSERT)
+    marked = any("." in row or row.encode().translate(_IS_INSERT) != pattern for row in rows)
+    return width if marked else 0
+
+
+def _without_final_stops(rows: list[str]) -> list[str]:
+    """A final stop either trails its row or fills a column, where it leaves a gap."""
+    if not any("*" in row for row in rows):
+        return rows
+    trimmed = [row.rstrip("*") for row in rows]
+    if any(len(set(map(size, trimmed))) == 1 for size in (len, _match_count)):
+        rows = trimmed
+    ends = [len(row.rstrip(_GAPS + "*")) for row in rows]
+    return [row[:end] + row[end:].replace("*", "-") for row, end in zip(rows, ends, strict=True)]
+
+
+def _check_widths(ids: Sequence[str], rows: list[str]) -> None:
+    if len(set(map(len, rows))) == 1:
+        return
+    # In an A3M file it is the match columns that most rows agree on.
+    measures = [[len(row) for row in rows], [_match_count(row) or -k for k, row in enumerate(rows)]]
+    widths = max(measures, key=lambda each: Counter(each).most_common(1)[0][1] % len(each))
+    usual = Counter(widths).most_common(1)[0][0]
+    odd = [row for row, width in enumerate(widths) if width != usual]
+    more = f" {counted(len(odd) - 1, 'other row')} also differ." if len(odd) > 1 else ""
+    raise UnalignedError(
+        f"This is not an alignment: row {shorten(ids[odd[0]])} has {max(widths[odd[0]], 0):,} "
+        f"columns, and row {shorten(ids[widths.index(usual)])} has {usual:,}.{more}"
+    )

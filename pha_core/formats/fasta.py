@@ -1,0 +1,77 @@
+"""FASTA, with A2M and A3M, which differ only in what case means, and PIR."""
+
+import re
+from collections.abc import Iterator
+
+from pha_core import limits
+from pha_core.errors import InputError
+from pha_core.formats.records import ROW, Records, lines_of, residues_of, title_notices
+from pha_core.formats.text import counted, listing, shorten
+
+_HEADER = re.compile(r"^[^\S\n]*+>([^\n]*)", re.MULTILINE)
+_PIR_TYPE = re.compile(r"(?:P1|F1|D[LC1]|R[LC]|N[13]|XX);")
+_FRAME = ("ORIGIN", "//")  # around a sequence copied from a GenBank page
+_ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp")  # rows that HH-suite adds to A3M
+
+
+def _entries(text: str, start: int) -> Iterator[tuple[str, int, int]]:
+    """Each header with the span of the text below it."""
+    matches = _HEADER.finditer(text, start)
+    current, count = next(matches, None), 0
+    while current:
+        following, count = next(matches, None), count + 1
+        limits.check_rows(count)
+        yield current[1].strip(), current.end(), following.start() if following else len(text)
+        current = following
+
+
+def _row(text: str, header: str, start: int, end: int) -> str:
+    row = text[start:end].replace("\n", "")
+    if ROW.fullmatch(row) and "ORIGIN" not in row:
+        return row
+    name = (header.split() or ["without a name"])[0]
+    if len(row) > 100 * limits.MAX_RESIDUES:  # refused before the slower reading by line
+        limits.check_length(shorten(name), len(re.sub(r"[^A-Za-z]+", "", row)))
+    lines = (line for line in lines_of(text, start, end) if line.content not in _FRAME)
+    return "".join(residues_of(line, owner=name) for line in lines)
+
+
+def parse_fasta(text: str, start: int) -> Records:
+    records = Records("FASTA", [], [], title_notices(text, start))
+    entries = list(_entries(text, start))
+    if all(_PIR_TYPE.match(header) for header, _, _ in entries) and "*" in text:
+        return _parse_pir(text, entries, records.notices)
+    skipped = []
+    for header, first, end in entries:
+        if header.startswith(_ANNOTATIONS) and header.split()[0] in _ANNOTATIONS:
+            skipped.append(header.split()[0])
+        else:
+            records.headers.append(header)
+            records.rows.append(_row(text, header, first, end))
+    if skipped:
+        records.notices.append(
+            f"Skipped {counted(len(skipped), 'row')} of structure annotation: {listing(skipped)}."
+        )
+    return records
+
+
+def _parse_pir(text: str, entries: list[tuple[str, int, int]], notices: list[str]) -> Records:
+    """Each record is a typed name, a description line that may be empty, and a row up to `*`."""
+    records = Records("PIR", [], [], notices)
+    for header, start, end in entries:
+        name, stop = header[3:].strip(), text.rfind("*", start, end)
+        description, first = "", text.find("\n", start + 1, end)
+        line = next(lines_of(text, start, end), None)
+        # After a blank line comes the row, or the description in a double-spaced file.
+        if line and (line.start < first or text.startswith("\n\n", line.start + len(line.content))):
+            description, first = line.content, line.start + len(line.content)
+        if not 0 <= first <= stop:
+            raise InputError(
+                f"PIR record {shorten(name)} needs a description line, then a sequence that ends "
+                "with *. The file may be cut short."
+            )
+        records.headers.append(
+            description if description.split()[:1] == [name] else f"{name} {description}".strip()
+        )
+        records.rows.append(_row(text, name, first, stop))
+    return records

@@ -1,0 +1,193 @@
+"""Tables of labels, and the one rule that joins a name to a sequence."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from pha_core import limits
+from pha_core.errors import InputError, LimitError
+from pha_core.formats.cleaning import first_word
+from pha_core.formats.tables import as_typed
+from pha_core.formats.text import Source, counted, listing, read_bytes, shorten, to_text
+from pha_core.sequences import Sequences
+
+_DELIMITERS = "\t,; "
+_ID_HEADING = re.compile(
+    r"(?i)#?\s*(?:(?:seq(?:uence)?|protein)[ _]?)?(?:id|name|accession|entry|)"
+)
+Row = list[str]
+
+
+def match_names(names: Sequence[str], sequences: Sequences) -> list[int | None]:
+    """The row of each name, or `None`.
+
+    A name is a sequence's id or full header or, failing that, begins with its id or is a
+    `|`-separated part of it, such as a UniProt accession. What fits several sequences fits none.
+    """
+    owners: dict[str, int | None] = {}
+    for row, (name, header) in enumerate(zip(sequences.ids, sequences.headers, strict=True)):
+        for alias in {header, *name.split("|")} - {""}:
+            owners[alias] = None if alias in owners else row
+    by_id = {name: row for row, name in enumerate(sequences.ids)}
+    owners |= by_id
+    # The first word of a repeated header is one sequence's id, but could mean any of them.
+    shared = Counter(map(first_word, sequences.headers))
+    rows = []
+    for name in (each.removeprefix(">").strip() for each in names):
+        word = first_word(name)
+        rows.append(owners.get(name, by_id.get(word) if shared[word] == 1 else None))
+    return rows
+
+
+@dataclass(frozen=True)
+class Labels:
+    """One column joined to sequences: a value for each, or `None` where there is none."""
+
+    values: tuple[str | None, ...]
+    unmatched: tuple[str, ...]
+    unlabelled: tuple[str, ...]
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        lists = {"No sequence has the id": self.unmatched, "No label for": self.unlabelled}
+        return tuple(f"{start} {listing(ids, 20)}." for start, ids in lists.items() if ids)
+
+
+@dataclass(frozen=True)
+class LabelTable:
+    """`rows[k]` holds the values of `ids[k]`, one for each of `columns`. Empty means missing."""
+
+    ids: tuple[str, ...]
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    notices: tuple[str, ...] = ()
+
+    def join(self, sequences: Sequences, column: str | None = None) -> Labels:
+        """The first column, or the one named, in the order of `sequences`."""
+        if column is not None and column not in self.columns:
+            raise InputError(f"The label table has {listing(self.columns)}, but no {column}.")
+        position = self.columns.index(column) if column is not None else 0
+        values: list[str | None] = [None] * len(sequences)
+        matches = match_names(self.ids, sequences)
+        for row, cells in zip(matches, self.rows, strict=True):
+            if row is not None and cells[position]:
+                values[row] = cells[position]
+        return Labels(
+            tuple(values),
+            tuple(name for name, row in zip(self.ids, matches, strict=True) if row is None),
+            tuple(name for name, value in zip(sequences.ids, values, strict=True) if not value),
+        )
+
+
+def read_labels(source: Source, sequences: Sequences) -> LabelTable:
+    return parse_labels(read_bytes(source), sequences)
+
+
+def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
+    """A table with a column of ids. The separator and that column are those that fit `sequences`."""
+    text = to_text(data)
+    layouts = {delimiter: _id_column(text, delimiter, sequences) for delimiter in _DELIMITERS}
+    delimiter = max(layouts, key=lambda each: layouts[each][0])
+    score, id_column = layouts[delimiter]
+    if not score:
+        raise InputError(
+            "The label table needs a column of sequence ids and one of labels, separated by "
+            f"commas, semicolons or tabs. No row has a label and an id such as "
+            f"{listing(sequences.ids[:2])}."
+        )
+    rows = _rows(text, delimiter, limits.MAX_ROWS + 100)
+    if len(rows) > limits.MAX_ROWS + 10:
+        raise LimitError(f"The label table has more than the limit of {limits.MAX_ROWS:,} rows.")
+    width = max(id_column + 1, *map(len, rows))
+    limits.check_size(width * len(rows))
+    rows = [row + [""] * (width - len(row)) for row in rows]
+    titles, heading, body = _split(rows, id_column, sequences)
+    notices = [f"Ignored the title: {shorten(' '.join(titles[0]).strip())}"] if titles else []
+    if nameless := sum(not row[id_column] for row in body):
+        notices.append(f"Skipped {counted(nameless, 'row')} without an id.")
+    body = [row for row in body if row[id_column]]
+    used = [k for k in range(width) if k != id_column and any(row[k] for row in body)]
+    if not used:
+        raise InputError("The label table has ids but no labels.")
+    _check_cells(body, heading, id_column, delimiter)
+    names = _column_names([heading[k] if heading else "" for k in used])
+    ids = tuple(row[id_column] for row in body)
+    values = tuple(tuple(row[k] for k in used) for row in body)
+    table = LabelTable(ids, names, values, tuple(notices))
+    _check_conflicts(table, sequences)
+    return table
+
+
+def _rows(text: str, delimiter: str, most: int) -> list[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=False)
+    rows = ([as_typed(cell.strip()) for cell in row] for row in reader)
+    try:
+        return list(islice(filter(any, rows), most))
+    except csv.Error as error:
+        raise InputError(
+            f"The label table cannot be read at line {reader.line_num:,}: a quote is not closed, "
+            "or a cell is too long."
+        ) from error
+
+
+def _id_column(text: str, delimiter: str, sequences: Sequences) -> tuple[int, int]:
+    """How many sequences the best column names in rows that also hold a label, and that column."""
+    rows = [row for row in _rows(text, delimiter, limits.MAX_ROWS) if sum(map(bool, row)) > 1]
+    cells = [(k, cell) for row in rows for k, cell in enumerate(row[:50]) if cell]
+    matches = match_names([cell for _, cell in cells], sequences)
+    found = {(k, row) for (k, _), row in zip(cells, matches, strict=True) if row is not None}
+    counts = Counter(sorted(k for k, _ in found))
+    return next(((count, k) for k, count in counts.most_common(1)), (0, 0))
+
+
+def _split(
+    rows: list[Row], id_column: int, sequences: Sequences
+) -> tuple[list[Row], Row, list[Row]]:
+    """Titles, the heading if there is one, and the rows of data."""
+    matches = match_names([row[id_column] for row in rows], sequences)
+    first = next(k for k, row in enumerate(matches) if row is not None)
+    filled = [sum(map(bool, row)) for row in rows[: first + 1]]
+    above = [k for k in range(first) if filled[k] >= min(2, filled[first] - 1)]
+    named = [k for k in above if _ID_HEADING.fullmatch(rows[k][id_column])]
+    named = [k for k in named if filled[k] > 1 or not rows[k][id_column]]
+    full = [k for k in above if filled[k] >= max(2, filled[first])]
+    if not named and not full:
+        return rows[:first], [], rows[first:]
+    at = max(named, key=lambda k: (filled[k], k)) if named else full[0]
+    body = [row for row in rows[at + 1 :] if row != rows[at]]
+    return rows[:at], rows[at], body
+
+
+def _check_cells(body: list[Row], heading: Row, id_column: int, delimiter: str) -> None:
+    """A row that runs past the heading has a separator inside a label."""
+    last = max((k for k, name in enumerate(heading) if name), default=len(body[0]))
+    longer = [row for row in body if any(row[max(last, id_column) + 1 :])]
+    if longer and (len(longer) < len(body) or delimiter == " "):
+        raise InputError(
+            f"The row of {shorten(longer[0][id_column])} has more cells than the heading. Put "
+            f"quotes around a label that contains {delimiter!r}, or name every column."
+        )
+
+
+def _column_names(headings: Row) -> tuple[str, ...]:
+    names: list[str] = []
+    for heading in headings:
+        name, number = " ".join(heading.split()) or "label", 1
+        while (candidate := name if number == 1 else f"{name} {number}") in names:
+            number += 1
+        names.append(candidate)
+    return tuple(names)
+
+
+def _check_conflicts(table: LabelTable, sequences: Sequences) -> None:
+    seen: dict[int, tuple[str, ...]] = {}
+    for row, cells in zip(match_names(table.ids, sequences), table.rows, strict=True):
+        if row is not None and seen.setdefault(row, cells) != cells:
+            raise InputError(
+                f"Sequence {shorten(sequences.ids[row])} has two different rows in the label "
+                f"table: {listing(seen[row])} and {listing(cells)}. Keep one."
+            )

@@ -1,0 +1,104 @@
+"""The character matrix of a NEXUS file. Biopython's reader refuses J, U and O."""
+
+import re
+from collections.abc import Iterator
+
+from pha_core import limits
+from pha_core.errors import InputError
+from pha_core.formats.records import ROW, Records, title_notices
+from pha_core.formats.text import shorten
+
+_TOKEN = re.compile(r"""'(?:[^'\n]|'')*+'|"[^"\n]*+"|[\[;=\n]|[^\s\[;=]+""")
+_BRACKET = re.compile(r"[\[\]]")
+_ALTERNATIVES = re.compile(r"[({][A-Za-z,]*+[)}]")
+
+
+def _commands(text: str, position: int) -> Iterator[list[str]]:
+    """The words and line ends of each command, without comments, which may nest."""
+    words: list[str] = []
+    while token := _TOKEN.search(text, position):
+        position = token.end()
+        if token[0] == ";":
+            yield words
+            words = []
+        elif token[0] == "[":
+            depth = 1
+            while depth and (bracket := _BRACKET.search(text, position)):
+                depth += 1 if bracket[0] == "[" else -1
+                position = bracket.end()
+            if depth:
+                return
+        elif words or token[0] != "\n":
+            words.append(token[0])
+
+
+def _unquote(word: str) -> str:
+    return word[1:-1].replace("''", "'") if len(word) > 1 and word[0] == word[-1] in "'\"" else word
+
+
+def _options(words: list[str]) -> dict[str, str]:
+    words = [word for word in words if word != "\n"] + ["", ""]
+    return {
+        word.lower(): _unquote(words[k + 2]) if words[k + 1] == "=" else "yes"
+        for k, word in enumerate(words[:-2])
+    }
+
+
+def _matrix(words: list[str], width: int, interleaved: bool) -> tuple[list[str], list[str]]:
+    """A row ends with its line when interleaved, and otherwise at the declared width."""
+    names: list[str] = []
+    rows: list[str] = []
+    known: dict[str, int] = {}
+    row = None
+    for word in words:
+        if word == "\n":
+            if row is not None and (interleaved or len(rows[row]) >= width):
+                row = None
+        elif row is not None and (interleaved or len(rows[row]) < width):
+            rows[row] += word if word.isalpha() else _ALTERNATIVES.sub("?", word)
+        else:
+            key = _unquote(word).replace("_", " ")
+            row = known.setdefault(key, len(rows)) if interleaved else len(rows)
+            if row == len(rows):
+                names.append(_unquote(word).strip())
+                rows.append("")
+                limits.check_rows(len(rows))
+    return names, rows
+
+
+def parse_nexus(text: str, start: int) -> Records:
+    options: dict[str, str] = {}
+    matrices = []
+    for words in _commands(text, start):
+        command = words[0].lower() if words else ""
+        if command in ("dimensions", "format") and not matrices:
+            options |= _options(words[1:])
+        elif command == "matrix" and re.fullmatch(r"\d{1,9}", options.get("nchar", "")):
+            matrices.append(words[1:])
+    if len(matrices) != 1:
+        raise InputError(
+            f"A NEXUS file needs one MATRIX that follows DIMENSIONS NCHAR and ends with a "
+            f"semicolon, and this one has {len(matrices)}."
+        )
+    if "transpose" in options or "nolabels" in options:
+        raise InputError("This NEXUS matrix is transposed or unlabelled. Save it as FASTA.")
+    width = int(options["nchar"])
+    names, rows = _matrix(matrices[0], width, options.get("interleave", "no").lower() != "no")
+    symbols = {options.get("missing", "?")[:1]: "?", options.get("gap", "-")[:1]: "-"}
+    plain = {ord(old): new for old, new in symbols.items() if old and old not in "XxNn"}
+    same = options.get("matchchar", "" if "." in symbols else ".")
+    for k, name in enumerate(names):
+        row = rows[k].translate(plain)
+        if k and same and same in row and len(row) == width:
+            row = "".join(a if b == same else b for a, b in zip(rows[0], row, strict=True))
+        if (odd := ROW.sub("", row)) or len(row) != width:
+            found = f"{odd[0]!r}, which is not an amino acid" if odd else f"{len(row):,} columns"
+            raise InputError(
+                f"NEXUS row {shorten(name)} has {found}. Each row needs {width:,} letters or gaps."
+            )
+        rows[k] = row
+    if options.get("ntax", str(len(rows))) != str(len(rows)):
+        raise InputError(
+            f"This NEXUS file declares {shorten(options['ntax'])} rows, but has {len(rows):,}."
+        )
+    return Records("NEXUS", names, rows, title_notices(text, start))

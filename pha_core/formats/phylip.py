@@ -1,0 +1,81 @@
+"""PHYLIP in its four dialects, told apart by which one gives rows of the declared length."""
+
+from collections.abc import Callable
+
+from pha_core import limits
+from pha_core.errors import InputError
+from pha_core.formats.records import ROW, Records, lines_of, title_notices
+from pha_core.formats.text import shorten
+
+_STRICT_NAME = 10
+Rows = list[tuple[str, str]]
+Splitter = Callable[[str], tuple[str, str]]
+
+
+def _squeeze(line: str) -> str:
+    return "".join(line.split())
+
+
+def _relaxed(line: str) -> tuple[str, str]:
+    name, *blocks = line.split()
+    return name, "".join(blocks)
+
+
+def _strict(line: str) -> tuple[str, str]:
+    return line[:_STRICT_NAME].strip(), _squeeze(line[_STRICT_NAME:])
+
+
+def _interleaved(lines: list[str], count: int, width: int, split: Splitter) -> Rows:
+    rows = []
+    for row, first in enumerate(lines[:count]):
+        name, piece = split(first)
+        later = lines[row + count :: count]
+        whole = piece + _squeeze("".join(later))
+        if len(whole) > width and all(split(line)[0] == name for line in later):
+            whole = piece + "".join(split(line)[1] for line in later)
+        rows.append((name, whole))
+    return rows
+
+
+def _sequential(lines: list[str], count: int, width: int, split: Splitter) -> Rows:
+    rows: Rows = []
+    remaining = iter(lines)
+    for first in remaining:
+        name, row = split(first)
+        while len(row) < width and (line := next(remaining, None)):
+            row += _squeeze(line)
+        rows.append((name, row))
+        if len(rows) > count:
+            break
+    return rows
+
+
+def parse_phylip(text: str, start: int) -> Records:
+    sizes, *lines = (line.content for line in lines_of(text, start))
+    count, width = map(int, sizes.split()[:2])
+    limits.check_rows(count)
+
+    def fits(row: tuple[str, str]) -> bool:
+        return len(row[1]) == width and bool(ROW.fullmatch(row[1]))
+
+    layouts = [_interleaved] if len(lines) <= count else [_interleaved, _sequential]
+    attempts: list[Rows] = []
+    for split in (_relaxed, _strict):
+        attempts += [layout(lines, count, width, split) for layout in layouts]
+        if valid := [rows for rows in attempts if len(rows) == count and all(map(fits, rows))]:
+            if valid[0] != valid[-1]:
+                raise InputError(
+                    "This PHYLIP file can be read as interleaved or as sequential, with different "
+                    "results. Put each row on one line, or save it as FASTA."
+                )
+            names, rows = [name for name, _ in valid[0]], [row for _, row in valid[0]]
+            return Records("PHYLIP", names, rows, title_notices(text, start))
+    closest = max(attempts, key=lambda rows: sum(map(fits, rows)))
+    problem = f"{len(closest):,} rows follow"
+    for name, row in [each for each in closest if not fits(each)][:1]:
+        odd = ROW.sub("", row)
+        problem = f"row {shorten(name)} has " + (repr(odd[0]) if odd else f"{len(row):,}")
+    raise InputError(
+        f"This PHYLIP file declares {count:,} rows of {width:,} columns, but {problem}. Correct "
+        "the row or the first line."
+    )

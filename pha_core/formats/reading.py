@@ -1,0 +1,105 @@
+"""The one reader behind the app, the command line and the API."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from pha_core.alignment.alignment import Alignment
+from pha_core.errors import InputError
+from pha_core.formats.choices import Headerless, UnalignedError
+from pha_core.formats.cleaning import is_gapped, to_alignment, to_sequences
+from pha_core.formats.fasta import parse_fasta
+from pha_core.formats.headerless import parse_headerless
+from pha_core.formats.interleaved import parse_clustal, parse_msf, parse_stockholm
+from pha_core.formats.nexus import parse_nexus
+from pha_core.formats.phylip import parse_phylip
+from pha_core.formats.records import Records, lines_of, residues_of
+from pha_core.formats.text import Source, read_bytes, to_text
+from pha_core.sequences import Sequences
+
+Parser = Callable[[str, int], Records]
+_HEAD = 100_000
+
+
+def _line(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"^[^\S\n]*+(?:{pattern})", re.MULTILINE | re.IGNORECASE)
+
+
+# The line that opens each format. A title can imitate one, so each also asks for what follows.
+_OPENINGS: dict[re.Pattern[str], Parser] = {
+    _line(r"#[ \t]*STOCKHOLM[ \t]+\d"): parse_stockholm,
+    _line(r"#NEXUS\b"): parse_nexus,
+    _line(r"(?![>;#])[^\n]{0,300}?\bMSF:[ \t]*\d"): parse_msf,
+    _line(r">"): parse_fasta,
+    _line(r"(?:CLUSTAL|(?![>;#])[^\n]{0,60}multiple sequence alignment)"): parse_clustal,
+    _line(
+        r"(?!0|10[ \t]+20\b\s*\n[A-Z]{10} [A-Z]{10}\b)\d{1,9}[ \t]+\d{1,9}(?:[ \t]+[IS])?[ \t]*$"
+    ): (parse_phylip),
+}
+_OTHER_FILES = {
+    _line(r"(?-i:ATOM  [ \d]{5} |HEADER {4}|_atom_site\.)"): "a structure",
+    _line(r"(?-i:LOCUS {5}|ID {3}\S+ )"): "a GenBank, EMBL or UniProt entry",
+    _line(r"<!DOCTYPE html|<html"): "a web page",
+    _line(r"@[^\n]*\n[A-Z]++\n\+"): "FASTQ, which holds DNA reads",
+}
+
+
+def _records(data: str | bytes, headerless: Headerless | None) -> Records:
+    if headerless not in (None, "lines", "wrapped"):
+        raise InputError(f"headerless must be lines or wrapped, not {headerless!r}.")
+    text = to_text(data)
+    for pattern, kind in _OTHER_FILES.items():
+        if pattern.search(text, 0, _HEAD):
+            raise InputError(f"This file is {kind}. Give the protein sequences as FASTA.")
+    for opening, parser in _OPENINGS.items():
+        if found := opening.search(text, 0, len(text) if parser is parse_fasta else _HEAD):
+            return parser(text, found.end() if parser is parse_nexus else found.start())
+    return parse_headerless(text, headerless)
+
+
+def parse_sequences(data: str | bytes, *, headerless: Headerless | None = None) -> Sequences:
+    """The sequences, without gaps, in pasted text or the bytes of a file in any format.
+
+    Bare lines that could also be one wrapped sequence raise `HeaderlessError`, unless
+    `headerless` says which they are.
+    """
+    return to_sequences(_records(data, headerless))
+
+
+def parse_alignment(data: str | bytes) -> Alignment:
+    """The alignment as it stands. Rows of unequal length raise `UnalignedError`."""
+    return to_alignment(_records(data, "lines"))
+
+
+def parse_input(
+    data: str | bytes, *, headerless: Headerless | None = None
+) -> Sequences | Alignment:
+    """An alignment if the input is one, by its format or its gaps, and otherwise sequences."""
+    records = _records(data, headerless)
+    try:
+        return to_alignment(records) if is_gapped(records) else to_sequences(records)
+    except UnalignedError as error:
+        records.notices.append(f"{error.problem} The rows are read as unaligned sequences.")
+        return to_sequences(records)
+
+
+def read_sequences(source: Source, *, headerless: Headerless | None = None) -> Sequences:
+    """`parse_sequences` of a file, or of standard input for `-`."""
+    return parse_sequences(read_bytes(source), headerless=headerless)
+
+
+def read_alignment(source: Source) -> Alignment:
+    """`parse_alignment` of a file, or of standard input for `-`."""
+    return parse_alignment(read_bytes(source))
+
+
+def make_sequences(source: Mapping[str, str] | Iterable[str] | str) -> Sequences:
+    """Sequences from a dict of headers and residues, or from strings named seq1, seq2 and so on."""
+    if not isinstance(source, Mapping):
+        strings = [source] if isinstance(source, str) else source
+        source = {f"seq{number}": each for number, each in enumerate(strings, 1)}
+    headers = [" ".join(to_text(str(header)).split("\n")).strip() for header in source]
+    rows = [
+        "".join(residues_of(line, owner=header) for line in lines_of(to_text(str(residues))))
+        for header, residues in zip(headers, source.values(), strict=True)
+    ]
+    return to_sequences(Records("plain text", headers, rows))

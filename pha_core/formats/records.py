@@ -1,0 +1,100 @@
+"""What every parser returns, and how one line of residues is read."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pha_core.errors import InputError
+from pha_core.formats.text import shorten
+
+ROW = re.compile(r"[A-Za-z*?.~-]*")
+_LINE = re.compile(r"^[^\S\n]*+([^\s;#][^\n]*)", re.MULTILINE)
+_POSITION = re.compile(r"(?<!\S)\d[\d,]*+[.:)]?(?!\S)|^\d++(?=[A-Za-z]{10})|(?<=[A-Za-z]{10})\d++$")
+_DASHES = str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-----")
+_RARE_IN_PROTEINS = re.compile(r"[a-zBJOUZ]")
+_BLOCK = 10
+
+
+@dataclass
+class Records:
+    """Rows as written, less white space and numbering: case, gaps and stops are still there."""
+
+    format: str
+    headers: list[str]
+    rows: list[str]
+    notices: list[str] = field(default_factory=list)
+
+
+class Line(NamedTuple):
+    """A stripped line. Its number is counted only when a message needs it."""
+
+    content: str
+    text: str
+    start: int
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"Line {self.number:,} ({shorten(self.content, 40)}) {problem}")
+
+    @property
+    def number(self) -> int:
+        return self.text.count("\n", 0, self.start) + 1
+
+    def follows(self, other: "Line") -> bool:
+        """Whether no blank line lies between this line and an earlier one."""
+        between = self.text[other.start + len(other.content) : self.start]
+        return between.count("\n") == 1 or not re.search(r"\n\s*\n", between)
+
+
+def lines_of(text: str, start: int = 0, end: int | None = None) -> Iterator[Line]:
+    """The lines that are neither blank nor comments, which begin with `;` or `#`."""
+    for match in _LINE.finditer(text, start, len(text) if end is None else end):
+        yield Line(match[1].rstrip(), text, match.start(1))
+
+
+def blocks_of(content: str) -> list[str]:
+    """The words of a line, less position numbers."""
+    return _POSITION.sub(" ", content).translate(_DASHES).split()
+
+
+def is_prose(blocks: list[str]) -> bool:
+    """Words are short and uneven, where spaced residues come in blocks of one size."""
+    sizes = [len(block) for block in blocks]
+    if len(sizes) < 2 or sum(sizes) >= _BLOCK * len(sizes):
+        return False
+    even = len(set(sizes[:-1])) == 1 and sizes[-1] <= sizes[0]
+    if even and (sizes[0] in (1, _BLOCK) or len(sizes) > 3):
+        return False
+    return bool(_RARE_IN_PROTEINS.search("".join(blocks)))
+
+
+def residues_of(line: Line, content: str | None = None, owner: str = "") -> str:
+    """The row text of a line, or of `content` within it. Anything else is refused by line."""
+    content = line.content if content is None else content
+    if ROW.fullmatch(content):
+        return content
+    blocks = blocks_of(content)
+    row = "".join(blocks)
+    where = f"in sequence {shorten(owner)} " if owner else ""
+    if odd := re.search(r"[^A-Za-z*?.~-]", row):
+        advice = "A header must begin its own line." if odd[0] == ">" else "Correct or remove it."
+        raise line.error(f"{where}has {odd[0]!r}, which is not an amino acid letter. {advice}")
+    if is_prose(blocks):
+        raise line.error(
+            f"{where}reads as words, not as a protein sequence. Remove it, or begin it with # "
+            "to make it a comment."
+        )
+    return row
+
+
+def title_notices(text: str, end: int) -> list[str]:
+    """Text above the data is a title, unless it looks like a sequence that lost its header."""
+    first = None
+    for line in lines_of(text, 0, end):
+        first = first or line
+        blocks = blocks_of(line.content)
+        row = "".join(blocks)
+        one_case = row.isupper() or row.islower()
+        if len(row) >= 20 and row.isalpha() and one_case and len(blocks[0]) >= _BLOCK:
+            raise line.error("looks like a sequence without a header. Add one, such as >name.")
+    return [f"Ignored the text above the first record: {shorten(first.content)}"] if first else []

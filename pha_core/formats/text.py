@@ -1,0 +1,97 @@
+"""From a path, an upload or a paste to plain text, within the size limit."""
+
+import gzip
+import io
+import re
+import sys
+import zlib
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from pha_core import limits
+from pha_core.errors import InputError
+
+Source = str | PathLike[str]
+
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+_PLAIN_FORMS = {
+    "\n": "\r\x0b\x0c\x85\u2028\u2029",
+    " ": "\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000",
+    "": "\x1a\xad\u200b\u200e\u200f\u2060\ufeff",
+}
+_NOT_TEXT = {
+    b"PK\x03\x04": "a zip archive or an Office document",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "rich text (RTF)",
+    b"BZh91AY": "compressed with bzip2",
+    b"\xfd7zXZ": "compressed with xz",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd",
+}
+
+
+def read_bytes(source: Source) -> bytes:
+    """The content of a file, or of standard input for `-`."""
+    try:
+        if source == "-":
+            data = sys.stdin.buffer.read(limits.MAX_BYTES + 1)
+        else:
+            with Path(source).expanduser().open("rb") as file:
+                data = file.read(limits.MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {shorten(str(source), 200)}: {error.strerror}.") from error
+    limits.check_size(len(data))
+    return data
+
+
+def to_text(data: str | bytes) -> str:
+    """Decompressed and decoded, with plain line ends and spaces and nothing invisible."""
+    limits.check_size(len(data))
+    text = (data if isinstance(data, str) else _decode(_gunzip(data))).replace("\r\n", "\n")
+    if "\0" in text:
+        raise InputError("This is not a text file. Save it as plain text, gzipped or not.")
+    for plain, forms in _PLAIN_FORMS.items():
+        for form in forms:
+            text = text.replace(form, plain)
+    return text
+
+
+def _gunzip(data: bytes) -> bytes:
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError("The gzip file is damaged or cut short. Fetch it again.") from error
+    limits.check_size(len(data))
+    return data
+
+
+def _decode(data: bytes) -> str:
+    for signature, kind in _NOT_TEXT.items():
+        if data.startswith(signature):
+            raise InputError(f"This file is {kind}. Save it as plain text, gzipped or not.")
+    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise InputError("This is not a text file in a known encoding. Save it as UTF-8 text.")
+    return str(match)
+
+
+def shorten(text: str, width: int = 60) -> str:
+    """Users' text for a message: on one line, without control characters, and not too long."""
+    cut = text if len(text) <= width else text[: width - 1] + "…"
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", cut)
+
+
+def listing(names: Iterable[str], shown: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    names = list(names)
+    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+    return ", ".join(shorten(name) for name in names[:shown]) + more
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

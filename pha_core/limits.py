@@ -1,0 +1,128 @@
+"""The stated limits, and rough costs of the work below them."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from pha_core.embedding.catalogue import MODELS
+from pha_core.errors import LimitError
+
+if TYPE_CHECKING:
+    from pha_core.sequences import Sequences
+
+MAX_ALIGNED = 20_000
+MAX_ALL_PAIRS = 5_000
+MAX_RESIDUES = 40_000
+MAX_ROWS = 200_000
+MAX_BYTES = 200 * 10**6
+
+Job = Literal["embeddings", "distances", "alignment"]
+
+# Rough figures for two cores, for estimates only.
+_DISTANCE_CELLS_PER_SECOND = 4e8
+_ALIGNMENT_CELLS_PER_SECOND = 4e7
+_PARTNERS = 30
+_BYTES_PER_RESIDUE = {"embeddings": 1_500, "distances": 2_000, "alignment": 3_000}
+_LIBRARY_BYTES = 6 * 10**8
+
+
+def check_alignable(count: int) -> None:
+    if count > MAX_ALIGNED:
+        raise LimitError(
+            f"There are {count:,} sequences, and the limit for aligning is {MAX_ALIGNED:,}. "
+            "Remove near-duplicates or split the set."
+        )
+
+
+def check_all_pairs(count: int) -> None:
+    if count > MAX_ALL_PAIRS:
+        raise LimitError(
+            f"There are {count:,} sequences, and the limit for comparing every pair is "
+            f"{MAX_ALL_PAIRS:,}. Use fewer, or only align them (up to {MAX_ALIGNED:,})."
+        )
+
+
+def check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise LimitError(
+            f"There are more than {MAX_ROWS:,} sequences, which is the limit for an alignment "
+            f"file. The limit for aligning is {MAX_ALIGNED:,}. Use fewer."
+        )
+
+
+def check_length(name: str, length: int) -> None:
+    if length > MAX_RESIDUES:
+        raise LimitError(
+            f"Sequence {name} has {length:,} residues, and the limit is {MAX_RESIDUES:,}. "
+            "Remove it or split it into domains."
+        )
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise LimitError(
+            f"The input is larger than the limit of {describe_bytes(MAX_BYTES)} after "
+            "decompression. Use fewer sequences."
+        )
+
+
+def check_memory(needed: float, work: str, advice: str = "Use fewer or shorter sequences.") -> None:
+    """Refuse `work`, named as the subject of a sentence, if `needed` bytes are not free."""
+    import psutil
+
+    free = psutil.virtual_memory().available
+    if needed > free:
+        raise LimitError(
+            f"{work} needs about {describe_bytes(needed)} of memory, and "
+            f"{describe_bytes(free)} is free. {advice}"
+        )
+
+
+def describe_bytes(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
+
+
+def describe_seconds(seconds: float) -> str:
+    """Rounded as coarsely as an estimate deserves."""
+    if seconds < 7.5:
+        return "a few seconds"
+    if seconds < 90:
+        return f"about {round(seconds / 5) * 5} seconds"
+    if seconds < 5400:
+        return f"about {round(seconds / 60)} minutes"
+    return f"about {round(seconds / 3600)} hours"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Time on two cores with nothing cached, and peak memory in bytes."""
+
+    seconds: float
+    memory: float
+
+    def __str__(self) -> str:
+        return f"{describe_seconds(self.seconds)} and {describe_bytes(self.memory)} of memory"
+
+
+def estimate(sequences: "Sequences", model: str, job: Job = "alignment") -> Estimate:
+    """The cost of `job`, embedding included. A model outside the catalogue counts as 150M."""
+    card = MODELS.get(model, MODELS["150M"])
+    count, residues = len(sequences), int(sequences.offsets[-1])
+    seconds = card.embedding_seconds(sum(map(len, set(sequences.residues))))
+    memory = _LIBRARY_BYTES + 1.5e6 * card.download_megabytes + _BYTES_PER_RESIDUE[job] * residues
+    if job == "distances":
+        seconds += residues**2 / 2 / _DISTANCE_CELLS_PER_SECOND
+        memory += 32 * count**2
+    if job == "alignment":
+        partners = min((count - 1) / 2, _PARTNERS)
+        seconds += residues**2 / count * partners / _ALIGNMENT_CELLS_PER_SECOND
+    return Estimate(seconds, memory)
+
+
+def check_job(sequences: "Sequences", model: str, job: Job) -> Estimate:
+    """The estimate, or a refusal if the job is past a limit or cannot fit in memory."""
+    (check_all_pairs if job == "distances" else check_alignable)(len(sequences))
+    longest = int(sequences.lengths.argmax())
+    check_length(sequences.ids[longest], int(sequences.lengths[longest]))
+    cost = estimate(sequences, model, job)
+    check_memory(cost.memory, "This job", "Use fewer sequences or a smaller model.")
+    return cost
