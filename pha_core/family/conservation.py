@@ -50,6 +50,13 @@ class Profile:
         return "".join((AMINO_ACIDS + "-")[code] for code in best)
 
     @cached_property
+    def commonest(self) -> tuple[str, ...]:
+        """Each column's consensus with its weighted share of all rows, such as `H 93%`."""
+        shares = (self.counts.max(axis=1) / self.depth).tolist()
+        pairs = zip(self.consensus, shares, strict=True)
+        return tuple(f"{letter} {share:.0%}" if share else "gap" for letter, share in pairs)
+
+    @cached_property
     def entropy(self) -> Floats:
         """Shannon entropy of each column's residues, in bits."""
         return read_only(entr(self.frequencies).sum(axis=1) / np.log(2))

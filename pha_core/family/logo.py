@@ -1,0 +1,108 @@
+"""What a sequence logo shows: its groups, its letter heights and its reference numbering."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from pha_core.alignment.alignment import Alignment
+from pha_core.arrays import Floats, Ints
+from pha_core.family.conservation import MAX_BITS, Profile, profile
+from pha_core.grouping import Grouping
+
+STACKED = 6
+WELL_FILLED = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogoStyle:
+    """`corrected` applies the small-sample correction to bits; `scaled` shrinks gappy columns."""
+
+    units: Literal["bits", "probability"] = "bits"
+    corrected: bool = True
+    scaled: bool = True
+
+    @property
+    def ceiling(self) -> float:
+        return MAX_BITS if self.units == "bits" else 1.0
+
+    def heights(self, profile: Profile) -> Floats:
+        """Columns by `AMINO_ACIDS`. A column of gaps is all zero."""
+        heights = profile.frequencies
+        if self.units == "bits":
+            heights = heights * profile.information(self.corrected)[:, None]
+        return heights * profile.occupancy[:, None] if self.scaled else heights
+
+
+@dataclass(frozen=True)
+class Logo:
+    """One of a stack. `slot` is its group's place in the palette; the whole family has none."""
+
+    name: str
+    size: int
+    profile: Profile
+    slot: int | None = None
+
+
+def family_logo(codes: Ints, weights: Floats | None = None) -> Logo:
+    return Logo("All sequences", len(codes), profile(codes, weights))
+
+
+def group_logos(
+    codes: Ints, weights: Floats | None, grouping: Grouping, labels: Iterable[int] | None = None
+) -> tuple[Logo, ...]:
+    """For the groups with these `labels`, or else for the `largest_groups`."""
+    logos = []
+    for label in largest_groups(grouping) if labels is None else labels:
+        rows = grouping.members(label)
+        found = profile(codes[rows], None if weights is None else weights[rows])
+        logos.append(Logo(grouping.names[label], len(rows), found, grouping.slots[label]))
+    return tuple(logos)
+
+
+def largest_groups(grouping: Grouping, count: int = STACKED) -> list[int]:
+    """In label order, leaving out a lone sequence and a group that is the whole family."""
+    sizes = grouping.sizes
+    ranked = np.argsort(-sizes, kind="stable").tolist()
+    return sorted([label for label in ranked if 1 < sizes[label] < len(grouping.ids)][:count])
+
+
+@dataclass(frozen=True, eq=False)
+class Numbering:
+    """Columns named after the residues of one row. `letters` and `index` are that row's."""
+
+    reference: str
+    letters: str
+    index: Ints
+
+    @classmethod
+    def of(cls, alignment: Alignment, row: int = 0) -> "Numbering":
+        letters = alignment.letters[row].tobytes().decode()
+        return cls(alignment.ids[row], letters, alignment.index[row])
+
+    @cached_property
+    def positions(self) -> Ints:
+        """1-based. A column where the reference has a gap takes the position before it."""
+        return np.maximum.accumulate(self.index + 1)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Such as `H64`, and `64+2` for the second column after it that the reference lacks."""
+        names, extra = [], 0
+        for letter, position in zip(self.letters, self.positions.tolist(), strict=True):
+            extra = extra + 1 if letter == "-" else 0
+            names.append(f"{position}+{extra}" if extra else f"{letter}{position}")
+        return tuple(names)
+
+    def between(self, first: int, last: int) -> Ints:
+        """The columns from one 1-based position to another; the first includes any before it."""
+        positions = np.maximum(self.positions, 1)
+        return np.flatnonzero((positions >= first) & (positions <= last))
+
+
+def main_columns(numbering: Numbering, logos: Iterable[Logo]) -> Ints:
+    """The reference's columns, and those that are well filled in any of the logos."""
+    filled = [logo.profile.occupancy >= WELL_FILLED for logo in logos]
+    return np.flatnonzero(np.any([numbering.index >= 0, *filled], axis=0))

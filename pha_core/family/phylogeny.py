@@ -1,0 +1,117 @@
+"""From an alignment to a rooted tree with bootstrap support."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pha_core.alignment.alignment import GAP_CODE, Alignment
+from pha_core.arrays import Floats, Ints, read_only
+from pha_core.compute import thread_map
+from pha_core.errors import LimitError
+from pha_core.family.divergence import MAX_DISTANCE, Correction, divergence
+from pha_core.family.joining import TreeMethod, join_all
+from pha_core.family.rooting import misplaced_count, root_at_midpoint, root_on_outgroup
+from pha_core.family.tree import Tree
+
+MAX_LEAVES = 5_000
+_NO_LENGTH = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Phylogeny:
+    """A tree, and plain-text `notices` about anything that makes it less certain."""
+
+    tree: Tree
+    notices: tuple[str, ...]
+
+    def with_outgroup(self, outgroup: Collection[str]) -> "Phylogeny":
+        tree, notices = root_on_outgroup(self.tree, outgroup), self.notices
+        if wrong := misplaced_count(tree, outgroup):
+            notices += (
+                "No single branch parts the outgroup from the rest. The root is on the branch "
+                f"that comes closest, with {wrong} on the wrong side.",
+            )
+        return Phylogeny(tree, notices)
+
+
+@dataclass(frozen=True, eq=False)
+class Bootstrap:
+    """The `shares` of resampled trees that hold each of the sorted `splits`, whatever the root."""
+
+    splits: Ints
+    shares: Floats
+
+    def annotate(self, tree: Tree) -> Tree:
+        """The tree with support on every branch that has two or more leaves on each side."""
+        keys = _split_keys(tree)
+        support = np.zeros(len(keys))
+        seen = np.isin(keys, self.splits)
+        support[seen] = self.shares[np.searchsorted(self.splits, keys[seen])]
+        support[np.minimum(tree.sizes, len(tree) - tree.sizes) < 2] = np.nan
+        return replace(tree, support=support)
+
+
+def phylogeny(
+    alignment: Alignment, method: TreeMethod = "nj", correction: Correction = "scoredist"
+) -> Phylogeny:
+    """Neighbour joining is rooted at its midpoint; UPGMA finds its own root."""
+    _check_size(len(alignment))
+    found = divergence(alignment.codes, correction)
+    tree = join_all(found.values, alignment.ids, method)
+    pairs, notices = len(alignment) * (len(alignment) - 1) // 2, []
+    if found.saturated:
+        notices.append(
+            f"{found.saturated:,} of {pairs:,} pairs are too unlike for this correction, and were "
+            f"set to {MAX_DISTANCE:g} substitutions per site. The deepest branches are uncertain."
+        )
+    if found.estimated:
+        notices.append(
+            f"{found.estimated:,} of {pairs:,} pairs share too few columns to be compared. Each "
+            "was estimated through a third sequence that overlaps both, or else set to the maximum."
+        )
+    return Phylogeny(root_at_midpoint(tree) if method == "nj" else tree, tuple(notices))
+
+
+def bootstrap(
+    alignment: Alignment,
+    method: TreeMethod = "nj",
+    correction: Correction = "scoredist",
+    replicates: int = 100,
+    seed: int = 0,
+) -> Bootstrap:
+    """Rebuild the tree from columns drawn with replacement, and count its splits."""
+    _check_size(len(alignment))
+    codes = alignment.codes[:, (alignment.codes != GAP_CODE).sum(axis=0) >= 2]
+    width = codes.shape[1]
+
+    def splits(replicate: int) -> Ints:
+        drawn = np.random.default_rng([seed, replicate]).integers(width, size=width)
+        distances = divergence(codes, correction, np.bincount(drawn, minlength=width)).values
+        tree = join_all(distances, alignment.ids, method)
+        # A branch of no length is only the order in which a tie was broken.
+        return np.unique(_split_keys(tree)[tree.lengths > _NO_LENGTH])
+
+    found = thread_map(splits, range(replicates), "Resampling columns")
+    keys, counts = np.unique(np.concatenate(found), return_counts=True)
+    return Bootstrap(read_only(keys), read_only(counts / replicates))
+
+
+def dendrogram(distances: Floats, ids: tuple[str, ...]) -> Tree:
+    """Average linkage of any distances. It shows likeness and makes no claim about descent."""
+    _check_size(len(ids))
+    return join_all(distances, ids, "upgma")
+
+
+def _split_keys(tree: Tree) -> Ints:
+    """A number for the split made by each branch, the same from either side of it."""
+    sums = tree.sum_below(np.random.default_rng(0).integers(2**63 // len(tree), size=len(tree)))
+    return np.minimum(sums, sums[-1] - sums)
+
+
+def _check_size(count: int) -> None:
+    if count > MAX_LEAVES:
+        raise LimitError(
+            f"A tree can have up to {MAX_LEAVES:,} sequences, and there are {count:,}. "
+            "Leave some out first."
+        )

@@ -1,0 +1,66 @@
+"""What a projection starts from: distances between sequences and, if any, their features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pha_core.alignment.alignment import GAP_CODE, Alignment
+from pha_core.arrays import Floats, Ints, read_only
+from pha_core.errors import LimitError
+
+MAX_POINTS = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """`name` says what was measured, and is shown with every result.
+
+    For an alignment, `cells[k]` is the column and the residue code of feature `k`.
+    """
+
+    name: str
+    ids: tuple[str, ...]
+    distances: Floats
+    features: Floats | None = None
+    cells: Ints | None = None
+
+
+def distance_space(name: str, ids: tuple[str, ...], distances: Floats) -> Space:
+    _check_size(len(ids))
+    return Space(name, ids, distances)
+
+
+def feature_space(name: str, ids: tuple[str, ...], features: Floats) -> Space:
+    _check_size(len(ids))
+    return Space(name, ids, read_only(euclidean(features - features[0].astype(float))), features)
+
+
+def alignment_space(alignment: Alignment) -> Space:
+    _check_size(len(alignment))
+    features, cells = map(read_only, one_hot(alignment.codes))
+    distances = read_only(euclidean(features))
+    return Space("the one-hot alignment", alignment.ids, distances, features, cells)
+
+
+def one_hot(codes: Ints) -> tuple[Floats, Ints]:
+    """A 0 or 1 for each residue seen in each column, and that column and residue. Gaps are 0."""
+    rows, columns = np.nonzero(codes != GAP_CODE)
+    seen, features = np.unique(columns * GAP_CODE + codes[rows, columns], return_inverse=True)
+    matrix = np.zeros((len(codes), len(seen)), np.float32)
+    matrix[rows, features] = 1
+    return matrix, np.column_stack(np.divmod(seen, GAP_CODE))
+
+
+def euclidean(points: Floats) -> Floats:
+    """Straight-line distances by one matrix product: fast for thousands of features."""
+    products = (points @ points.T).astype(float)
+    squares = products.diagonal()
+    return np.asarray(np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0)))
+
+
+def _check_size(count: int) -> None:
+    if count > MAX_POINTS:
+        raise LimitError(
+            f"A projection can have up to {MAX_POINTS:,} sequences, and there are {count:,}. "
+            "Leave some out first."
+        )

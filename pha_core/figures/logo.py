@@ -1,0 +1,145 @@
+"""Sequence logos, stacked on shared columns and wrapped into lines."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pha_core.arrays import Floats, Ints
+from pha_core.family.logo import Logo, LogoStyle, Numbering
+from pha_core.figures import theme
+from pha_core.figures.drawing import INK, Box, Drawing, Hotspot, Letters, Line, Text
+from pha_core.formats.text import shorten
+from pha_core.sequences import AMINO_ACIDS
+
+COLOURS = theme.RESIDUE_SCHEMES["Colour-blind safe"]
+MARK = theme.PALETTE[1]
+PER_LINE = 50
+COLUMN_WIDTH = 12.0
+MARGIN = 8.0
+_LOGO_HEIGHT = 44.0
+_LONE_LOGO_HEIGHT = 64.0
+_TITLE_HEIGHT = 15.0
+_AXIS_WIDTH = 30.0
+_LOWEST_VISIBLE = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class LogoStack:
+    """`marked` columns are subfamily positions, and `selected` ones the reader's own choice."""
+
+    logos: Sequence[Logo]
+    numbering: Numbering
+    style: LogoStyle = LogoStyle()
+    marked: Collection[int] = ()
+    selected: Collection[int] = ()
+
+    def drawing(self, columns: Ints | None = None, per_line: int = PER_LINE) -> Drawing:
+        """These columns, or all of them, wrapped into lines."""
+        columns = np.arange(len(self.numbering.letters)) if columns is None else columns
+        left = MARGIN + _AXIS_WIDTH
+        drawing, y = Drawing(left + max(per_line, 30) * COLUMN_WIDTH + MARGIN), MARGIN
+        for start in range(0, len(columns), per_line):
+            line, top = columns[start : start + per_line], y
+            y = self.add_logos(drawing, line, left, y)
+            y = self.add_numbers(drawing, line, left, y, is_scattered(self.numbering, columns))
+            self.add_marks(drawing, line, left, top + _TITLE_HEIGHT, y)
+            y += 12
+        drawing.height = self.add_key(drawing, columns, left, y)
+        return drawing
+
+    @cached_property
+    def heights(self) -> list[Floats]:
+        return [self.style.heights(logo.profile) for logo in self.logos]
+
+    def add_logos(self, drawing: Drawing, columns: Ints, x: float, y: float) -> float:
+        """Like the other `add_` methods, draws from `x` and `y` and returns the next free `y`."""
+        height = _LONE_LOGO_HEIGHT if len(self.logos) == 1 else _LOGO_HEIGHT
+        scale = height / self.style.ceiling
+        for logo, heights in zip(self.logos, self.heights, strict=True):
+            if logo.slot is not None:
+                drawing.boxes.append(Box(x, y + 4, 8, 8, theme.group_colour(logo.slot)))
+            title = f"{shorten(logo.name)} ({logo.size:,})"
+            drawing.texts.append(Text(x + 12 * (logo.slot is not None), y + 11, title, bold=True))
+            y += _TITLE_HEIGHT + height
+            _add_letters(drawing, heights[columns] * scale, x, y)
+            drawing.lines.append(Line(x - 2, y, x + len(columns) * COLUMN_WIDTH, y, theme.MUTED))
+            drawing.lines.append(Line(x - 2, y, x - 2, y - height, theme.MUTED))
+            for tick in (0, 2, 4) if self.style.units == "bits" else (0, 1):
+                level = y - tick * scale
+                drawing.lines.append(Line(x - 4, level, x - 2, level, theme.MUTED))
+                drawing.texts.append(Text(x - 6, level + 2.5, str(tick), 7.5, "end"))
+            units = Text(x - 17, y - height / 2, self.style.units, 8, "middle", upright=True)
+            drawing.texts.append(units)
+        return y
+
+    def add_numbers(
+        self, drawing: Drawing, columns: Ints, x: float, y: float, each: bool = False
+    ) -> float:
+        """The reference's letters with every fifth position or, for `each`, every column's name."""
+        numbering = self.numbering
+        for place, column in enumerate(columns.tolist()):
+            middle = x + (place + 0.5) * COLUMN_WIDTH
+            letter, position = numbering.letters[column], numbering.positions[column]
+            if each:
+                name = numbering.names[column]
+                drawing.texts.append(Text(middle + 3, y + 4, name, 8, "end", upright=True))
+                continue
+            drawing.texts.append(Text(middle, y + 10, letter, 8, "middle"))
+            if letter != "-" and (position % 5 == 0 or position == 1):
+                drawing.texts.append(Text(middle, y + 20, str(position), 8, "middle"))
+        longest = max((len(numbering.names[column]) for column in columns), default=0)
+        return y + (7 + 5.5 * longest if each else 23)
+
+    def add_marks(
+        self, drawing: Drawing, columns: Ints, x: float, top: float, bottom: float
+    ) -> None:
+        for place, column in enumerate(columns.tolist()):
+            band = Box(x + place * COLUMN_WIDTH, top, COLUMN_WIDTH, bottom - top, INK, 0)
+            if column in self.marked:
+                drawing.boxes.append(band._replace(colour=MARK, opacity=0.2))
+            if column in self.selected:
+                drawing.boxes.append(band._replace(colour=theme.HIGHLIGHT, opacity=0.16))
+                drawing.boxes.append(Box(band.x, bottom, COLUMN_WIDTH, 2.5, theme.HIGHLIGHT))
+            drawing.hotspots.append(Hotspot(band, column, self._describe(column)))
+
+    def add_key(self, drawing: Drawing, columns: Ints, x: float, y: float) -> float:
+        name = shorten(self.numbering.reference)
+        drawing.texts.append(Text(x, y + 6, f"Residue and position in {name}", 8))
+        keys = {
+            "Subfamily position": (self.marked, MARK),
+            "Selected": (self.selected, theme.HIGHLIGHT),
+        }
+        shown = {text: key[1] for text, key in keys.items() if np.isin(columns, [*key[0]]).any()}
+        for place, (text, colour) in enumerate(shown.items()):
+            drawing.boxes.append(Box(x + 100 * place, y + 11, 8, 8, colour, 0.4))
+            drawing.texts.append(Text(x + 100 * place + 12, y + 18, text, 8))
+        return y + (20 if shown else 8) + MARGIN
+
+    def _describe(self, column: int) -> str:
+        lines = [f"{self.numbering.names[column]}, column {column + 1}"]
+        lines += [f"{logo.name}: {logo.profile.commonest[column]}" for logo in self.logos]
+        return "\n".join(lines)
+
+
+def is_scattered(numbering: Numbering, columns: Ints) -> bool:
+    """Whether counting from every fifth position would give wrong numbers, or none."""
+    positions = numbering.positions[columns]
+    return bool((np.diff(positions) > 1).any() or (np.diff(positions) < 0).any()) or (
+        len(set(positions.tolist())) < 6
+    )
+
+
+def _add_letters(drawing: Drawing, heights: Floats, x: float, baseline: float) -> None:
+    """Stacks with the tallest letter on top."""
+    order = np.argsort(heights, axis=1, kind="stable")
+    tops = np.empty_like(heights)
+    np.put_along_axis(tops, order, np.take_along_axis(heights, order, 1).cumsum(axis=1), 1)
+    for code, letter in enumerate(AMINO_ACIDS):
+        places = np.flatnonzero(heights[:, code] >= _LOWEST_VISIBLE)
+        if len(places):
+            left, top = x + places * COLUMN_WIDTH, baseline - tops[places, code]
+            widths = np.full(len(places), COLUMN_WIDTH)
+            boxes = np.column_stack([left, top, widths, heights[places, code]])
+            drawing.letters.append(Letters(letter, COLOURS[letter], boxes))

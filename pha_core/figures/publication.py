@@ -1,0 +1,105 @@
+"""One figure for a paper: a tree, the alignment rows at its leaves, and logos below them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pha_core.alignment.alignment import Alignment
+from pha_core.arrays import Ints
+from pha_core.errors import LimitError, UnavailableError
+from pha_core.family.tree import Tree
+from pha_core.figures import theme
+from pha_core.figures.drawing import INK, Box, Drawing, Line, Text, text_width
+from pha_core.figures.logo import COLOURS, COLUMN_WIDTH, MARGIN, LogoStack, is_scattered
+from pha_core.grouping import Grouping
+
+MOST_ROWS = 200
+MOST_COLUMNS = 150
+_ROW_HEIGHT = 11.0
+_TREE_WIDTH = 130.0
+_FONT_SIZE = 8
+
+
+def publication_figure(
+    tree: Tree,
+    alignment: Alignment,
+    grouping: Grouping,
+    stack: LogoStack,
+    rows: Sequence[int],
+    columns: Ints,
+    units: str = "substitutions per site",
+) -> Drawing:
+    """`tree` has every row of the alignment, and is pruned to `rows`. The logos count them all."""
+    if len(rows) < 2 or len(columns) < 1:
+        raise UnavailableError("The figure needs at least two sequences and one column.")
+    if len(rows) > MOST_ROWS or len(columns) > MOST_COLUMNS:
+        raise LimitError(
+            f"The figure holds up to {MOST_ROWS} sequences and {MOST_COLUMNS} columns, "
+            f"not {len(rows):,} and {len(columns):,}. Choose fewer."
+        )
+    rows = sorted(rows)
+    if len(rows) < len(tree):
+        tree = tree.select(rows)
+    slots = np.array([*grouping.slots, -1])[grouping.labels[rows]]
+    names_x = MARGIN + _TREE_WIDTH + 14
+    x = names_x + max(text_width(name, _FONT_SIZE) for name in tree.ids) + 4
+    drawing, top = Drawing(x + max(len(columns) * COLUMN_WIDTH, 270) + MARGIN), MARGIN
+
+    _add_tree(drawing, tree, slots, top, units)
+    for place, leaf in enumerate(tree.leaf_order.tolist()):
+        y, colour = top + place * _ROW_HEIGHT, theme.group_colour(slots[leaf])
+        drawing.boxes.append(Box(names_x - 9, y, 5, _ROW_HEIGHT, colour))
+        drawing.texts.append(Text(names_x, y + 8.4, tree.ids[leaf], _FONT_SIZE))
+        _add_row(drawing, alignment.letters[rows[leaf], columns].tobytes().decode(), x, y)
+
+    scattered = is_scattered(stack.numbering, columns)
+    y = stack.add_numbers(drawing, columns, x, top + len(rows) * _ROW_HEIGHT, scattered)
+    bottom = stack.add_logos(drawing, columns, x, y)
+    bottom = stack.add_numbers(drawing, columns, x, bottom, scattered) if stack.logos else bottom
+    stack.add_marks(drawing, columns, x, top + len(rows) * _ROW_HEIGHT, bottom)
+    drawing.height = stack.add_key(drawing, columns, x, bottom + 8)
+    return drawing
+
+
+def representative_rows(tree: Tree, labels: Ints, count: int) -> list[int]:
+    """Up to `count` leaves: each group in turn gives the one farthest along from those taken."""
+    places = tree.first_places[: len(tree)]
+    groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    groups.sort(key=len, reverse=True)
+    clearance, chosen = np.full(len(tree), np.inf), list[int]()
+    while len(chosen) < min(count, len(tree)):
+        for rows in groups:
+            row = int(rows[clearance[rows].argmax()])
+            if clearance[row] > 0 and len(chosen) < count:
+                chosen.append(row)
+                clearance = np.minimum(clearance, np.abs(places - places[row]))
+    return chosen
+
+
+def _add_row(drawing: Drawing, letters: str, x: float, y: float) -> None:
+    for place, letter in enumerate(letters):
+        left = x + place * COLUMN_WIDTH
+        if letter in COLOURS:
+            drawing.boxes.append(Box(left, y, COLUMN_WIDTH, _ROW_HEIGHT, COLOURS[letter], 0.45))
+        drawing.texts.append(Text(left + COLUMN_WIDTH / 2, y + 8.4, letter, _FONT_SIZE, "middle"))
+
+
+def _add_tree(drawing: Drawing, tree: Tree, slots: Ints, top: float, units: str) -> None:
+    deepest = float(tree.depths.max()) or 1.0
+    left = MARGIN + 12 * (tree.support is not None)
+    scale = (MARGIN + _TREE_WIDTH - left) / deepest
+    xs, ys = left + tree.depths * scale, top + (tree.places + 0.5) * _ROW_HEIGHT
+    for node, slot in enumerate(tree.shared_labels(slots)[:-1].tolist()):
+        parent, colour = tree.parents[node], INK if slot < 0 else theme.group_colour(slot)
+        if node < len(tree):
+            drawing.boxes.append(
+                Box(xs[node], ys[node] - 0.2, MARGIN + _TREE_WIDTH + 3 - xs[node], 0.4, INK, 0.2)
+            )
+        drawing.lines.append(Line(xs[parent], ys[parent], xs[parent], ys[node], colour, 1))
+        drawing.lines.append(Line(xs[parent], ys[node], xs[node], ys[node], colour, 1))
+        if tree.support is not None and tree.support[node] >= 0.5:
+            percent = f"{100 * tree.support[node]:.0f}"
+            drawing.texts.append(Text(xs[node] - 1.5, ys[node] - 2, percent, 5.5, "end"))
+    step, y = float(f"{deepest / 4:.1g}"), top + len(tree) * _ROW_HEIGHT + 8
+    drawing.lines.append(Line(left, y, left + step * scale, y, INK, 1))
+    drawing.texts.append(Text(left, y + 11, f"{step:g} {units}", _FONT_SIZE))

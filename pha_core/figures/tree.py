@@ -1,0 +1,158 @@
+"""Trees, rectangular or radial, with each pure clade in the colour of its group."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pha_core.arrays import Floats, Ints, offsets_of
+from pha_core.family.tree import Tree
+from pha_core.figures import theme
+from pha_core.figures.points import Trace, point_traces
+from pha_core.formats.text import shorten
+from pha_core.grouping import Grouping
+
+MOST_NAMES = 300
+MOST_RADIAL_NAMES = 120
+SUPPORT_SHOWN_FROM = 0.5
+_ROW_PIXELS = 14
+_STEPS_PER_TURN = 120
+
+
+def tree_figure(
+    tree: Tree,
+    grouping: Grouping | None = None,
+    *,
+    radial: bool = False,
+    selected: Collection[str] = (),
+    units: str = "substitutions per site",
+) -> go.Figure:
+    """A leaf carries its id as `customdata`, and a fork its node number."""
+    grouping, count = grouping or Grouping.whole(tree.ids), len(tree)
+    named = count <= (MOST_RADIAL_NAMES if radial else MOST_NAMES)
+    points = _place(tree, tree.depths, tree.places, radial)
+    slots = tree.shared_labels(np.array([*grouping.slots, -1])[grouping.labels])
+    shades = np.where(slots < 0, -1, slots % len(theme.PALETTE))
+    traces = [
+        _branches(tree, np.flatnonzero(shades == shade), radial, theme.group_colour(shade), named)
+        for shade in np.unique(shades).tolist()
+    ]
+    traces.append(_forks(tree, points[count:], named))
+    traces += point_traces(tree.ids, points[:count], grouping, selected, 8 if named else 4)
+    deepest, names = float(tree.depths.max()) or 1.0, [shorten(name) for name in tree.ids]
+    longest = max(map(len, names)) if named else 0
+    hidden = {"visible": False}
+    layout: dict[str, Any] = {"dragmode": "select", "legend_title": theme.escape(grouping.title)}
+    if radial:
+        height = 700 if count > 30 else 520
+        reach = deepest / max(1 - (20 + 13 * longest) / height, 0.3)
+        step = float(f"{deepest / 4:.1g}")
+        traces.append(_scale_bar(-reach, step, f"{step:g} {units}"))
+        layout |= {
+            "dragmode": "lasso",
+            "xaxis": hidden | {"range": [-reach, reach]},
+            "yaxis": hidden | {"range": [-reach * 1.03, reach], "scaleanchor": "x"},
+            "annotations": _spokes(tree, names) if named else [],
+        }
+    else:
+        height = max(380, count * _ROW_PIXELS + 80) if named else 800
+        if named:
+            labels = [f"  {theme.escape(name)}" for name in names]
+            traces.append(_texts(points[:count], labels, "middle right", 11))
+        room = deepest * min(0.05 + 0.012 * longest, 0.7)
+        title = f"Distance from the root ({units})"
+        layout |= {
+            "xaxis": {"title": title, "side": "top", "range": [-0.04 * deepest, deepest + room]},
+            "yaxis": hidden | {"range": [count - 0.2 + count / 200, -0.8 - count / 200]},
+        }
+    return theme.new_figure(height=height, **layout).add_traces(traces)
+
+
+def picked_leaves(tree: Tree, carried: Collection[Any]) -> tuple[str, ...]:
+    """The ids meant by the `customdata` of some points. A fork alone stands for its clade."""
+    leaves = [each for each in carried if isinstance(each, str)]
+    forks = [] if leaves else [each for each in carried if not isinstance(each, str)]
+    leaves += [tree.ids[leaf] for fork in forks for leaf in tree.leaves(int(fork))]
+    return tuple(dict.fromkeys(leaves))
+
+
+def _place(tree: Tree, depths: Floats, places: Floats, radial: bool) -> Floats:
+    if not radial:
+        return np.stack([depths, places], axis=-1, dtype=np.float32)
+    angles = -2 * np.pi * places / len(tree)
+    return np.stack([depths * np.cos(angles), depths * np.sin(angles)], axis=-1, dtype=np.float32)
+
+
+def _branches(tree: Tree, nodes: Ints, radial: bool, colour: str, thick: bool) -> Trace:
+    """From each parent, across or round to the child's place, then out to the child."""
+    parents = tree.parents[nodes]
+    start, span = tree.places[parents], tree.places[nodes] - tree.places[parents]
+    steps = 1 + (np.abs(span) / len(tree) * _STEPS_PER_TURN * radial).astype(int)
+    # Each branch has `steps + 1` points across, one at the child and one that lifts the pen.
+    owner = np.repeat(np.arange(len(nodes)), steps + 3)
+    step = np.arange(len(owner)) - offsets_of(steps + 3)[owner]
+    places = start[owner] + span[owner] * np.minimum(step / steps[owner], 1)
+    depths = tree.depths[np.where(step > steps[owner], nodes[owner], parents[owner])]
+    depths[step == steps[owner] + 2] = np.nan
+    x, y = _place(tree, depths, places, radial).T
+    line = {"color": colour, "width": 1.6 if thick else 0.9}
+    return {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False}
+
+
+def _forks(tree: Tree, points: Floats, labelled: bool) -> Trace:
+    sizes = tree.sizes[len(tree) :].tolist()
+    support = np.full(len(sizes), np.nan) if tree.support is None else tree.support[len(tree) :]
+    notes = ["" if np.isnan(share) else f"<br>Support {share:.0%}" for share in support.tolist()]
+    shown = (support >= SUPPORT_SHOWN_FROM) & (labelled | (np.array(sizes) > len(tree) / 40))
+    percents = [f"{100 * each:.0f}" if on else "" for each, on in zip(support, shown, strict=True)]
+    return _texts(points, percents, "top left", 9) | {
+        "mode": "markers" if tree.support is None else "markers+text",
+        "marker": {"size": 4 if labelled else 1, "color": theme.MUTED},
+        "unselected": {"marker": {"opacity": 1}},
+        "customdata": list(range(len(tree), tree.root + 1)),
+        "hoverinfo": "text",
+        "hovertext": np.array([f"{a:,} sequences{b}" for a, b in zip(sizes, notes, strict=True)]),
+    }
+
+
+def _texts(points: Floats, texts: list[str], position: str, size: int) -> Trace:
+    return {
+        "x": points[:, 0],
+        "y": points[:, 1],
+        "mode": "text",
+        "text": np.array(texts),
+        "textposition": position,
+        "textfont": {"size": size},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def _scale_bar(corner: float, length: float, text: str) -> Trace:
+    ends = np.array([[corner, corner], [corner + length, corner]])
+    look = {"mode": "lines+text", "line": {"color": theme.MUTED, "width": 2}}
+    return _texts(ends, ["", f" {text}"], "middle right", 11) | look
+
+
+def _spokes(tree: Tree, names: list[str]) -> list[dict[str, Any]]:
+    """Names that point outwards from a common circle. Plotly turns only annotations."""
+    spokes, rim = [], np.full(len(tree), tree.depths.max())
+    ends = _place(tree, rim, tree.places[: len(tree)], radial=True)
+    for name, (x, y), place in zip(names, ends.tolist(), tree.places, strict=False):
+        angle, shift = 2 * np.pi * place / len(tree), 9 + 3.1 * len(name)
+        spokes.append(
+            {
+                "x": x,
+                "y": y,
+                "text": theme.escape(name),
+                "textangle": (np.degrees(angle) + 90) % 180 - 90,
+                "xshift": shift * np.cos(angle),
+                "yshift": -shift * np.sin(angle),
+                "xanchor": "center",
+                "yanchor": "middle",
+                "showarrow": False,
+                "font": {"size": 10},
+            }
+        )
+    return spokes
