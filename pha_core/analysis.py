@@ -10,9 +10,19 @@ from pha_core.alignment.engine import align
 from pha_core.alignment.network import HitNetwork, build_network
 from pha_core.arrays import Bools, Floats, Ints
 from pha_core.clustering.clusters import Clusters, find_clusters
+from pha_core.clustering.neighbour_graph import (
+    MOST_FOR_ALL_PAIRS,
+    NEIGHBOURS,
+    CoarseClusters,
+    NeighbourGraph,
+    build_graph,
+    from_sampled_medoid,
+)
 from pha_core.clustering.outliers import Outliers, find_outliers, from_medoid
 from pha_core.clustering.sweep import Sweep, sweep_epsilon
 from pha_core.embedding.embedder import Embedder
+from pha_core.limits import check_all_pairs
+from pha_core.neighbours import nearest_neighbours
 from pha_core.sequences import Sequences
 from pha_core.settings import Preset, Settings
 from pha_core.summary import Embeddings, summarise
@@ -124,6 +134,7 @@ class Analysis:
     @stage(diagrams, "distance", "order", "norm")
     def distances(self) -> DistanceMatrix:
         """The chosen distance between all pairs."""
+        check_all_pairs(len(self.sequences))
         return all_pairs(self.sequences, self._measure())
 
     @stage(distances, "min_samples")
@@ -141,6 +152,27 @@ class Analysis:
         """Members far from their cluster's Frechet mean (plain Wasserstein) or else its medoid."""
         return self._outliers(self.clusters.labels, partial(from_medoid, self.distances))
 
+    @stage(distances, "min_samples")
+    def neighbour_graph(self) -> NeighbourGraph:
+        """The chosen distance to a few neighbours of each sequence; its cost grows linearly."""
+        min_samples = self.settings.min_samples
+        candidates = nearest_neighbours(self.embeddings, max(NEIGHBOURS, min_samples))
+        return build_graph(self.sequences, self._measure(), candidates, min_samples)
+
+    @stage(clusters)
+    def coarse_clusters(self) -> CoarseClusters:
+        """`clusters` and `outliers` for up to 1,000 sequences; past that, the graph's estimate."""
+        settings = self.settings
+        if len(self.sequences) <= MOST_FOR_ALL_PAIRS or settings.clusterer != "dbscan":
+            labels, epsilon = self.clusters.labels, self.clusters.epsilon
+            return CoarseClusters(labels, self.outliers.mask, epsilon, self.sweep.advice)
+        graph = self.neighbour_graph
+        epsilon = settings.epsilon or graph.sample_sweep.suggested
+        labels = graph.labels_at(epsilon, settings.min_samples)
+        outliers = self._outliers(labels, partial(from_sampled_medoid, self._measure()))
+        advice = f"Judged on {len(graph.sample_sweep.ids)} of the sequences. "
+        return CoarseClusters(labels, outliers.mask, epsilon, advice + graph.sample_sweep.advice)
+
     @stage(embeddings, "hits", "cosine_threshold")
     def network(self) -> HitNetwork:
         """Residue hits between sequences. They do not depend on epsilon."""
@@ -157,7 +189,7 @@ class Analysis:
 
     def merge_groups(self) -> tuple[Ints, Bools]:
         """The cluster labels and outlier mask that decide what the alignment merges first."""
-        return self.clusters.labels, self.outliers.mask
+        return self.coarse_clusters.labels, self.coarse_clusters.outliers
 
     def mean_diagram(self, rows: Ints) -> FrechetMean:
         """The Frechet mean of these sequences' diagrams."""

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, read_only
+from pha_core.arrays import Bools, Floats, Ints, read_only
 from pha_core.clustering.hierarchy import NOISE, components, number_by_appearance
-from pha_core.clustering.sweep import sweep_epsilon
+from pha_core.clustering.sweep import Sweep, sweep_epsilon
 from pha_core.compute import thread_map
 from pha_core.sequences import Sequences
 from pha_core.topology.distance_matrix import all_pairs, first_copies
@@ -24,12 +24,12 @@ _SAMPLE = 300
 
 @dataclass(frozen=True, eq=False)
 class NeighbourGraph:
-    """Each measured pair once, and the epsilon that all pairs of a sample suggest."""
+    """Each measured pair once, and the sweep of a sample, which suggests an epsilon."""
 
     count: int
     pairs: Ints
     lengths: Floats
-    suggested: float
+    sample_sweep: Sweep
 
     def labels_at(self, epsilon: float, min_samples: int) -> Ints:
         near = self.lengths <= epsilon
@@ -40,6 +40,16 @@ class NeighbourGraph:
         borders, nearest = np.unique(mixed[~core[mixed]], return_index=True)
         groups[borders] = groups[mixed[core[mixed]][nearest]]
         return number_by_appearance(groups)
+
+
+@dataclass(frozen=True, eq=False)
+class CoarseClusters:
+    """What an alignment needs of the clusters, from all pairs or from the neighbour graph."""
+
+    labels: Ints
+    outliers: Bools
+    epsilon: float
+    advice: str
 
 
 def spread_over(rows: Ints, count: int) -> Ints:
@@ -69,8 +79,8 @@ def build_graph(
     pairs = np.sort(np.column_stack([np.concatenate(sources), np.concatenate(targets)]), axis=1)
     kept = np.unique(pairs[:, 0] * count + pairs[:, 1], return_index=True)[1]
     kept = kept[pairs[kept, 0] != pairs[kept, 1]]
-    suggested = sweep_epsilon(among, min_samples).suggested
-    return NeighbourGraph(count, read_only(pairs[kept]), read_only(lengths[kept]), suggested)
+    sweep = sweep_epsilon(among, min_samples)
+    return NeighbourGraph(count, read_only(pairs[kept]), read_only(lengths[kept]), sweep)
 
 
 def from_sampled_medoid(measure: Measure, members: Ints) -> Floats:
