@@ -1,0 +1,52 @@
+"""The PHA app: navigation and the shared sidebar. Start it with `pha app`."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from pha_core.ui import frame, text
+from pha_core.ui.sidebar import show_sidebar
+from pha_core.ui.visit import browser_cookie
+
+PAGES = Path(__file__).resolve().parent / "pages"
+TITLES = {
+    "sequences": "Sequences",
+    "diagrams": "Diagrams",
+    "epsilon": "Epsilon",
+    "alignment": "Alignment",
+    "projections": "Projections",
+    "tree": "Tree",
+    "logos": "Logos",
+    "contacts": "Contacts",
+    "share": "Save and share",
+}
+FOLLOW_EPSILON = {"diagrams", "alignment", "projections", "tree", "logos", "contacts"}
+
+
+@cache
+def lesson_title(path: Path) -> str:
+    """The first line of the page's docstring."""
+    return path.read_text("utf-8").partition("\n")[0].strip('".')
+
+
+def main() -> None:
+    pages = [
+        st.Page(PAGES / f"{name}.py", title=title, url_path=name)
+        for name, title in TITLES.items()
+        if (PAGES / f"{name}.py").exists()
+    ]
+    lessons = [
+        st.Page(path, title=lesson_title(path), url_path=path.stem.partition("_")[2])
+        for path in sorted(PAGES.glob("learn/[0-9]*.py"))
+    ]
+    page = st.navigation({"": pages, "Learn": lessons}, position="top")
+    frame.begin_page(page.url_path)
+    follows = page.url_path in FOLLOW_EPSILON
+    show_sidebar(epsilon=follows, choices=follows)
+    with text.explained():
+        page.run()
+
+
+app = st.App(main, middleware=[Middleware(browser_cookie)], on_script_error=frame.on_error)

@@ -1,0 +1,58 @@
+"""Sequences: bring a family in, see what was read, and choose the model."""
+
+import streamlit as st
+
+from pha_core.ui import groups_panel, input_panel, model_panel, sequence_table, state, text
+
+EXPLANATION = """
+PHA reads each protein with **ESM-2**, a language model that turns every residue into a point in
+space. The shapes of these point clouds group the proteins into **clusters**, and residues whose
+points match are put in the same **column** of an alignment. This still works when the letters
+themselves have little in common.
+
+1. Load a family here.
+2. On **Epsilon**, choose how finely it is split into clusters.
+3. On **Alignment**, inspect and download the result. The other pages follow your choices.
+
+Nothing is sent to any outside service. Every change made to your input is listed on this page.
+"""
+
+workspace = state.workspace()
+if workspace.source is None:
+    text.header(
+        "Persistent Homology Alignment",
+        "Cluster and align proteins that are too different for letter-by-letter methods.",
+        EXPLANATION,
+    )
+    own, examples = st.columns([5, 6], gap="large")
+    with own:
+        input_panel.show_input()
+        with st.expander(
+            f"Model: ESM-2 {text.plain(workspace.settings.model)}", key="model-choice"
+        ):
+            model_panel.show_model_choice()
+    with examples:
+        input_panel.show_examples()
+else:
+    text.header("Sequences", "What was read, and what goes into the analysis.", EXPLANATION)
+    table, choices = st.columns([7, 4], gap="large")
+    with table:
+        sequence_table.show_summary()
+        sequence_table.show_table()
+    with choices:
+        with st.container(horizontal=True):
+            if not workspace.keeps_alignment and "clusters" in workspace.colourings:
+                state.page_button("Find clusters", "epsilon", primary=True)
+            verb = "View the alignment" if workspace.keeps_alignment else "Align"
+            state.page_button(verb, "alignment", primary=workspace.keeps_alignment)
+        st.subheader("Model", anchor=False)
+        model_panel.show_model_choice()
+        with st.expander("Labels and groups", key="labels-and-groups"):
+            groups_panel.show_labels()
+            groups_panel.show_groups()
+    st.divider()
+    own, examples = st.columns([5, 6], gap="large")
+    with own:
+        input_panel.show_input()
+    with examples:
+        input_panel.show_examples()

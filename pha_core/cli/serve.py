@@ -1,0 +1,118 @@
+"""`pha app` and `pha prepare`."""
+
+import os
+import runpy
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pha_core.cli.common import MODEL, notify, showing_progress, with_settings
+from pha_core.errors import SettingsError
+from pha_core.settings import Settings
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_USUAL_PORTS = range(8501, 8601)
+_EVERY_INTERFACE = "0.0.0.0"
+
+
+def app(
+    host: Annotated[
+        str,
+        typer.Option(help=f"Address to listen on. {_EVERY_INTERFACE} serves the whole network."),
+    ] = "127.0.0.1",
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="The default is the first free from 8501.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the app in a browser.")] = True,
+    shared: Annotated[
+        bool, typer.Option("--shared", help="Apply a classroom's limits behind a proxy or tunnel.")
+    ] = False,
+) -> None:
+    """Start the app."""
+    from pha_core.serving import SHARED_VARIABLE, is_loopback
+
+    port = _free_port(host, port)
+    shared = shared or not is_loopback(host)
+    if shared:
+        os.environ[SHARED_VARIABLE] = "1"
+    own_host = "127.0.0.1" if host in (_EVERY_INTERFACE, "::") else host
+    notify(f"PHA is at {_url(own_host, port)}  (Ctrl+C stops it)")
+    if host == _EVERY_INTERFACE:
+        for address in _network_addresses():
+            notify(f"Others on this network can open {_url(address, port)}")
+    if browser:
+        threading.Thread(target=_open_when_up, args=(own_host, port), daemon=True).start()
+    sys.argv = ["streamlit", "run", str(_entry_point()), *server_options(host, port, shared)]
+    runpy.run_module("streamlit", run_name="__main__")
+
+
+def server_options(host: str, port: int, shared: bool) -> list[str]:
+    """A private server answers only to its own names, so that no web page can pose as it."""
+    names = ["*"] if shared else dict.fromkeys(["localhost", "127.0.0.1", host])
+    return [
+        f"--server.address={host}",
+        f"--server.port={port}",
+        *(f"--server.allowedHosts={name}" for name in names),
+        "--server.headless=true",
+        "--browser.gatherUsageStats=false",
+        "--logger.hideWelcomeMessage=true",  # it would look up the machine's public address
+        "--logger.level=warning",
+    ]
+
+
+def _entry_point() -> Path:
+    """A wheel carries the app inside the package; a checkout has it alongside."""
+    installed = _PACKAGE / "_app" / "app.py"
+    return installed if installed.exists() else _PACKAGE.parent / "app.py"
+
+
+def _free_port(host: str, wanted: int | None) -> int:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for port in [wanted] if wanted else _USUAL_PORTS:
+        try:
+            with socket.create_server((host, port), family=family):
+                return port
+        except OSError as error:
+            reason = error.strerror
+    raise SettingsError(f"Cannot listen on {host}: {reason}. Choose another --host or --port.")
+
+
+def _network_addresses() -> list[str]:
+    import psutil
+
+    from pha_core.serving import is_loopback
+
+    addresses = (each for interface in psutil.net_if_addrs().values() for each in interface)
+    return [
+        a.address for a in addresses if a.family == socket.AF_INET and not is_loopback(a.address)
+    ]
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _open_when_up(host: str, port: int) -> None:
+    while True:
+        try:
+            socket.create_connection((host, port)).close()
+        except OSError:
+            time.sleep(0.05)
+        else:
+            webbrowser.open(_url(host, port))
+            return
+
+
+@with_settings(MODEL)
+def prepare(settings: Settings) -> None:
+    """Fetch the model, embed the examples and compile the code, so that a class needs no wait."""
+    from pha_core import preparation
+
+    with showing_progress():
+        preparation.embed_examples(settings)

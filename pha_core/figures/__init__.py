@@ -1,0 +1,1 @@
+"""Core types in, plotly or matplotlib figures out, in one theme."""

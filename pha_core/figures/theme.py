@@ -1,0 +1,125 @@
+"""One visual language. Every colour reads on both a light and a dark page."""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+from pha_core.grouping import Grouping
+
+# Six hues after Okabe and Ito, then each the farthest from all before it under normal vision and
+# simulated protanopia, deuteranopia and tritanopia.
+PALETTE = (
+    *("#1F77C4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#D0C880", "#805030"),
+    *("#00E0E8", "#B01070", "#F8B8B0", "#70A848", "#883898", "#9888F8", "#006878", "#E04060"),
+)
+_SYMBOLS = ("circle", "diamond", "square", "cross", "x")  # these exist in 3-D too
+_SLOTS_PER_SYMBOL = 8
+
+ACCENT = "#14958A"
+HIGHLIGHT = "#E8457C"
+MUTED = "#9AA0A8"
+FAINT = "rgba(140,148,160,0.22)"
+GOOD, BAD = PALETTE[0], PALETTE[5]
+SEQUENTIAL = "Viridis"
+DIVERGING = "RdBu_r"
+
+
+def _scheme(colours: dict[str, str]) -> dict[str, str]:
+    return {letter: colour for letters, colour in colours.items() for letter in letters}
+
+
+RESIDUE_SCHEMES = {
+    "Colour-blind safe": _scheme(
+        {
+            "AVILM": "#56B4E9",
+            "FWY": "#9888F8",
+            "KRH": "#1F77C4",
+            "DE": "#D55E00",
+            "STNQ": "#009E73",
+            "G": "#E69F00",
+            "P": "#D0C880",
+            "C": "#CC79A7",
+        }
+    ),
+    "Clustal": _scheme(
+        {
+            "AILMFWV": "#80A0F0",
+            "KR": "#F01505",
+            "DE": "#C048C0",
+            "NQST": "#15C015",
+            "C": "#F08080",
+            "G": "#F09048",
+            "P": "#C0C000",
+            "HY": "#15A4A4",
+        }
+    ),
+}
+
+_AXIS = {"automargin": True, "zeroline": False, "gridcolor": FAINT, "title": {"standoff": 8}}
+_TEMPLATE = go.layout.Template(
+    layout={
+        "colorway": PALETTE,
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+        "hovermode": "closest",
+        "hoverlabel": {"align": "left", "namelength": -1},
+        "plot_bgcolor": "rgba(0,0,0,0)",
+    }
+)
+
+
+def ink(dark: bool) -> str:
+    return "#E3E8EE" if dark else "#1C2530"
+
+
+def paper(dark: bool) -> str:
+    return "#12171D" if dark else "#FFFFFF"
+
+
+def escape(text: str) -> str:
+    """Users' text as a plotly label, which would otherwise read tags, templates and TeX."""
+    return html.escape(text, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def translucent(colour: str, alpha: float) -> str:
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return f"rgba({red},{green},{blue},{alpha})"
+
+
+def group_colour(slot: int) -> str:
+    """Grey for -1: noise, or a sequence in no group."""
+    return MUTED if slot < 0 else PALETTE[slot % len(PALETTE)]
+
+
+def group_symbol(slot: int) -> str:
+    """With the colour, this tells 80 groups apart."""
+    return "circle-open" if slot < 0 else _SYMBOLS[slot // _SLOTS_PER_SYMBOL % len(_SYMBOLS)]
+
+
+def group_colours(grouping: Grouping) -> list[str]:
+    return [group_colour(slot) for slot in grouping.slots]
+
+
+def row_colours(grouping: Grouping) -> list[str]:
+    colours = [*group_colours(grouping), MUTED]
+    return [colours[label] for label in grouping.labels.tolist()]
+
+
+def new_figure(x_title: str = "", y_title: str = "", **layout: Any) -> go.Figure:
+    figure = go.Figure(layout={**_frame(), "xaxis_title": x_title, "yaxis_title": y_title})
+    return figure.update_layout(**layout) if layout else figure
+
+
+def style(figure: go.Figure) -> go.Figure:
+    """Give the theme to a figure that `new_figure` did not make, such as one with subplots."""
+    figure.layout.template = None
+    return figure.update_layout(_frame())
+
+
+def _frame() -> dict[str, Any]:
+    return {
+        "template": _TEMPLATE,
+        "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+        "legend": {"itemsizing": "constant"},
+    }

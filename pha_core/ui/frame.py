@@ -1,0 +1,51 @@
+"""What surrounds every page: the visit, the address, the styles and the error messages."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from pha_core import links
+from pha_core.ui import jobs, state, text, visit
+
+ASSETS = Path(__file__).parent / "assets"
+_STYLE = f"<style>{(ASSETS / 'page.css').read_text('utf-8')}</style>"
+_LARGE_TEXT = "<style>html { font-size: 20px !important; }</style>"
+_SCRIPT = f"<script>{(ASSETS / 'page.js').read_text('utf-8')}</script>"
+
+
+def begin_page(page: str) -> None:
+    st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=260)
+    st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
+    if visit.arrive():
+        state.guarded(lambda: state.load(links.follow_link(st.query_params)))()
+        visit.current().start = state.workspace()
+    jobs.begin_run(page)
+    _write_address()
+    st.html(_STYLE + (_LARGE_TEXT if visit.current().large_text else ""))
+    with st.container(key="page-script"):
+        st.html(_SCRIPT, unsafe_allow_javascript=True)
+        if st.session_state.pop("reload", False):
+            address = f"'?{visit.TOKEN_PARAMETER}={visit.current().token}'"
+            script = f"history.replaceState(null, '', {address}); location.reload();"
+            st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    place = st.empty()  # always there, so that a message does not make the page's charts remount
+    if refusal := st.session_state.pop("refusal", None):
+        with place:
+            text.show_error(refusal)
+
+
+def on_error(error: Exception) -> bool:
+    """Streamlit has logged the traceback; the visitor gets a sentence."""
+    text.show_error(error)
+    return True
+
+
+def _write_address() -> None:
+    """The address bar is always a link to this page, example and settings."""
+    wanted = links.link_parameters(state.workspace())
+    wanted[visit.TOKEN_PARAMETER] = visit.current().token
+    for name in links.PARAMETERS:
+        if name in st.query_params and name not in wanted:
+            del st.query_params[name]
+    if changed := {k: value for k, value in wanted.items() if st.query_params.get(k) != value}:
+        st.query_params.update(changed)

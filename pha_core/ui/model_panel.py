@@ -1,0 +1,76 @@
+"""The choice of language model, with what each costs."""
+
+import streamlit as st
+
+from pha_core import limits
+from pha_core.embedding.catalogue import MODELS
+from pha_core.embedding.loading import is_downloaded
+from pha_core.settings import CHOICES, HELP, PRESETS, Settings
+from pha_core.ui import state, text
+
+_CHARACTER = {
+    "8M": "quickest",
+    "35M": "the default",
+    "150M": "more accurate",
+    "650M": "most accurate",
+}
+
+
+def show_model_choice() -> None:
+    settings, offered = state.workspace().settings, state.offered_models()
+    state.linked(
+        st.radio,
+        "ESM-2 size",
+        settings.model if settings.model in offered else None,
+        on_change=lambda model: state.change_settings(model=model, layer=None),
+        key="model",
+        options=offered,
+        format_func=lambda model: f"**{model}**, {_CHARACTER[model]}",
+        captions=[_cost(model) for model in offered],
+        label_visibility="collapsed",
+    )
+    if settings.model not in offered:
+        st.caption(f"Using {text.literal(settings.model)}.")
+    with st.popover("More model settings", icon=":material/tune:", type="tertiary"):
+        _show_details(settings)
+
+
+def _cost(model: str) -> str:
+    size = limits.describe_bytes(MODELS[model].download_megabytes * 1e6)
+    facts = [f"{size}, on this machine" if is_downloaded(model) else f"{size} to download, once"]
+    workspace = state.workspace()
+    if workspace.source is not None:
+        cost = limits.estimate(workspace.analysis(state.STORE).sequences, model)
+        facts += [
+            limits.describe_seconds(cost.seconds),
+            f"{limits.describe_bytes(cost.memory)} RAM",
+        ]
+    return " · ".join(facts)
+
+
+def _show_details(settings: Settings) -> None:
+    if not state.serves_others():
+        state.linked(
+            st.text_input,
+            "Another ESM-2 hub name, or a folder",
+            "" if settings.model in MODELS else settings.model,
+            on_change=lambda name: state.change_settings(
+                model=name.strip() or Settings.model, layer=None
+            ),
+            key="other-model",
+            help=HELP["model"],
+        )
+        state.setting(st.text_input, "device", "Device")
+    state.setting(
+        st.number_input, "layer", "Layer", min_value=0, step=1, placeholder="The last but one"
+    )
+    state.setting(st.selectbox, "precision", "Number format", options=CHOICES["precision"])
+    state.setting(st.checkbox, "keep_end_tokens", "Keep the start and end tokens")
+    defaults = {name: getattr(Settings, name) for name in PRESETS["original"]}
+    with st.container(horizontal=True):
+        st.button(
+            "Use the original method",
+            help="The model, layer and distance with which the method was first published.",
+            on_click=state.guarded(lambda: state.change_settings(preset="original")),
+        )
+        st.button("Use the defaults", on_click=lambda: state.change_settings(**defaults))

@@ -1,0 +1,189 @@
+"""What is loaded, and the choices that every page shares."""
+
+from html import escape
+
+import streamlit as st
+
+from pha_core.analysis import Analysis
+from pha_core.errors import InputError
+from pha_core.figures import theme
+from pha_core.formats.text import counted
+from pha_core.grouping import Grouping
+from pha_core.ui import jobs, state, text, visit
+from pha_core.ui.epsilon_slider import epsilon_slider, suggestion_button
+from pha_core.workspace import LABEL_PREFIX, Workspace
+
+_COLOURINGS = {"clusters": "Clusters", "groups": "Named groups", "none": "Nothing"}
+_LEGEND_ROWS = 12
+_LISTED_IDS = 2_000  # further ones are typed in
+
+
+def show_sidebar(*, epsilon: bool, choices: bool) -> None:
+    workspace = state.workspace()
+    with st.sidebar:
+        _show_loaded(workspace)
+        if workspace.source is not None:
+            if epsilon:
+                _show_epsilon(workspace)
+            if choices:
+                _show_colouring(workspace)
+                _show_reference(workspace)
+            _show_selection(workspace)
+        jobs.show_elsewhere()
+        _show_footer()
+
+
+def _show_loaded(workspace: Workspace) -> None:
+    if workspace.source is None:
+        st.caption("Persistent Homology Alignment. Nothing is loaded yet.")
+        return
+    facts = [counted(len(workspace.included), "sequence")]
+    if workspace.excluded:
+        facts.append(f"{len(workspace.excluded):,} excluded")
+    facts.append(
+        "your alignment" if workspace.keeps_alignment else f"ESM-2 {workspace.settings.model}"
+    )
+    facts.append(f"{workspace.settings.distance} distance")
+    st.html(
+        f'<div class="pha-loaded"><b>{escape(workspace.name)}</b>{escape(" · ".join(facts))}</div>'
+    )
+
+
+def _show_epsilon(workspace: Workspace) -> None:
+    task = Analysis.sweep.task(workspace.analysis(state.STORE))
+    if not task.ready:
+        jobs.redraw_when_ready(task)
+        return
+    with st.container(gap=None):
+        epsilon_slider(task.result())
+        suggestion_button(task.result())
+
+
+def _show_colouring(workspace: Workspace) -> None:
+    state.linked(
+        st.selectbox,
+        "Group and colour by",
+        workspace.colouring,
+        on_change=lambda new: state.update(colour_by=new),
+        key="colour-by",
+        options=workspace.colourings,
+        format_func=lambda each: _COLOURINGS.get(each, f"Label: {each.removeprefix(LABEL_PREFIX)}"),
+    )
+    if workspace.colouring == "clusters":
+        run = workspace.analysis(state.STORE)
+        task = Analysis.clusters.task(run)
+        if task.ready:
+            _show_legend(Grouping.of_clusters(task.result()))
+        elif Analysis.sweep.task(run).ready and (found := jobs.maybe(task, "Clustering")):
+            _show_legend(Grouping.of_clusters(found))
+    elif workspace.colouring != "none":
+        _show_legend(workspace.chosen_groups)
+
+
+def _show_legend(grouping: Grouping) -> None:
+    sizes = grouping.sizes
+    largest = sorted((-sizes).argsort(kind="stable")[:_LEGEND_ROWS])
+    entries = [(grouping.slots[k], grouping.names[k], sizes[k]) for k in largest]
+    if rest := len(grouping.ids) - sizes.sum():
+        entries.append((-1, grouping.rest_name, rest))
+    items = [
+        f'<li><i style="background:{theme.group_colour(slot)}"></i>'
+        f"<span>{escape(name)}</span><small>{size:,}</small></li>"
+        for slot, name, size in entries
+    ]
+    if len(sizes) > _LEGEND_ROWS:
+        items.append(f"<li><small>and {len(sizes) - _LEGEND_ROWS:,} smaller</small></li>")
+    wide = "" if len(items) > 6 and grouping.title == "Clusters" else " pha-wide"
+    st.html(f'<ul class="pha-legend{wide}">{"".join(items)}</ul>')
+
+
+def _show_reference(workspace: Workspace) -> None:
+    ids = workspace.included.ids
+    listed = [*ids[:_LISTED_IDS], ids[workspace.reference_row]]
+    state.linked(
+        st.selectbox,
+        "Reference sequence",
+        ids[workspace.reference_row],
+        on_change=_set_reference,
+        key="reference",
+        options=list(dict.fromkeys(listed)),
+        accept_new_options=len(ids) > _LISTED_IDS,
+        help="Positions in alignments, logos and contact maps are numbered along this sequence.",
+    )
+
+
+def _set_reference(name: str) -> None:
+    if name not in state.workspace().rows:
+        raise InputError(f"No included sequence has the id {name}.")
+    state.update(reference=name)
+
+
+def _show_selection(workspace: Workspace) -> None:
+    counts = {"sequence": len(workspace.selected_ids), "column": len(workspace.column_anchors)}
+    if not any(counts.values()):
+        return
+    with st.container(border=True, key="selection", gap="xsmall"):
+        parts = [counted(number, noun) for noun, number in counts.items() if number]
+        st.markdown(f"**{' and '.join(parts)}** selected")
+        with st.container(horizontal=True):
+            if workspace.selected_ids:
+                with st.popover("Name as group", type="tertiary"), st.form("group", border=False):
+                    st.text_input("Group name", _free_group_name(workspace), key="group-name")
+                    st.form_submit_button("Save group", on_click=state.guarded(_save_group))
+            st.button(
+                "Clear",
+                key="clear-selection",
+                type="tertiary",
+                on_click=lambda: state.update(selected_ids=(), column_anchors=()),
+            )
+
+
+def _free_group_name(workspace: Workspace) -> str:
+    names = (f"Group {number}" for number in range(1, len(workspace.groups) + 2))
+    return next(name for name in names if name not in workspace.groups)
+
+
+def _save_group() -> None:
+    state.save_group(st.session_state.pop("group-name"), state.workspace().selected_ids)
+
+
+def _show_footer() -> None:
+    visitor = visit.current()
+    with st.container(key="sidebar-footer", gap="xxsmall"):
+        state.linked(
+            st.toggle,
+            "Large text",
+            visitor.large_text,
+            on_change=lambda new: setattr(visitor, "large_text", new),
+            key="large-text",
+            help="For a projector.",
+        )
+        with st.container(horizontal=True):
+            st.button(
+                "Reset",
+                icon=":material/restart_alt:",
+                type="tertiary",
+                on_click=_reset,
+                help="Return to how this tab first opened.",
+            )
+            if visitor.previous:
+                st.button(
+                    "Undo",
+                    icon=":material/history:",
+                    type="tertiary",
+                    on_click=_bring_back,
+                    help=f"Bring back {text.literal(visitor.previous.name)} as you left it.",
+                )
+
+
+def _reset() -> None:
+    state.load(visit.current().start)
+    st.query_params.clear()
+    st.session_state["reload"] = True  # a new session returns every control to its default
+
+
+def _bring_back() -> None:
+    visitor = visit.current()
+    previous, visitor.previous = visitor.previous, None
+    if previous:
+        state.load(previous)

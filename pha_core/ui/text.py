@@ -1,0 +1,62 @@
+"""Headings and messages. Streamlit reads labels as Markdown, so users' text goes through here."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from pha_core.errors import PhaError, UnavailableError
+
+# Words of letters and sentence punctuation, which Markdown and its extensions leave alone.
+_HARMLESS = re.compile(r"""(?!www\.)[("']?(?:[^\W_]|[,.'/+=%-](?=[^\W_]))+[)"'%]*[,.;:?!]?""", re.I)
+
+
+def literal(text: str) -> str:
+    """Any text as a code span, in which nothing is interpreted."""
+    text = " ".join(text.split()).replace(":material/", ":\u200bmaterial/")
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}"
+
+
+def plain(text: str) -> str:
+    """Prose that quotes users' text: any word that could be markup becomes a code span."""
+    words = [word if _HARMLESS.fullmatch(word) else literal(word) for word in text.split()]
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", " ".join(words))  # not a numbered list
+
+
+def is_dark() -> bool:
+    return st.context.theme.type == "dark"
+
+
+def header(title: str, lead: str, explanation: str = "") -> None:
+    """The top of every page: its name, one sentence, and more on request."""
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="page-header"):
+        st.title(title, anchor=False, width="content")
+        st.caption(lead)
+        if explanation:
+            with st.popover("How to read this", icon=":material/help:", type="tertiary"):
+                st.markdown(explanation)
+
+
+def show_error(error: Exception) -> None:
+    """The same words as on the command line, and never a traceback."""
+    if isinstance(error, UnavailableError):
+        st.info(plain(str(error)), icon=":material/info:")
+    elif isinstance(error, PhaError):
+        st.error(plain(str(error)), icon=":material/error:")
+    else:
+        st.error(
+            f"PHA met an unexpected problem ({type(error).__name__}). Your work is safe, and the "
+            "other pages still work. The terminal that runs PHA has the details.",
+            icon=":material/bug_report:",
+        )
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Show a refusal in place of the rest of this block, and go on with the page."""
+    try:
+        yield
+    except PhaError as error:
+        show_error(error)

@@ -1,0 +1,79 @@
+"""One visitor's place on the server, which outlives a reload and is closed to everyone else.
+
+It is found by two random values together: a token in the address, which tells tabs apart, and a
+cookie, so that an address that is copied or read off a projector opens nothing.
+"""
+
+import secrets
+import threading
+from dataclasses import dataclass, field
+
+import streamlit as st
+from cachetools import TTLCache
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from pha_core.scheduler import Job
+from pha_core.workspace import Workspace
+
+TOKEN_PARAMETER = "visit"
+_COOKIE = "pha_browser"
+_KEPT_SECONDS = 24 * 3600
+
+
+@dataclass
+class Watch:
+    """A job that the visitor waits for, and the page that last asked for it."""
+
+    job: Job
+    label: str
+    page: str
+
+
+@dataclass(eq=False)
+class Visit:
+    """Reset returns to `start` and Undo to `previous`. `jobs` and `cancelled` are by task key."""
+
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(12))
+    workspace: Workspace = field(default_factory=Workspace)
+    start: Workspace = field(default_factory=Workspace)
+    previous: Workspace | None = None
+    jobs: dict[str, Watch] = field(default_factory=dict)
+    cancelled: set[str] = field(default_factory=set)
+    large_text: bool = False
+
+
+_visits: TTLCache[tuple[str, str], Visit] = TTLCache(2_000, _KEPT_SECONDS)
+_guard = threading.Lock()
+
+
+def current() -> Visit:
+    visit: Visit = st.session_state["visit"]
+    return visit
+
+
+def arrive() -> bool:
+    """Find this tab's visit or begin one, and say whether it is new."""
+    browser, token = st.context.cookies.get(_COOKIE, ""), st.query_params.get(TOKEN_PARAMETER, "")
+    with _guard:
+        known = st.session_state.get("visit") or _visits.get((browser, token))
+        visit = st.session_state["visit"] = known or Visit()
+        _visits[browser, visit.token] = visit
+    return known is None
+
+
+def browser_cookie(app: ASGIApp) -> ASGIApp:
+    """Middleware that gives each browser its random cookie."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                cookie = f"{_COOKIE}={secrets.token_urlsafe(18)}; Path=/; HttpOnly; SameSite=Lax"
+                MutableHeaders(scope=message).append("set-cookie", cookie)
+            await send(message)
+
+        lacks_it = scope["type"] == "http" and _COOKIE not in HTTPConnection(scope).cookies
+        await app(scope, receive, send_with_cookie if lacks_it else send)
+
+    return serve
