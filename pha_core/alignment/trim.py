@@ -54,7 +54,7 @@ class Trimming:
 
     def notice(self, format: str) -> str:
         fate = (
-            "stay in the file as lower-case insertions"
+            "stay in the file, unaligned, so every row is still its whole sequence"
             if format == _LOSSLESS_FORMAT
             else "are left out, so rows are no longer whole sequences (A3M keeps them)"
         )

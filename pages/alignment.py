@@ -1,0 +1,53 @@
+"""The alignment: view it, see how it was built, compare it, trim it and download it."""
+
+import streamlit as st
+
+from pha_core.figures.alignment_scene import summarise_columns
+from pha_core.ui import jobs, state, text
+from pha_core.ui.alignment_accuracy import show_accuracy
+from pha_core.ui.alignment_comparison import current_comparison, show_comparison
+from pha_core.ui.alignment_evidence import show_evidence
+from pha_core.ui.alignment_files import download_control, trimming_control
+from pha_core.ui.alignment_view import look_controls, show_view
+
+text.header(
+    "Alignment",
+    "Residues in one column are thought to descend from the same ancestral residue.",
+    """
+Each row is a sequence, and a dash is a gap. The band left of the names is its cluster or group.
+
+- **Confidence** estimates the chance that a residue is in the right column.
+- **Conservation** is 1 where all rows hold the same residue; **consensus** is the commonest one.
+- **Guideposts** ▼ are columns fixed by residues that are each other's best match.
+- **Subfamily-specific** columns ◆ are alike within each group and differ between groups.
+
+Drag over names, the ruler or the cells to select; the other pages follow. Click a band to select
+its group. The strip on top is the whole alignment: click it to move.
+
+**Keys:** arrows, Page Up, Page Down, Home and End move; with Shift they select. R selects a row,
+C a column, and Esc clears. N goes to the next motif match. Plus and minus zoom.
+""",
+)
+
+alignment = state.alignment()
+summary = jobs.need(state.analysis().task(summarise_columns, alignment), "Measuring conservation")
+comparison = current_comparison(alignment)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    look = look_controls(alignment, comparing=comparison is not None)
+    trimming = trimming_control(alignment)
+    download_control(alignment, summary, trimming)
+show_view(alignment, summary, look, trimming, comparison)
+
+accuracy, evidence, compared = st.tabs(
+    ["Accuracy", "How this was built", "Compare"], key="alignment-tab", on_change="rerun"
+)
+if accuracy.open:
+    with accuracy:
+        show_accuracy(alignment)
+if evidence.open:
+    with evidence:
+        show_evidence(alignment)
+if compared.open:
+    with compared:
+        show_comparison(alignment)

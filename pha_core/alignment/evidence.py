@@ -1,0 +1,162 @@
+"""The evidence behind an alignment: for one pair of sequences, and for a stretch of columns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pha_core.alignment.alignment import Alignment
+from pha_core.alignment.hits import WEAKEST_HIT, mutual_best
+from pha_core.alignment.posterior import posterior, similarity
+from pha_core.arrays import Bools, Floats, Ints
+from pha_core.errors import UnavailableError
+
+if TYPE_CHECKING:
+    from pha_core.analysis import Analysis
+
+MOST_PIXELS = 400
+MOST_ROWS = 12
+MOST_COLUMNS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class PairEvidence:
+    """Maps have a row for each `step` residues of the first sequence, and hold each block's
+    highest value. `probability` is None for cosine hits. `hits` are the reciprocal best, as
+    (position in the first, position in the second)."""
+
+    rows: tuple[int, int]
+    step: int
+    similarity: Floats
+    probability: Floats | None
+    hits: Ints
+    weights: Floats
+
+    def followed_by(self, alignment: Alignment) -> Bools:
+        """Which hits share a column of the alignment."""
+        residues = self.hits + alignment.sequences.offsets[list(self.rows)]
+        first, second = alignment.residue_columns[residues].T
+        return np.asarray((first == second) & (first >= 0))
+
+
+def pair_evidence(run: "Analysis", first: int, second: int) -> PairEvidence:
+    """What these two sequences say by themselves, before the others vote."""
+    if run.settings.hits == "cosine":
+        cosines = scores = _unit_states(run, first) @ _unit_states(run, second).T
+        probability, weakest = None, max(run.settings.cosine_threshold, WEAKEST_HIT)
+    else:
+        cosines = similarity(run.embeddings, first, second)
+        probability = scores = posterior(run.embeddings, first, second)
+        weakest = WEAKEST_HIT
+    best = mutual_best(scores)
+    strong = scores[best] >= weakest
+    step = -(-max(scores.shape) // MOST_PIXELS)
+    return PairEvidence(
+        (first, second),
+        step,
+        _pooled(cosines, step),
+        None if probability is None else _pooled(probability, step),
+        np.stack(best, axis=1)[strong],
+        scores[best][strong],
+    )
+
+
+def _unit_states(run: "Analysis", row: int) -> Floats:
+    states = run.states(row)[1:-1] if run.settings.keep_end_tokens else run.states(row)
+    return np.asarray(states / np.linalg.norm(states, axis=1, keepdims=True))
+
+
+def _pooled(values: Floats, step: int) -> Floats:
+    for axis in (0, 1):
+        values = np.maximum.reduceat(values, np.arange(0, values.shape[axis], step), axis)
+    return values
+
+
+@dataclass(frozen=True)
+class Post:
+    """A guidepost of `size` residues, drawn at the column that holds most of them."""
+
+    column: int
+    size: int
+    letters: str
+    refused: bool
+
+
+@dataclass(frozen=True, eq=False)
+class WindowEvidence:
+    """The network and the DAG inside `columns`.
+
+    `hits` are the reciprocal best among the shown `rows`, as (place in `rows`, column) for each
+    of their two ends. `anchored` flags the cells of those rows that belong to a guidepost.
+    `posts` and `steps` draw on all `voters`: a step (earlier, later) counts the sequences in
+    which one guidepost directly follows the other.
+    """
+
+    columns: range
+    rows: Ints
+    voters: int
+    hits: Ints
+    weights: Floats
+    anchored: Bools
+    posts: tuple[Post, ...]
+    steps: dict[tuple[int, int], int]
+
+
+def window_evidence(run: "Analysis", columns: range, wanted: Sequence[int] = ()) -> WindowEvidence:
+    """Shows the `wanted` rows that are in the network, or else rows spread over the clusters."""
+    network, alignment = run.network, run.alignment
+    voters = network.pairing.representatives
+    if len(voters) < 2:
+        raise UnavailableError("A network of hits needs at least two different sequences.")
+    rows = _shown_rows(voters, network.pairing.twins[list(wanted)], run.merge_groups()[0])
+    sequences, column_of = alignment.sequences, alignment.residue_columns
+    row_of = np.repeat(np.arange(len(sequences)), sequences.lengths)
+    place_of = np.full(len(sequences), -1)
+    place_of[rows] = np.arange(len(rows))
+    inside = (column_of >= columns.start) & (column_of < columns.stop)
+    shown, hits = inside & (place_of[row_of] >= 0), network.hits
+    chosen = hits.reciprocal_best() & shown[hits.first] & shown[hits.second]
+    ends = np.stack([hits.first[chosen], hits.second[chosen]], axis=1)
+
+    anchored = np.zeros(len(column_of), bool)
+    post_of, posts = np.full(len(column_of), -1), list[Post]()
+    for refused, groups in (False, network.guideposts.ordered), (True, network.guideposts.refused):
+        for residues in groups:
+            anchored[residues] = not refused
+            if inside[residues].any():
+                column = Counter(column_of[residues].tolist()).most_common(1)[0][0]
+                letters = "".join(
+                    dict(Counter(map(chr, sequences.letters[residues])).most_common())
+                )
+                if column in columns:
+                    post_of[residues] = len(posts)
+                    posts.append(Post(column, len(residues), letters, refused))
+    steps: Counter[tuple[int, int]] = Counter()
+    for row in voters:
+        chain = post_of[sequences.offsets[row] : sequences.offsets[row + 1]]
+        steps.update(_steps(chain[chain >= 0].tolist(), posts))
+    return WindowEvidence(
+        columns,
+        rows,
+        len(voters),
+        np.stack([place_of[row_of[ends]], column_of[ends]], axis=2),
+        hits.weights[chosen],
+        alignment.spread(anchored, False)[rows, columns.start : columns.stop],
+        tuple(posts),
+        dict(steps),
+    )
+
+
+def _steps(chain: list[int], posts: list[Post]) -> set[tuple[int, int]]:
+    """The DAG passes over refused guideposts; the steps to and from them are given too."""
+    return {*pairwise(chain), *pairwise(post for post in chain if not posts[post].refused)}
+
+
+def _shown_rows(voters: Ints, wanted: Ints, labels: Ints) -> Ints:
+    pool = np.intersect1d(wanted, voters)
+    pool = pool if len(pool) >= 2 else voters
+    pool = pool[np.argsort(labels[pool], kind="stable")]
+    return pool[np.linspace(0, len(pool) - 1, min(len(pool), MOST_ROWS)).round().astype(int)]

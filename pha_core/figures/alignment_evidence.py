@@ -1,0 +1,240 @@
+"""How an alignment was built: a pair's similarity map, the hit network and the guidepost DAG."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from pha_core.alignment.alignment import Alignment
+from pha_core.alignment.evidence import PairEvidence, WindowEvidence
+from pha_core.arrays import Floats, Ints
+from pha_core.figures import theme
+from pha_core.formats.text import shorten
+
+_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+_STRONG = 0.5
+_CURVE = np.linspace(0, 1, 9)
+_NAME_MARGIN = 170  # the same in the network and the DAG, so that their columns line up
+
+
+def pair_figure(
+    evidence: PairEvidence, alignment: Alignment, probability: bool = False
+) -> go.Figure:
+    """The cosine or probability map, with the reciprocal best hits on it."""
+    first, second = (theme.escape(shorten(alignment.ids[row])) for row in evidence.rows)
+    figure = theme.new_figure(f"Position in {second}", f"Position in {first}", legend=_LEGEND)
+    values, title = evidence.similarity, "Cosine similarity"
+    if probability and evidence.probability is not None:
+        values, title = evidence.probability, "Pair probability"
+    start, step = (evidence.step + 1) / 2, evidence.step
+    figure.add_heatmap(
+        z=values.astype(np.float32),
+        x0=start,
+        dx=step,
+        y0=start,
+        dy=step,
+        name=title,
+        zmin=0 if probability else float(np.quantile(values, 0.3)),
+        zmax=1 if probability else float(values.max()),
+        colorscale=[theme.translucent(theme.MUTED, 0.04), theme.translucent(theme.GOOD, 1)],
+        colorbar={"title": {"text": title, "side": "right"}, "thickness": 12, "outlinewidth": 0},
+        hovertemplate="%{y} with %{x}: %{z:.2f}<extra></extra>",
+    )
+    table = pair_table(evidence, alignment)
+    size = float(np.clip(450 / (max(values.shape) * step), 3, 7))
+    for followed, name, marker in (
+        (True, "Best hit, aligned", {"color": theme.PALETTE[1], "size": size}),
+        (False, "Best hit, overruled", {"color": theme.HIGHLIGHT, "size": size + 3, "symbol": "x"}),
+    ):
+        hits = table[table["aligned"] == followed]
+        figure.add_scatter(
+            x=hits["second position"],
+            y=hits["first position"],
+            customdata=hits[["first residue", "second residue", "weight"]],
+            mode="markers",
+            marker=marker,
+            name=f"{name} ({len(hits)})",
+            hovertemplate="%{customdata[0]}%{y} with %{customdata[1]}%{x}: "
+            "%{customdata[2]:.2f}<extra></extra>",
+        )
+    high, wide = alignment.sequences.lengths[list(evidence.rows)] + 0.5
+    figure.update_xaxes(range=[0.5, wide], showgrid=False)
+    return figure.update_yaxes(range=[high, 0.5], showgrid=False)
+
+
+def pair_table(evidence: PairEvidence, alignment: Alignment) -> pd.DataFrame:
+    table = {}
+    for name, row, positions in zip(
+        ("first", "second"), evidence.rows, evidence.hits.T, strict=True
+    ):
+        table[f"{name} position"] = positions + 1
+        table[f"{name} residue"] = [alignment.sequences.residues[row][at] for at in positions]
+    return pd.DataFrame(table).assign(
+        weight=evidence.weights.astype(float).round(4), aligned=evidence.followed_by(alignment)
+    )
+
+
+def network_figure(window: WindowEvidence, alignment: Alignment, dark: bool = False) -> go.Figure:
+    """Residues in their columns, joined by their reciprocal best hits."""
+    figure = _column_figure(window, 80 + 28 * max(len(window.rows), 4))
+    (rows, columns), (other_rows, other_columns) = window.hits.transpose(1, 2, 0)
+    same, strong = columns == other_columns, window.weights >= _STRONG
+    for name, colour, chosen in (
+        ("Hit inside a column", theme.GOOD, same),
+        ("Hit across columns", theme.BAD, ~same),
+    ):
+        for is_strong, opacity in (False, 0.16), (True, 0.5):
+            picked = chosen & (strong == is_strong)
+            bulge = np.where(same, 0.5 * (abs(rows - other_rows) / len(window.rows)) ** 0.6, 0)
+            figure.add_scatter(
+                x=_arcs(columns[picked] + 1, other_columns[picked] + 1, 1.5 * bulge[picked]),
+                y=_arcs(rows[picked], other_rows[picked], 0),
+                mode="lines",
+                line={"color": theme.translucent(colour, opacity), "width": 1},
+                name=name,
+                legendgroup=name,
+                showlegend=is_strong,
+                hoverinfo="skip",
+            )
+    shown = slice(window.columns.start, window.columns.stop)
+    letters, index = alignment.letters[window.rows, shown], alignment.index[window.rows, shown]
+    size = float(np.clip(620 / len(window.columns), 11, 19))
+    for name, chosen, fill, ink in (
+        ("Residue in a guidepost", window.anchored, theme.ACCENT, "white"),
+        ("Other residue", ~window.anchored & (index >= 0), theme.paper(dark), theme.ink(dark)),
+    ):
+        y, x = np.nonzero(chosen)
+        figure.add_scatter(
+            x=x + window.columns.start + 1,
+            y=y,
+            text=list(letters[chosen].tobytes().decode()),
+            customdata=index[chosen] + 1,
+            mode="markers+text",
+            marker={"size": size, "color": fill, "line": {"color": theme.MUTED, "width": 0.6}},
+            textfont={"color": ink, "size": size * 0.62},
+            name=name,
+            hovertemplate="%{text}%{customdata}, column %{x}<extra></extra>",
+        )
+    return figure.update_yaxes(
+        tickvals=list(range(len(window.rows))),
+        ticktext=[theme.escape(shorten(alignment.ids[row], 20)) for row in window.rows],
+        range=[len(window.rows) - 0.4, -0.6],
+    )
+
+
+def network_table(window: WindowEvidence, alignment: Alignment) -> pd.DataFrame:
+    table: dict[str, object] = {}
+    for name, (places, columns) in zip(
+        ("first", "second"), window.hits.transpose(1, 2, 0), strict=True
+    ):
+        table[f"{name} id"] = [alignment.ids[row] for row in window.rows[places]]
+        table[f"{name} position"] = alignment.index[window.rows[places], columns] + 1
+        table[f"{name} column"] = columns + 1
+    return pd.DataFrame(table).assign(weight=window.weights.astype(float).round(4))
+
+
+def dag_figure(window: WindowEvidence) -> go.Figure:
+    """Guideposts at their columns and sizes, with an arrow to the next along each sequence."""
+    figure = _column_figure(window, 290)
+    posts = window.posts
+    x, y = _post_places(window)
+    arrows: dict[tuple[bool, int], list[tuple[int, int]]] = defaultdict(list)
+    for (earlier, later), count in window.steps.items():
+        refused = posts[earlier].refused or posts[later].refused
+        arrows[refused, 1 + (4 * count > window.voters)].append((earlier, later))
+    for (refused, width), steps in sorted(arrows.items()):
+        tails, heads = np.array(steps).T
+        colour = theme.translucent(theme.BAD if refused else theme.MUTED, 0.25 + 0.3 * width)
+        # An arrow that passes other guideposts bends around them.
+        bend = np.where(abs(x[heads] - x[tails]) > 1.5, -0.2 * window.voters, 0)
+        tips = np.tile((np.arange(len(_CURVE) + 1) == 5) * (5 + 2 * width), len(steps))
+        figure.add_scatter(
+            x=_arcs(x[tails], x[heads], 0),
+            y=_arcs(y[tails], y[heads], bend),
+            mode="lines+markers",
+            line={"color": colour, "width": width, "shape": "spline"},
+            marker={
+                "symbol": "arrow",
+                "angleref": "previous",
+                "size": tips,
+                "color": colour,
+                "line": {"width": 0},
+                "opacity": 1,
+            },
+            showlegend=False,
+            hoverinfo="skip",
+        )
+    for refused, name, marker in (
+        (False, "Guidepost", {"color": theme.ACCENT}),
+        (True, "Refused: it would close a cycle", {"color": theme.BAD, "symbol": "square"}),
+    ):
+        chosen = [number for number, post in enumerate(posts) if post.refused == refused]
+        size = float(np.clip(620 / len(window.columns), 11, 19))
+        figure.add_scatter(
+            x=x[chosen],
+            y=y[chosen],
+            text=[posts[number].letters[0] for number in chosen],
+            customdata=[" ".join(posts[number].letters) for number in chosen],
+            mode="markers+text",
+            marker=marker | {"size": size},
+            textfont={"color": "white", "size": size * 0.62},
+            name=name,
+            hovertemplate="%{y} residues: %{customdata}<extra></extra>",
+        )
+    if not posts:
+        note = "No guidepost lies in these columns."
+        figure.add_annotation(text=note, xref="paper", yref="paper", x=0.5, y=0.5, showarrow=False)
+    return figure.update_yaxes(
+        title="Sequences joined",
+        range=[0, window.voters * 1.12],
+        dtick=max(1, window.voters // 4),
+    )
+
+
+def dag_table(window: WindowEvidence) -> pd.DataFrame:
+    later = defaultdict(list)
+    for earlier, following in sorted(window.steps):
+        later[earlier].append(str(following + 1))
+    rows = [
+        (
+            number + 1,
+            post.column + 1,
+            post.size,
+            post.letters,
+            post.refused,
+            " ".join(later[number]),
+        )
+        for number, post in enumerate(window.posts)
+    ]
+    names = ["guidepost", "column", "residues", "letters", "refused", "followed by"]
+    return pd.DataFrame(rows, columns=names)
+
+
+def _post_places(window: WindowEvidence) -> tuple[Floats, Floats]:
+    """Guideposts of one column and size are set side by side."""
+    sharing = defaultdict(list)
+    for number, post in enumerate(window.posts):
+        sharing[post.column, post.size].append(number)
+    x, y = np.zeros((2, len(window.posts)))
+    for (column, size), numbers in sharing.items():
+        x[numbers] = column + 0.5 + (np.arange(len(numbers)) + 0.5) / len(numbers)
+        y[numbers] = size
+    return x, y
+
+
+def _column_figure(window: WindowEvidence, height: int) -> go.Figure:
+    figure = theme.new_figure("Alignment column", height=height, legend=_LEGEND, showlegend=True)
+    figure.update_layout(margin_l=_NAME_MARGIN).update_yaxes(showgrid=False)
+    return figure.update_xaxes(
+        range=[window.columns.start + 0.4, window.columns.stop + 0.9],
+        dtick=1 if len(window.columns) <= 30 else 5,
+        showgrid=False,
+    )
+
+
+def _arcs(starts: Floats | Ints, ends: Floats | Ints, bulge: Floats | float) -> Floats:
+    """One coordinate of curves that bulge in the middle, with a break after each."""
+    along = starts[:, None] + (ends - starts)[:, None] * _CURVE
+    curves = along + np.reshape(bulge, (-1, 1)) * 2 * _CURVE * (1 - _CURVE)
+    return np.column_stack([curves, np.full(len(curves), np.nan)]).ravel().astype(np.float32)

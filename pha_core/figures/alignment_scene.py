@@ -1,0 +1,137 @@
+"""All that the viewer draws around the cells: names, groups, ruler, marks and tracks."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from pha_core.alignment.alignment import Alignment
+from pha_core.arrays import Bools, Floats, Ints
+from pha_core.errors import UnavailableError
+from pha_core.family.conservation import profile
+from pha_core.family.specificity import specificity
+from pha_core.family.weights import sequence_weights
+from pha_core.figures import theme
+from pha_core.figures.alignment_cells import Cells
+from pha_core.grouping import Grouping
+
+Scene = dict[str, Any]
+_MOST_CELLS = 12_000_000
+_MOST_ROWS = 20_000
+_MOST_MATCHES = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSummary:
+    """With similar sequences counted as one, as on the Logos page."""
+
+    weights: Floats
+    consensus: str
+    conservation: Floats
+
+
+def summarise_columns(alignment: Alignment) -> ColumnSummary:
+    weights = sequence_weights(alignment.codes)
+    columns = profile(alignment.codes, weights)
+    return ColumnSummary(weights, columns.consensus, columns.conservation)
+
+
+def specific_columns(alignment: Alignment, labels: Ints, summary: ColumnSummary) -> Ints:
+    """The subfamily-specific columns; none where there are no two groups to tell apart."""
+    try:
+        return specificity(alignment.codes, labels, summary.weights).top()
+    except UnavailableError:
+        return np.empty(0, np.int64)
+
+
+def row_order(grouping: Grouping, by_group: bool) -> Ints:
+    """Input order, or group by group with the ungrouped last."""
+    if not by_group:
+        return np.arange(len(grouping.ids))
+    labels = np.where(grouping.labels < 0, len(grouping.names), grouping.labels)
+    return np.argsort(labels, kind="stable")
+
+
+def row_pages(alignment: Alignment) -> list[range]:
+    """The stretches of rows that a browser can hold at once. Nearly always there is one."""
+    size = max(1, min(_MOST_ROWS, _MOST_CELLS // max(alignment.width, 1)))
+    rows = range(len(alignment))
+    return [rows[start : start + size] for start in rows[::size]]
+
+
+def build_scene(
+    alignment: Alignment,
+    cells: Cells,
+    summary: ColumnSummary,
+    *,
+    grouping: Grouping | None = None,
+    reference_row: int | None = None,
+    specific: Ints | None = None,
+    agreement: Floats | None = None,
+    kept: Bools | None = None,
+) -> Scene:
+    """Plain values for JSON. Without a `reference_row`, the ruler counts columns."""
+    tracks = [
+        ("Conservation", summary.conservation, theme.MUTED),
+        ("Confidence", alignment.column_confidence, theme.ACCENT),
+        ("Agreement", agreement, theme.GOOD),
+    ]
+    guideposts = None if alignment.guideposts is None else np.flatnonzero(alignment.guideposts)
+    marks = [
+        _mark("guidepost", guideposts, "triangle", theme.ACCENT),
+        _mark("subfamily-specific", specific, "diamond", theme.PALETTE[1]),
+    ]
+    return {
+        "cellsKey": cells.key,
+        "names": [alignment.ids[row] for row in cells.rows.tolist()],
+        "width": alignment.width,
+        "palette": [swatch._asdict() for swatch in cells.palette],
+        "insertions": cells.insertions.tolist(),
+        "matches": cells.matches[:_MOST_MATCHES].tolist(),
+        "moreMatches": len(cells.matches) > _MOST_MATCHES,
+        "groups": _group_runs(grouping, cells.rows) if grouping else [],
+        "ruler": _ruler(alignment, reference_row),
+        "marks": [mark for mark in marks if mark["columns"]],
+        "consensus": summary.consensus,
+        "tracks": [
+            {"name": name, "colour": colour, "values": _rounded(values)}
+            for name, values, colour in tracks
+            if values is not None
+        ],
+        "trimmed": [] if kept is None else np.flatnonzero(~kept).tolist(),
+        "highlight": theme.HIGHLIGHT,
+    }
+
+
+def _rounded(values: Floats) -> list[float | None]:
+    return [None if value != value else round(value, 2) for value in values.tolist()]
+
+
+def _mark(
+    name: str, columns: Ints | None, shape: Literal["triangle", "diamond"], colour: str
+) -> Scene:
+    listed = [] if columns is None else columns.tolist()
+    return {"name": name, "columns": listed, "shape": shape, "colour": colour}
+
+
+def _ruler(alignment: Alignment, row: int | None) -> Scene:
+    """A number is 0 where the reference has a gap."""
+    if row is None:
+        return {"reference": None, "letters": "", "numbers": list(range(1, alignment.width + 1))}
+    return {
+        "reference": alignment.ids[row],
+        "letters": alignment.letters[row].tobytes().decode(),
+        "numbers": (alignment.index[row] + 1).tolist(),
+    }
+
+
+def _group_runs(grouping: Grouping, rows: Ints) -> list[Scene]:
+    """Each stretch of shown rows that lie in one group."""
+    labels, colours = grouping.labels[rows], [*theme.group_colours(grouping), theme.MUTED]
+    starts = np.flatnonzero(np.diff(labels, prepend=-2)).tolist()
+    return [
+        {"start": start, "stop": stop, "name": grouping.name_of(label), "colour": colours[label]}
+        for start, stop, label in zip(
+            starts, [*starts[1:], len(rows)], labels[starts].tolist(), strict=True
+        )
+    ]

@@ -1,0 +1,145 @@
+"""The Alignment page's viewer with its controls, tied to the state that all pages share."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from pha_core.alignment import motif
+from pha_core.alignment.alignment import Alignment
+from pha_core.alignment.compare import Comparison
+from pha_core.alignment.trim import Trimming
+from pha_core.errors import InputError
+from pha_core.figures import alignment_cells as cells
+from pha_core.figures import alignment_scene as scene
+from pha_core.formats.text import counted
+from pha_core.grouping import Grouping
+from pha_core.ui import jobs, state, text
+from pha_core.ui.viewer import show_scene
+
+COLOURING_KEY = "alignment-colouring"
+
+
+@dataclass(frozen=True)
+class Look:
+    colouring: str
+    motif: str
+    by_group: bool
+    by_reference: bool
+    fade: cells.Fade
+    rows: range
+
+
+def look_controls(alignment: Alignment, comparing: bool) -> Look:
+    colourings = cells.colourings(alignment) + [cells.DISAGREEMENT] * comparing
+    colouring = st.selectbox(
+        "Colours",
+        colourings,
+        format_func="Colours: {}".format,
+        key=COLOURING_KEY,
+        persist_state="session",
+        label_visibility="collapsed",
+        width=240,
+    )
+    pattern = st.text_input(
+        "Find a motif",
+        placeholder="Find a motif, such as GxxxxGK[ST]",
+        icon=":material/search:",
+        key="alignment-motif",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+    pages = scene.row_pages(alignment)
+    rows = pages[0]
+    if len(pages) > 1:
+        rows = st.selectbox(
+            "Rows in the viewer",
+            pages,
+            format_func=lambda page: f"Rows {page.start + 1:,}–{page.stop:,} of {len(alignment):,}",
+            label_visibility="collapsed",
+            width=270,
+        )
+    with st.popover("View", icon=":material/visibility:"):
+        order = _choice("Order rows by", ["Cluster or group", "Input"])
+        numbering = _choice("Number by", ["Reference sequence", "Column"])
+        fade = st.radio(
+            "Pale colour for", cells.fades(alignment), key="alignment-fade", persist_state="session"
+        )
+        st.caption("The reference and the grouping are chosen in the sidebar.")
+    return Look(colouring, pattern.strip(), order == 0, numbering == 0, fade, rows)
+
+
+def _choice(label: str, options: list[str]) -> int:
+    picked = st.radio(label, options, horizontal=True, key=label, persist_state="session")
+    return options.index(picked)
+
+
+def show_view(
+    alignment: Alignment,
+    summary: scene.ColumnSummary,
+    look: Look,
+    trimming: Trimming | None,
+    comparison: Comparison | None,
+) -> None:
+    run, workspace = state.analysis(), state.workspace()
+    # One slot whether or not there is a message, so that the viewer is not built anew.
+    with st.container():
+        grouping = _grouping(alignment)
+        matches = _find(alignment, look.motif)
+    rows = scene.row_order(grouping, look.by_group)[look.rows.start : look.rows.stop]
+    painted = jobs.now(
+        run.task(
+            cells.paint_cells,
+            alignment,
+            rows,
+            summary.consensus,
+            look.colouring,
+            look.fade,
+            matches,
+            comparison,
+        )
+    )
+    specific = run.task(scene.specific_columns, alignment, grouping.labels, summary)
+
+    def select(ids: list[str], columns: list[int]) -> None:
+        state.select(name for name in ids if name in workspace.rows)
+        if tuple(sorted(columns)) != state.workspace().selected_columns(alignment):
+            state.select_columns(alignment, sorted(columns))
+
+    show_scene(
+        painted,
+        scene.build_scene(
+            alignment,
+            painted,
+            summary,
+            grouping=grouping,
+            reference_row=workspace.reference_row if look.by_reference else None,
+            specific=jobs.now(specific),
+            agreement=comparison.column_agreement if comparison else None,
+            kept=trimming.kept if trimming else None,
+        ),
+        "alignment",
+        name=f"{workspace.name}.alignment",
+        selected_ids=workspace.selected_ids,
+        selected_columns=workspace.selected_columns(alignment),
+        on_select=select,
+    )
+
+
+def _grouping(alignment: Alignment) -> Grouping:
+    """A family too large to cluster is still shown."""
+    with text.explained():
+        return state.grouping()
+    return Grouping.whole(alignment.ids)
+
+
+def _find(alignment: Alignment, pattern: str) -> motif.Matches | None:
+    if not pattern:
+        return None
+    try:
+        matches = state.analysis().task(motif.find_motif, alignment.sequences, pattern).result()
+    except InputError as error:
+        text.show_error(error)
+        return None
+    holders = f"{matches.sequence_count:,} of {counted(len(alignment), 'sequence')}"
+    st.caption(f"{text.literal(pattern)} occurs in {holders}.", help=motif.HELP)
+    return matches
