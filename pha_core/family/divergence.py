@@ -25,6 +25,10 @@ _RANDOM_SCORE = -0.5209
 _SCOREDIST_SCALE = 1.337
 
 
+def units_of(correction: Correction) -> str:
+    return "differences per site" if correction == "none" else "substitutions per site"
+
+
 @dataclass(frozen=True, eq=False)
 class Divergence:
     """`values` are substitutions per site, rows by rows.

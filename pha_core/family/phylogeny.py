@@ -13,6 +13,7 @@ from pha_core.family.divergence import MAX_DISTANCE, Correction, divergence
 from pha_core.family.joining import TreeMethod, join_all
 from pha_core.family.rooting import misplaced_count, root_at_midpoint, root_on_outgroup
 from pha_core.family.tree import Tree
+from pha_core.topology.distance_matrix import DistanceMatrix
 
 MAX_LEAVES = 5_000
 _NO_LENGTH = 1e-9
@@ -97,10 +98,10 @@ def bootstrap(
     return Bootstrap(read_only(keys), read_only(counts / replicates))
 
 
-def dendrogram(distances: Floats, ids: tuple[str, ...]) -> Tree:
+def dendrogram(distances: DistanceMatrix) -> Tree:
     """Average linkage of any distances. It shows likeness and makes no claim about descent."""
-    _check_size(len(ids))
-    return join_all(distances, ids, "upgma")
+    _check_size(len(distances))
+    return join_all(distances.values, distances.ids, "upgma")
 
 
 def _split_keys(tree: Tree) -> Ints:

@@ -7,6 +7,7 @@ import numpy as np
 from pha_core.alignment.alignment import GAP_CODE, Alignment
 from pha_core.arrays import Floats, Ints, read_only
 from pha_core.errors import LimitError
+from pha_core.topology.distance_matrix import DistanceMatrix
 
 MAX_POINTS = 5_000
 
@@ -25,9 +26,9 @@ class Space:
     cells: Ints | None = None
 
 
-def distance_space(name: str, ids: tuple[str, ...], distances: Floats) -> Space:
-    _check_size(len(ids))
-    return Space(name, ids, distances)
+def distance_space(name: str, distances: DistanceMatrix) -> Space:
+    _check_size(len(distances))
+    return Space(name, distances.ids, distances.values)
 
 
 def feature_space(name: str, ids: tuple[str, ...], features: Floats) -> Space:

@@ -116,6 +116,20 @@ class Tree:
         ids = tuple(self.ids[leaf] for leaf in leaves)
         return Tree(ids, np.array(joins, np.int64).reshape(-1, 2), np.array(lengths))
 
+    def representatives(self, labels: Ints, count: int) -> list[int]:
+        """Up to `count` leaves: each group in turn gives its farthest from those taken."""
+        places = self.first_places[: len(self)]
+        groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+        groups.sort(key=len, reverse=True)
+        clearance, chosen = np.full(len(self), np.inf), list[int]()
+        while len(chosen) < min(count, len(self)):
+            for leaves in groups:
+                leaf = int(leaves[clearance[leaves].argmax()])
+                if clearance[leaf] > 0 and len(chosen) < count:
+                    chosen.append(leaf)
+                    clearance = np.minimum(clearance, np.abs(places - places[leaf]))
+        return chosen
+
     def _sum_above(self, per_node: np.ndarray) -> np.ndarray:
         sums, parents = per_node.tolist(), self.parents.tolist()
         for node in reversed(range(self.root)):

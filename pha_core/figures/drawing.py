@@ -231,4 +231,5 @@ def _svg_text(text: Text) -> str:
 
 def _svg_hotspot(hotspot: Hotspot) -> str:
     title = "\n".join(map(_escape, hotspot.title.splitlines()))
-    return f'<rect data-column="{hotspot.column}" {_svg_box(hotspot.box)}><title>{title}</title></rect>'
+    attributes = f'data-column="{hotspot.column}" {_svg_box(hotspot.box)}'
+    return f"<rect {attributes}><title>{title}</title></rect>"

@@ -27,7 +27,7 @@ def projection_figure(
     ids, points, names = projection.ids, projection.coordinates, projection.axis_names
     title = f"{projection.method} of {theme.escape(projection.source)}"
     figure = theme.new_figure(
-        title={"text": title, "font": {"size": 14}, "x": 0, "xref": "paper"},
+        title=_title(title),
         showlegend=True,
         uirevision=f"{title} {len(names)} {projection.stress}",
     )
@@ -49,7 +49,12 @@ def projection_figure(
 def shepard_figure(projection: Projection) -> go.Figure:
     """Pairs on the diagonal are drawn at their true distance."""
     given, drawn = projection.shepard.T.astype(np.float32)
-    figure = theme.new_figure("Distance in the input", "Distance in the picture", showlegend=False)
+    figure = theme.new_figure(
+        "Distance in the input",
+        "Distance in the picture",
+        showlegend=False,
+        title=_title(f"Shepard plot of {projection.method}"),
+    )
     marker = {"size": 4, "color": theme.ACCENT, "opacity": 0.35 if len(given) > 200 else 0.8}
     figure.add_scatter(x=given, y=drawn, mode="markers", marker=marker, name="Pair")
     ends, line = [0, float(projection.shepard.max())], {"color": theme.MUTED, "dash": "dash"}
@@ -64,7 +69,8 @@ def scree_figure(explained: Floats, shown: int = 2) -> go.Figure:
         "Share of variance",
         xaxis_dtick=1,
         yaxis={"tickformat": ".0%", "rangemode": "tozero"},
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "x": 1, "xanchor": "right"},
+        title=_title("Scree plot"),
     )
     colours = [theme.ACCENT if axis <= shown else theme.MUTED for axis in axes]
     figure.add_bar(x=axes, y=explained, marker_color=colours, name="Each")
@@ -98,3 +104,7 @@ def loadings_figure(loadings: Floats, cells: Ints, numbering: Numbering, axis: i
             hovertemplate="%{text} at %{hovertext}: %{y:.3f}<extra></extra>",
         )
     return figure
+
+
+def _title(text: str) -> dict[str, object]:
+    return {"text": text, "font": {"size": 14}, "x": 0, "xref": "paper"}

@@ -13,6 +13,7 @@ from pha_core.figures.drawing import INK, Box, Drawing, Line, Text, text_width
 from pha_core.figures.logo import COLOURS, COLUMN_WIDTH, MARGIN, LogoStack, is_scattered
 from pha_core.grouping import Grouping
 
+REPRESENTATIVES = 24
 MOST_ROWS = 200
 MOST_COLUMNS = 150
 _ROW_HEIGHT = 11.0
@@ -59,21 +60,6 @@ def publication_figure(
     stack.add_marks(drawing, columns, x, top + len(rows) * _ROW_HEIGHT, bottom)
     drawing.height = stack.add_key(drawing, columns, x, bottom + 8)
     return drawing
-
-
-def representative_rows(tree: Tree, labels: Ints, count: int) -> list[int]:
-    """Up to `count` leaves: each group in turn gives the one farthest along from those taken."""
-    places = tree.first_places[: len(tree)]
-    groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
-    groups.sort(key=len, reverse=True)
-    clearance, chosen = np.full(len(tree), np.inf), list[int]()
-    while len(chosen) < min(count, len(tree)):
-        for rows in groups:
-            row = int(rows[clearance[rows].argmax()])
-            if clearance[row] > 0 and len(chosen) < count:
-                chosen.append(row)
-                clearance = np.minimum(clearance, np.abs(places - places[row]))
-    return chosen
 
 
 def _add_row(drawing: Drawing, letters: str, x: float, y: float) -> None:

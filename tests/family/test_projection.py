@@ -8,7 +8,7 @@ from pha_core.errors import UnavailableError
 from pha_core.family.mds import mds_steps
 from pha_core.family.pca import pca
 from pha_core.family.projection import FEWEST, project, trustworthiness
-from pha_core.family.space import alignment_space, distance_space, feature_space
+from pha_core.family.space import Space, alignment_space, feature_space
 from tests.family.synthetic import alignment_of, planted_family
 
 
@@ -80,7 +80,7 @@ def test_the_fewest_points_work_with_duplicates_and_broken_triangles(method):
     distances[0, 1] = distances[1, 0] = 0
     distances[1, 2] = distances[2, 1] = 9
     ids = tuple("abcde"[:count])
-    assert np.isfinite(project(distance_space("odd", ids, distances), method, 3).coordinates).all()
+    assert np.isfinite(project(Space("odd", ids, distances), method, 3).coordinates).all()
     with pytest.raises(UnavailableError, match=f"at least {count} sequences"):
         project(space_of(cloud(count - 1)), method)
     with pytest.raises(UnavailableError, match="the same"):

@@ -2,9 +2,9 @@ import io
 
 import numpy as np
 import pytest
+import skbio
 from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist, squareform
-from skbio import DistanceMatrix, TreeNode
 from skbio.tree import nj
 
 from pha_core.errors import LimitError, UnavailableError
@@ -13,6 +13,7 @@ from pha_core.family.phylogeny import MAX_LEAVES, bootstrap, dendrogram, phyloge
 from pha_core.family.rooting import root_at_midpoint, root_on_outgroup
 from pha_core.family.tree import Tree
 from pha_core.formats.newick import format_newick
+from pha_core.topology.distance_matrix import DistanceMatrix
 from tests.family.synthetic import alignment_of, planted_family
 
 
@@ -22,7 +23,7 @@ def random_distances(count, seed):
 
 
 def parsed(tree):
-    return TreeNode.read(io.StringIO(format_newick(tree)))
+    return skbio.TreeNode.read(io.StringIO(format_newick(tree)))
 
 
 def paths(node, ids):
@@ -32,7 +33,7 @@ def paths(node, ids):
 @pytest.mark.parametrize("count", [3, 4, 7, 30, 130])
 def test_neighbour_joining_matches_scikit_bio(count):
     distances, ids = random_distances(count, count)
-    ours, theirs = parsed(join_all(distances, ids)), nj(DistanceMatrix(distances, ids))
+    ours, theirs = parsed(join_all(distances, ids)), nj(skbio.DistanceMatrix(distances, ids))
     assert ours.compare_rfd(theirs, rooted=False) == 0
     assert np.allclose(paths(ours, ids), paths(theirs, ids), atol=1e-4)
 
@@ -41,7 +42,8 @@ def test_neighbour_joining_matches_scikit_bio(count):
 def test_upgma_matches_scipy(count):
     distances, ids = random_distances(count, count)
     expected = squareform(cophenet(linkage(squareform(distances), "average")))
-    assert np.allclose(paths(parsed(dendrogram(distances, ids)), ids), expected, atol=1e-4)
+    tree = dendrogram(DistanceMatrix(ids, distances))
+    assert np.allclose(paths(parsed(tree), ids), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("method", ["nj", "upgma"])

@@ -1,0 +1,45 @@
+"""What a column of labels says: whether it is a measurement, and how well clusters match it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pha_core.arrays import Floats, Ints
+from pha_core.clustering.agreement import adjusted_rand
+from pha_core.errors import UnavailableError
+from pha_core.grouping import Grouping
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """Over the labelled sequences. `counts` are groups by clusters, with noise last.
+
+    `adjusted_rand` is 1 for the same groups and about 0 for chance. `purity` is the share of
+    sequences that are in a cluster whose commonest label is their own.
+    """
+
+    counts: Ints
+    adjusted_rand: float
+    purity: float
+
+
+def agreement(groups: Grouping, clusters: Grouping) -> Agreement:
+    known = groups.labels >= 0
+    if known.sum() < 2:
+        raise UnavailableError("Agreement needs at least two sequences with a label.")
+    given, found = groups.labels[known], clusters.labels[known]
+    counts = np.zeros((len(groups.names), len(clusters.names) + 1), np.int64)
+    np.add.at(counts, (given, found), 1)
+    purity = counts[:, :-1].max(axis=0).sum() / known.sum()
+    return Agreement(counts, adjusted_rand(given, found), float(purity))
+
+
+def as_numbers(values: Sequence[str | None]) -> Floats | None:
+    """The labels as numbers, with NaN for a missing one; `None` unless they all are numbers."""
+    try:
+        numbers = np.array([math.nan if value is None else float(value) for value in values])
+    except ValueError:
+        return None
+    return numbers if np.isfinite(numbers).any() and not np.isinf(numbers).any() else None

@@ -1,0 +1,40 @@
+"""An alignment read by group: everything that logos and their tables are drawn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pha_core.alignment.alignment import Alignment
+from pha_core.errors import UnavailableError
+from pha_core.family.logo import Logo, family_logo, group_logos
+from pha_core.family.specificity import Specificity, specificity
+from pha_core.family.weights import sequence_weights
+from pha_core.grouping import Grouping
+
+
+@dataclass(frozen=True, eq=False)
+class Subfamilies:
+    """`logos` start with the whole family. Without `positions`, `reason` says why."""
+
+    logos: tuple[Logo, ...]
+    positions: Specificity | None
+    reason: str = ""
+
+    @property
+    def marked(self) -> tuple[int, ...]:
+        return tuple(self.positions.top().tolist()) if self.positions else ()
+
+
+def subfamilies(
+    alignment: Alignment, grouping: Grouping, weighted: bool = True, only: tuple[int, ...] = ()
+) -> Subfamilies:
+    """Logos of the largest groups and positions over all groups, or both for `only` these."""
+    codes, labels = alignment.codes, grouping.labels
+    weights = sequence_weights(codes) if weighted else None
+    logos = family_logo(codes, weights), *group_logos(codes, weights, grouping, only or None)
+    if only:
+        labels = np.where(np.isin(labels, only), labels, -1)
+    try:
+        return Subfamilies(logos, specificity(codes, labels, weights))
+    except UnavailableError as error:
+        return Subfamilies(logos, None, str(error))

@@ -1,0 +1,105 @@
+"""The numbers behind logos, projections and trees. Columns, positions and nodes count from 1."""
+
+import numpy as np
+import pandas as pd
+
+from pha_core.arrays import Floats, Ints
+from pha_core.family.labels import Agreement
+from pha_core.family.logo import Logo, Numbering
+from pha_core.family.projection import Projection
+from pha_core.family.specificity import Specificity
+from pha_core.family.tree import Tree
+from pha_core.figures.logo import LogoStack
+from pha_core.grouping import Grouping
+from pha_core.sequences import AMINO_ACIDS
+
+
+def positions_table(
+    found: Specificity, grouping: Grouping, numbering: Numbering, count: int | None = None
+) -> pd.DataFrame:
+    """The best `count` columns, or all, with each group's commonest residue."""
+    best = found.ranking[:count]
+    residues = {
+        f"In {grouping.names[label]}": [profile.commonest[column] for column in best]
+        for label, profile in zip(found.groups, found.profiles, strict=True)
+    }
+    return pd.DataFrame(
+        {
+            "Position": [numbering.names[column] for column in best],
+            "Score": found.scores[best].round(4),
+            **residues,
+            "Same within": found.within[best].round(4),
+            "Same between": found.between[best].round(4),
+            "Occupancy": found.occupancy[best].round(4),
+            "Column": best + 1,
+        }
+    )
+
+
+def pssm_table(
+    logo: Logo, numbering: Numbering, values: Floats | None = None, columns: Ints | None = None
+) -> pd.DataFrame:
+    """`values` are columns by `AMINO_ACIDS`; the default is the logo's log-odds."""
+    values = logo.profile.pssm() if values is None else values
+    table = pd.DataFrame(
+        {
+            "Position": numbering.names,
+            "Column": np.arange(len(values)) + 1,
+            "Consensus": list(logo.profile.consensus),
+            "Occupancy": logo.profile.occupancy.round(4),
+            **dict(zip(AMINO_ACIDS, values.T.round(4), strict=True)),
+        }
+    )
+    return table if columns is None else table.iloc[columns]
+
+
+def heights_table(stack: LogoStack, columns: Ints) -> pd.DataFrame:
+    """The height of every letter drawn."""
+    tables = [
+        pssm_table(logo, stack.numbering, heights, columns).assign(Group=logo.name)
+        for logo, heights in zip(stack.logos, stack.heights, strict=True)
+    ]
+    return pd.concat(tables).set_index("Group").reset_index()
+
+
+def coordinates_table(projection: Projection, grouping: Grouping) -> pd.DataFrame:
+    groups = [grouping.name_of(label) for label in grouping.labels.tolist()]
+    axes = dict(zip(projection.axis_names, projection.coordinates.T, strict=True))
+    return pd.DataFrame({"id": projection.ids, "group": groups, **axes})
+
+
+def loadings_table(loadings: Floats, cells: Ints, numbering: Numbering) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Position": [numbering.names[column] for column in cells[:, 0]],
+            "Column": cells[:, 0] + 1,
+            "Residue": [AMINO_ACIDS[code] for code in cells[:, 1]],
+            **{f"PC{axis}": each.round(5) for axis, each in enumerate(loadings.T, 1)},
+        }
+    )
+
+
+def agreement_table(found: Agreement, groups: Grouping, clusters: Grouping) -> pd.DataFrame:
+    """A row for each pair of a label and a cluster that share sequences, largest first."""
+    labels, places = np.nonzero(found.counts)
+    table = pd.DataFrame(
+        {
+            "Label": np.array(groups.names)[labels],
+            "Cluster": np.array([*clusters.names, clusters.rest_name])[places],
+            "Sequences": found.counts[labels, places],
+        }
+    )
+    return table.sort_values("Sequences", ascending=False, kind="stable")
+
+
+def nodes_table(tree: Tree) -> pd.DataFrame:
+    """The leaves, then the joins. The root is last, and its own parent."""
+    return pd.DataFrame(
+        {
+            "node": np.arange(tree.root + 1) + 1,
+            "id": [*tree.ids, *[""] * len(tree.joins)],
+            "parent": tree.parents + 1,
+            "length": tree.lengths,
+            "support": tree.support,
+        }
+    )

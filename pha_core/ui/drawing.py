@@ -1,0 +1,47 @@
+"""A `Drawing` in a page: inline SVG that takes the page's text colour, with clickable columns."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from pha_core.figures.drawing import Drawing
+from pha_core.ui import visit
+
+_CSS = """
+svg { display: block; width: 100%; color: var(--st-text-color); user-select: none; }
+.clickable [data-column] { cursor: pointer; }
+[data-column]:hover { fill-opacity: 0.12; }
+"""
+# The markup comes from `Drawing.svg`, which escapes all text.
+_JS = """
+export default function ({ data, parentElement, setTriggerValue }) {
+  const holder = parentElement.querySelector("div");
+  holder.innerHTML = data.svg;
+  holder.style.maxWidth = `${data.width}px`;
+  holder.className = data.clickable ? "clickable" : "";
+  holder.onclick = ({ target }) => {
+    if (data.clickable && target.dataset.column) setTriggerValue("column", target.dataset.column);
+  };
+}
+"""
+_PIXELS_PER_POINT = 1.6
+_LARGE_PIXELS_PER_POINT = 2.4
+
+
+def show_drawing(
+    drawing: Drawing, key: str, on_column: Callable[[int], None] | None = None
+) -> None:
+    """`on_column` gets the column that was clicked, before the next rerun."""
+
+    def clicked() -> None:
+        if on_column and (column := st.session_state[f"drawing-{key}"].get("column")):
+            on_column(int(column))
+
+    zoom = _LARGE_PIXELS_PER_POINT if visit.current().large_text else _PIXELS_PER_POINT
+    data = {
+        "svg": drawing.svg(on_screen=True),
+        "width": drawing.width * zoom,
+        "clickable": on_column is not None,
+    }
+    component = st.components.v2.component("pha_drawing", html="<div></div>", css=_CSS, js=_JS)
+    component(key=f"drawing-{key}", data=data, on_column_change=clicked)

@@ -1,0 +1,184 @@
+"""The parts of the Projections page."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from pha_core.family.labels import agreement, as_numbers
+from pha_core.family.logo import Numbering
+from pha_core.family.projection import Projection
+from pha_core.family.space import Space, alignment_space, distance_space, feature_space
+from pha_core.figures import family_tables as tables
+from pha_core.figures import projection as figures
+from pha_core.figures.points import Shading
+from pha_core.grouping import Grouping
+from pha_core.ui import charts, jobs, state, text
+from pha_core.ui.groups_panel import show_labels
+from pha_core.workspace import LABEL_PREFIX
+
+_SOURCES = ("Current distances", "Mean embeddings", "One-hot alignment")
+_CHECK_HEIGHT = 300
+
+
+def source_control() -> str:
+    return st.selectbox(
+        "Input",
+        _SOURCES,
+        key="projection-source",
+        persist_state="session",
+        width=190,
+        help="The current distances are the ones that are clustered; see the Epsilon page.",
+    )
+
+
+def chosen_space(source: str) -> Space:
+    run = state.analysis()
+    if source == "One-hot alignment":
+        task = run.task(alignment_space, state.alignment())
+    elif source == "Mean embeddings":
+        name = f"mean ESM-2 {run.settings.model} embeddings"
+        task = run.task(feature_space, name, run.sequences.ids, state.embeddings().means)
+    else:
+        state.sweep()
+        task = run.task(distance_space, f"the {run.settings.distance} distances", run.distances)
+    return jobs.need(task, "Measuring distances")
+
+
+def shading_control() -> str:
+    labels, numeric = state.workspace().labels, []
+    for place, column in enumerate(labels.columns if labels else ()):
+        if labels and as_numbers([row[place] or None for row in labels.rows]) is not None:
+            numeric.append(LABEL_PREFIX + column)
+    return st.selectbox(
+        "Colour",
+        ["Group", "Length", "Silhouette", *numeric],
+        format_func=lambda each: each.removeprefix(LABEL_PREFIX),
+        key="projection-colour",
+        persist_state="session",
+        width=140,
+        help="Groups are the clusters, named groups or labels chosen in the sidebar. A silhouette "
+        "near 1 means that a sequence sits well in its cluster; below 0, it is nearer another.",
+    )
+
+
+def chosen_shading(choice: str) -> Shading | None:
+    workspace = state.workspace()
+    if choice == "Length":
+        return Shading("Residues", state.analysis().sequences.lengths.astype(float))
+    if choice == "Silhouette":
+        values = state.clusters().silhouettes
+        if np.isnan(values).all():
+            st.caption("Silhouettes are undefined: they need two clusters or more, not all single.")
+        return Shading("Silhouette", values)
+    if workspace.labels and choice.startswith(LABEL_PREFIX):
+        column = choice.removeprefix(LABEL_PREFIX)
+        numbers = as_numbers(workspace.labels.join(workspace.sequences, column).values)
+        if numbers is not None:
+            return Shading(
+                column, numbers[np.isin(workspace.sequences.ids, workspace.included.ids)]
+            )
+    return None
+
+
+def show_projection(
+    projection: Projection, colouring: Grouping | Shading, grouping: Grouping, *, alone: bool
+) -> None:
+    figure = figures.projection_figure(projection, colouring, state.workspace().selected_ids)
+    charts.show_chart(
+        figure.update_layout(showlegend=alone),
+        projection.method,
+        data=lambda: tables.coordinates_table(projection, grouping),
+        height=470 if alone else 380,
+        on_select=lambda points: state.select(charts.selected_ids(points)),
+    )
+    facts = [
+        f"Stress **{projection.stress:.2f}**",
+        f"trustworthiness **{projection.trustworthiness:.2f}**",
+    ]
+    if projection.components:
+        shown = projection.components.explained[: projection.coordinates.shape[1]]
+        facts.append(f"**{shown.sum():.0%}** of the variance")
+    if projection.neighbours:
+        facts.append(f"{projection.neighbours} neighbours")
+    st.caption(" · ".join(facts))
+
+
+def show_checks(space: Space, projections: Sequence[Projection]) -> None:
+    """A Shepard plot for each picture; for PCA also its scree plot, and loadings if any."""
+    if not projections:
+        return
+    st.subheader("How far to trust it", anchor=False)
+    st.caption(
+        "Each dot of a Shepard plot is a pair of sequences. A faithful picture keeps the dots on "
+        "the dashed line; dots below it are pairs drawn too close."
+    )
+    components = projections[0].components
+    count = len(projections) + (components is not None)
+    across = 3 if count in (3, 5) else 2
+    places = iter([place for _ in range(0, count, across) for place in st.columns(across)])
+    if components:
+        with next(places):
+            scree = figures.scree_figure(components.explained, projections[0].coordinates.shape[1])
+            charts.show_chart(scree, "scree", height=_CHECK_HEIGHT)
+    for projection in projections:
+        with next(places):
+            name = f"Shepard {projection.method}"
+            charts.show_chart(figures.shepard_figure(projection), name, height=_CHECK_HEIGHT)
+    if components and components.loadings is not None and space.cells is not None:
+        _show_loadings(components.loadings, space.cells)
+
+
+def _show_loadings(loadings: np.ndarray, cells: np.ndarray) -> None:
+    alignment = state.alignment()
+    numbering = Numbering.of(alignment, state.workspace().reference_row)
+    st.subheader("What each axis is made of", anchor=False)
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.caption(
+            "A residue above the line moves the sequences that have it up this axis, and one "
+            "below moves them down. Select letters to select their columns."
+        )
+        axis = st.segmented_control(
+            "Axis",
+            range(3),
+            default=0,
+            required=True,
+            format_func=lambda axis: f"PC{axis + 1}",
+            key="projection-axis",
+            label_visibility="collapsed",
+        )
+    charts.show_chart(
+        figures.loadings_figure(loadings, cells, numbering, axis),
+        "loadings",
+        data=lambda: tables.loadings_table(loadings, cells, numbering),
+        height=_CHECK_HEIGHT,
+        on_select=lambda points: state.select_columns(
+            alignment, {int(point["customdata"]) for point in points}
+        ),
+    )
+
+
+def show_agreement() -> None:
+    """The labels in use, or else the first column of labels, against the clusters."""
+    workspace = state.workspace()
+    st.subheader("Your labels against the clusters", anchor=False)
+    left, right = st.columns(2, gap="large")
+    with left:
+        show_labels()
+    own = [each for each in workspace.colourings if each not in ("clusters", "none")]
+    if not own or "clusters" not in workspace.colourings:
+        right.caption("Upload labels, or name a selection, to see how well the clusters match.")
+        return
+    if workspace.colouring not in own:
+        workspace = workspace.replace(colour_by=own[0])
+    with right:
+        groups, clusters = workspace.chosen_groups, Grouping.of_clusters(state.clusters())
+        found = jobs.need(state.analysis().task(agreement, groups, clusters), "Comparing labels")
+        st.markdown(
+            f"{text.plain(groups.title)}: adjusted Rand index **{found.adjusted_rand:.2f}**, "
+            f"purity **{found.purity:.0%}**",
+            help="Over the labelled sequences. The index is 1 for the same groups and about 0 by "
+            "chance. Purity is the share whose label is the commonest in their cluster.",
+        )
+        table = tables.agreement_table(found, groups, clusters)
+        st.dataframe(table, hide_index=True, height=min(len(table), 6) * 35 + 38)
