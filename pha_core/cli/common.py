@@ -13,8 +13,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pha_core import progress
-from pha_core.formats.choices import Headerless
-from pha_core.formats.tables import OutputError, check_writable, write_together
+from pha_core.errors import InputError
+from pha_core.formats.choices import Headerless, HeaderlessError
+from pha_core.formats.tables import (
+    OutputError,
+    check_writable,
+    format_id_map,
+    is_stream,
+    write_together,
+)
 from pha_core.settings import HELP, Preset, Settings
 
 if TYPE_CHECKING:
@@ -26,7 +33,6 @@ Command = Callable[..., None]
 MODEL = ("model", "device", "precision", "layer", "keep_end_tokens")
 ALIGNING = ("hits", "cosine_threshold")
 CLUSTERING = tuple(name for name in HELP if name not in MODEL + ALIGNING)
-_PANELS = {"Model": MODEL, "Clustering": CLUSTERING, "Aligning": ALIGNING}
 _PRESET_HELP = "original is the method as first published. Other options override it."
 _LOG_SECONDS = 10
 
@@ -38,6 +44,7 @@ Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", help="The file to write. The default is standard output."),
 ]
+IdMap = Annotated[Path | None, typer.Option(help="Write each id and its full header to this file.")]
 HeaderlessOption = Annotated[
     Headerless | None,
     typer.Option(help="How to read text without headers: a sequence on each line, or wrapped."),
@@ -68,7 +75,7 @@ def with_settings(*groups: tuple[str, ...]) -> Callable[[Command], Command]:
             for each in own.values()
             if each.name not in ("settings", "changes")
         ]
-        preset = _option("preset", Preset, _PRESET_HELP, "Model", None)
+        preset = _option("preset", Preset, _PRESET_HELP)
         parameters = [*kept, preset, *map(_setting_option, names)]
         wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
@@ -79,15 +86,13 @@ def with_settings(*groups: tuple[str, ...]) -> Callable[[Command], Command]:
 
 def _setting_option(name: str) -> inspect.Parameter:
     field = next(each for each in fields(Settings) if each.name == name)
-    panel = next(title for title, names in _PANELS.items() if name in names)
-    return _option(name, field.type, HELP[name], panel, field.default)
+    default = "" if field.default is None else f"  [default: {field.default}]"
+    return _option(name, field.type, HELP[name] + default)
 
 
-def _option(name: str, kind: Any, text: str, panel: str, default: Any) -> inspect.Parameter:
+def _option(name: str, kind: Any, text: str) -> inspect.Parameter:
     """It defaults to `None`, so that only what the user typed overrides a preset."""
-    shown = False if default is None else str(default)
-    option = typer.Option(help=text, rich_help_panel=panel, show_default=shown)
-    annotation = Annotated[kind | None, option]
+    annotation = Annotated[kind | None, typer.Option(help=text, show_default=False)]
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
     )
@@ -154,7 +159,7 @@ def check_outputs(*paths: Path | None, inputs: Iterable[str | Path | None] = ())
 
 
 def is_standard_output(path: Path | None) -> bool:
-    return path is None or str(path) == "-"
+    return path is None or str(path) in ("-", "/dev/stdout")
 
 
 def emit(text: str, output: Path | None, extras: dict[Path, str | bytes] | None = None) -> None:
@@ -170,6 +175,40 @@ def emit(text: str, output: Path | None, extras: dict[Path, str | bytes] | None 
         raise
     except OSError as error:
         raise OutputError(f"Cannot write to standard output: {error.strerror}.") from error
+
+
+@contextmanager
+def naming_the_option() -> Iterator[None]:
+    """Where the app asks how to read bare lines, a command names its option."""
+    try:
+        yield
+    except HeaderlessError as error:
+        raise InputError(f"{error} Use --headerless lines or --headerless wrapped.") from error
+
+
+def load_sequences(source: str, headerless: Headerless | None) -> "Sequences":
+    from pha_core.formats import read_sequences
+
+    if source == "-" and sys.stdin.isatty():
+        notify("Paste the sequences, then press Ctrl+D.")
+    with naming_the_option():
+        return read_sequences(source, headerless=headerless)
+
+
+def id_map_file(
+    sequences: "Sequences", output: Path | None, asked: Path | None
+) -> dict[Path, str | bytes]:
+    """The map where it was asked for or, if some id needs explaining, beside the result."""
+    from pha_core.formats.cleaning import renamed
+    from pha_core.formats.writing import id_map_path
+
+    if not asked and renamed(sequences):
+        if output and not is_standard_output(output) and not is_stream(output):
+            asked = id_map_path(output)
+            notify(f"Some ids differ from their headers: {asked} has the map.")
+        else:
+            notify("Some ids differ from their headers: --id-map FILE writes the map.")
+    return {asked: format_id_map(sequences)} if asked else {}
 
 
 def announce(sequences: "Sequences", settings: Settings, job: "Job") -> None:

@@ -22,6 +22,9 @@ _LOWER = string.ascii_lowercase.encode()
 _TO_RESIDUES = bytes.maketrans(_LOWER + b"?", _LOWER.upper() + b"X")
 _IS_INSERT = bytes(code in _LOWER + b"." for code in range(256))
 _UNSAFE_ID = re.compile(r"^(?:[#;>]|//)|[\x00-\x1f\x7f-\x9f]")  # comments and the like elsewhere
+_THREE_LETTER_CODES = re.compile(
+    r"(?:ALA|ARG|ASN|ASP|CYS|GL[NUY]|HIS|ILE|LEU|LYS|MET|PHE|PRO|SER|THR|TRP|TYR|VAL){5,}+"
+)
 _FREE_FORM = ("FASTA", "PIR", "plain text")
 _BYTES_PER_CELL = 32
 _ROWS_AT_ONCE = 2_000
@@ -58,10 +61,11 @@ def renamed(sequences: Sequences) -> list[int]:
 
 def to_sequences(records: Records) -> Sequences:
     sequences, rows = _clean(records)
-    notices = _case_notices(sequences, rows) if not _match_width(records.format, rows) else []
+    has_insertions = _match_width(records.format, rows)
+    notices = [] if has_insertions else _case_notices(sequences, rows)
     if gapped := sum(any(gap in row for gap in _GAPS) for row in rows):
         notices.append(f"Removed the gaps from {counted(gapped, 'sequence')}.")
-    if _match_width(records.format, rows):
+    if has_insertions:
         notices.append("Kept the lower-case insertions, in upper case.")
     elif records.format not in _FREE_FORM and len(set(map(len, rows))) > 1:
         notices.append(
@@ -125,6 +129,7 @@ def _clean(records: Records) -> tuple[Sequences, list[str]]:
     longest = max(range(len(ids)), key=lambda k: len(cleaned[k]))
     limits.check_length(shorten(ids[longest]), len(cleaned[longest]))
     sequences = Sequences(ids, headers, cleaned)
+    _refuse_three_letter_codes(sequences)
     if changed := [ids[row] for row in renamed(sequences)]:
         notices.append(
             f"Gave {counted(len(changed), 'sequence')} a new id, because the first word of the "
@@ -136,6 +141,15 @@ def _clean(records: Records) -> tuple[Sequences, list[str]]:
         notices.append(f"Read ? (unknown) as X in {listing(unknown)}.")
     notices += _stop_notices(sequences) + _nucleotide_notices(sequences)
     return replace(sequences, notices=tuple(notices)), rows
+
+
+def _refuse_three_letter_codes(sequences: Sequences) -> None:
+    """Met-Lys-Val would otherwise pass for nine residues."""
+    for name, residues in zip(sequences.ids, sequences.residues, strict=True):
+        if _THREE_LETTER_CODES.fullmatch(residues) and len(set(residues)) > 6:
+            raise InputError(
+                f"Sequence {shorten(name)} is in three-letter codes. Give one letter per residue."
+            )
 
 
 def _stop_notices(sequences: Sequences) -> list[str]:
@@ -205,7 +219,7 @@ def _check_widths(ids: Sequence[str], rows: list[str]) -> None:
     widths = max(measures, key=lambda each: Counter(each).most_common(1)[0][1] % len(each))
     usual = Counter(widths).most_common(1)[0][0]
     odd = [row for row, width in enumerate(widths) if width != usual]
-    more = f" {counted(len(odd) - 1, 'other row')} also differ." if len(odd) > 1 else ""
+    more = f" In all, {len(odd):,} rows differ." if len(odd) > 1 else ""
     raise UnalignedError(
         f"This is not an alignment: row {shorten(ids[odd[0]])} has {max(widths[odd[0]], 0):,} "
         f"columns, and row {shorten(ids[widths.index(usual)])} has {usual:,}.{more}"

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from pha_core import limits
 from pha_core.errors import InputError
-from pha_core.formats.records import ROW, Records, lines_of, residues_of, title_notices
+from pha_core.formats.records import FRAME, ROW, Records, lines_of, residues_of, title_notices
 from pha_core.formats.text import counted, listing, shorten
 
 _HEADER = re.compile(r"^[^\S\n]*+>([^\n]*)", re.MULTILINE)
 _PIR_TYPE = re.compile(r"(?:P1|F1|D[LC1]|R[LC]|N[13]|XX);")
-_FRAME = ("ORIGIN", "//")  # around a sequence copied from a GenBank page
 _ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp")  # rows that HH-suite adds to A3M
 
 
@@ -32,7 +31,7 @@ def _row(text: str, header: str, start: int, end: int) -> str:
     name = (header.split() or ["without a name"])[0]
     if len(row) > 100 * limits.MAX_RESIDUES:  # refused before the slower reading by line
         limits.check_length(shorten(name), len(re.sub(r"[^A-Za-z]+", "", row)))
-    lines = (line for line in lines_of(text, start, end) if line.content not in _FRAME)
+    lines = (line for line in lines_of(text, start, end) if line.content not in FRAME)
     return "".join(residues_of(line, owner=name) for line in lines)
 
 

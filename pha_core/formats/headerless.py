@@ -6,36 +6,48 @@ from itertools import accumulate, islice, pairwise
 from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.choices import Headerless, HeaderlessError
-from pha_core.formats.records import Line, Records, blocks_of, is_prose, lines_of, residues_of
+from pha_core.formats.records import (
+    FRAME,
+    ROW,
+    Line,
+    Records,
+    blocks_of,
+    is_prose,
+    lines_of,
+    residues_of,
+)
 from pha_core.formats.text import counted, shorten
 
 _NAMED = re.compile(r'"?([^\t,;"]{1,200}?)"?[\t,; ]++"?([A-Za-z*?.~-]{11,}+)"?[\t,;]*')
-_NAME = re.compile(r"[\d_|/]|^[A-Z][a-z]+$")
-_TITLE = re.compile(r"[A-Z][a-z]{2,19}:?|(?i:sequences?|proteins?|peptides?):?")
+_BLOCK_OF_RESIDUES = re.compile(r"[\d\s.:)]*(?:[A-Z*.-]{10}.*|[a-z*.-]{10}.*)?")
+_WORD = re.compile(r"[A-Z][a-z]{2,19}:?|(?i:sequences?|proteins?|peptides?):?")
 _NUMBER = re.compile(r"^\d{1,9}(?=\s)|(?<=\s)\d{1,9}$")
-_NARROWEST_WRAP = 10
+_SHORTEST_LINE = 10
+_MOST_TITLES = 3
+_MOST_RARE_LETTERS = 0.1
+_UNKNOWN = "This is not FASTA, Clustal, Stockholm, PHYLIP, MSF, PIR, NEXUS or bare sequences."
 
 
 def parse_headerless(text: str, reading: Headerless | None) -> Records:
-    lines = list(islice(lines_of(text), limits.MAX_ROWS + 2))
-    limits.check_rows(len(lines) - 1)
-    lines = [each for each in lines if each.content not in ("ORIGIN", "//")]
-    lines = [each for each in lines if blocks_of(each.content)]
+    lines = list(islice(lines_of(text), limits.MAX_ROWS + _MOST_TITLES + 1))
+    limits.check_rows(len(lines) - _MOST_TITLES)
+    lines = [each for each in lines if each.content not in FRAME and _has_words(each)]
     if not lines:
-        raise InputError("There are no sequences: the input is empty.")
-    if table := _named_rows(lines):
-        return table
-    notices = []
-    if len(lines) > 1 and _is_title(lines[0]) and not _is_title(lines[1]):
-        notices.append(f"Ignored the title: {shorten(lines.pop(0).content)}")
-    pieces = [_residues(line) for line in lines]
+        raise InputError("There are no sequences: the input is empty, or only comments or numbers.")
+    titles = _count_titles(lines)
+    notices = [f"Ignored the title: {shorten(lines[0].content)}"] if titles else []
+    lines = lines[titles:]
+    if named := _named_rows(lines):
+        notices.append("The text has no headers. Each line was read as a name, then its sequence.")
+        return Records("plain text", *named, notices)
+    pieces = _pieces(lines)
     groups = _paragraphs(lines, pieces)
     if reading is None and _numbered_through(lines, pieces):
         reading, groups = "wrapped", [pieces]
     if reading is None and _could_be_wrapped(groups):
         raise HeaderlessError(len(pieces), len(groups))
     rows = ["".join(group) for group in groups] if reading == "wrapped" else pieces
-    how = "wrapped over its lines" if reading == "wrapped" else "one on each line"
+    how = "wrapped over several lines" if len(rows) < len(pieces) else "one to a line"
     names = "seq1" if len(rows) == 1 else f"seq1 to seq{len(rows)}"
     notices.append(
         f"The text has no headers. It was read as {counted(len(rows), 'sequence')}, {how}, "
@@ -44,47 +56,60 @@ def parse_headerless(text: str, reading: Headerless | None) -> Records:
     return Records("plain text", [f"seq{k + 1}" for k in range(len(rows))], rows, notices)
 
 
-def _is_title(line: Line) -> bool:
-    return bool(_TITLE.fullmatch(line.content)) or is_prose(line.content.split()[:40]) > bool(
-        _NUMBER.search(line.content) and not is_prose(blocks_of(line.content))
-    )
+def _has_words(line: Line) -> bool:
+    """Not a ruler, nor an empty row of a spreadsheet."""
+    return bool(re.search(r"[^\d\s,;]", line.content))
 
 
-def _residues(line: Line) -> str:
+def _count_titles(lines: list[Line]) -> int:
+    """A few lines of words, such as a heading, count only if a sequence follows them."""
+    for count, line in enumerate(lines[: _MOST_TITLES + 1]):
+        content = line.content[:1000]
+        if re.search(r"[A-Z*.-]{11}|[a-z*.-]{20}", content):
+            return count
+        if not (_WORD.fullmatch(content) or is_prose(blocks := blocks_of(content))):
+            row = "".join(blocks)
+            if ROW.fullmatch(row):
+                return count if len(row) >= _SHORTEST_LINE else 0
+            if row == row.upper():
+                break
+    return 0
+
+
+def _pieces(lines: list[Line]) -> list[str]:
     try:
-        if _TITLE.fullmatch(line.content):
-            raise line.error("reads as a word, not as a protein sequence.")
-        return residues_of(line)
+        pieces = [residues_of(line) for line in lines]
     except InputError as error:
+        raise InputError(f"{_UNKNOWN} {error}") from error
+    for line, piece in zip(lines, pieces, strict=True):
+        if _WORD.fullmatch(piece):
+            raise InputError(f"{_UNKNOWN} {line.error('reads as a word. Begin a name with >.')}")
+    letters = "".join(pieces).upper()
+    if sum(map(letters.count, "BJOZ")) > _MOST_RARE_LETTERS * len(letters):
         raise InputError(
-            "This is not FASTA, Clustal, Stockholm, PHYLIP, MSF, PIR, NEXUS or bare protein "
-            f"sequences. {error}"
-        ) from error
-
-
-def _named_rows(lines: list[Line]) -> Records | None:
-    """Two columns, as copied from a spreadsheet, with or without a heading."""
-    matches = [_NAMED.fullmatch(line.content) for line in lines]
-    heading = len(lines) > 1 and not matches[0] and len(lines[0].content) < 80
-    pairs = [(match[1].strip(), match[2]) for match in matches[heading:] if match]
-    if len(pairs) < len(lines) - heading or not all(blocks_of(name) for name, _ in pairs):
-        return None
-    if any(
-        is_prose(line.content.split()) and len(row) < 20
-        for line, (_, row) in zip(lines[heading:], pairs, strict=True)
-    ):
-        return None
-    names, rows = [name for name, _ in pairs], [row for _, row in pairs]
-    if len(set(names)) < len(names) or (
-        heading and len(lines[0].content.split(",")) < 2 > len(lines[0].content.split())
-    ):
-        raise lines[0].error(
-            "begins lines of names and residues in which a name is missing or repeats. Save them "
-            "as FASTA or, if this is Clustal, include its first line."
+            f"{_UNKNOWN} It has many of the letters B, J, O and Z, which proteins hardly use. If "
+            "it is a sequence, put a header such as >name above it."
         )
-    notices = [f"Ignored the heading: {shorten(lines[0].content)}"] if heading else []
-    notices.append("The text has no headers. Each line was read as a name, then its sequence.")
-    return Records("plain text", names, rows, notices)
+    return pieces
+
+
+def _named_rows(lines: list[Line]) -> tuple[list[str], list[str]] | None:
+    """Two columns, as copied from a spreadsheet."""
+    names, rows = [], []
+    for line in lines:
+        match = _NAMED.fullmatch(line.content)
+        if not match or _BLOCK_OF_RESIDUES.fullmatch(match[1]):
+            return None
+        if len(match[2]) < 20 and not match[2].isupper():
+            return None
+        names.append(match[1].strip())
+        rows.append(match[2])
+    if len(set(names)) * 2 <= len(names):
+        raise InputError(
+            "Each line has a name and residues, and the names repeat. If this is Clustal, include "
+            "its first line; otherwise save the sequences as FASTA."
+        )
+    return names, rows
 
 
 def _paragraphs(lines: list[Line], pieces: list[str]) -> list[list[str]]:
@@ -112,4 +137,4 @@ def _could_be_wrapped(groups: list[list[str]]) -> bool:
         return False
     width = widths.pop()
     usual = len(pieces) > 2 or width % 10 == 0 or 40 <= width <= 132
-    return usual and width >= _NARROWEST_WRAP and max(map(len, pieces)) == width
+    return usual and width >= _SHORTEST_LINE and max(map(len, pieces)) == width

@@ -88,7 +88,7 @@ def read_labels(source: Source, sequences: Sequences) -> LabelTable:
 
 
 def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
-    """A table with a column of ids. The separator and that column are those that fit `sequences`."""
+    """The separator and the column of ids are those that fit `sequences` best."""
     text = to_text(data)
     layouts = {delimiter: _id_column(text, delimiter, sequences) for delimiter in _DELIMITERS}
     delimiter = max(layouts, key=lambda each: layouts[each][0])

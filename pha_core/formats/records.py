@@ -14,6 +14,7 @@ _POSITION = re.compile(r"(?<!\S)\d[\d,]*+[.:)]?(?!\S)|^\d++(?=[A-Za-z]{10})|(?<=
 _DASHES = str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-----")
 _RARE_IN_PROTEINS = re.compile(r"[a-zBJOUZ]")
 _BLOCK = 10
+FRAME = ("ORIGIN", "//")  # the lines around a sequence that is copied from a GenBank page
 
 
 @dataclass
@@ -58,14 +59,18 @@ def blocks_of(content: str) -> list[str]:
 
 
 def is_prose(blocks: list[str]) -> bool:
-    """Words are short and uneven, where spaced residues come in blocks of one size."""
-    sizes = [len(block) for block in blocks]
-    if len(sizes) < 2 or sum(sizes) >= _BLOCK * len(sizes):
+    """Words are short, uneven and capitalised, where spaced residues come in even blocks."""
+    sizes, joined = [len(block) for block in blocks], "".join(blocks)
+    if len(sizes) < 2:
         return False
+    if sizes[0] > 3 and blocks[0].isalpha() and blocks[0].istitle():
+        return True
     even = len(set(sizes[:-1])) == 1 and sizes[-1] <= sizes[0]
     if even and (sizes[0] in (1, _BLOCK) or len(sizes) > 3):
         return False
-    return bool(_RARE_IN_PROTEINS.search("".join(blocks)))
+    if joined not in (joined.upper(), joined.lower()):
+        return True
+    return len(joined) < _BLOCK * len(sizes) and bool(_RARE_IN_PROTEINS.search(joined))
 
 
 def residues_of(line: Line, content: str | None = None, owner: str = "") -> str:

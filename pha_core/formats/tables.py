@@ -76,9 +76,9 @@ def safe_name(text: str, fallback: str = "unnamed") -> str:
     return f"_{name}" if _DEVICE_NAME.match(name) else name
 
 
-def _is_stream(path: Path) -> bool:
-    """A pipe or a device, such as /dev/stdout, which must be written to and never replaced."""
-    return path.exists() and not path.is_dir() and (not path.is_file() or path.match("/dev/std*"))
+def is_stream(path: Path) -> bool:
+    """A pipe or a device, such as /dev/null, which must be written to and never replaced."""
+    return path.exists() and not path.is_dir() and not path.is_file()
 
 
 @contextmanager
@@ -95,7 +95,7 @@ def check_writable(path: Path) -> None:
     if path.is_dir():
         raise OutputError(f"Cannot write {path}: it is a folder. Give a file name.")
     with writing_to(path) as probe:
-        if not _is_stream(path):
+        if not is_stream(path):
             if not probe.parent.is_dir():
                 raise OutputError(f"Cannot write {path}: there is no folder {path.parent}.")
             probe.touch()
@@ -114,7 +114,7 @@ def write_together(contents: dict[Path, str | bytes]) -> None:
         for path, content in contents.items():
             data = content.encode() if isinstance(content, str) else content
             with writing_to(path) as partial:
-                if _is_stream(path):
+                if is_stream(path):
                     with path.open("ab") as file:
                         file.write(data)
                     continue

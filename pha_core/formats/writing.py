@@ -14,6 +14,7 @@ from pha_core.formats.cleaning import first_word, renamed
 from pha_core.formats.tables import format_id_map, write_together
 from pha_core.sequences import Sequences
 
+_CASE_BIT = 32
 _CLUSTAL_WIDTH = 60
 _STRONG_GROUPS = "STA NEQK NHQK NDEQ QHRK MILV MILF HY FYW".split()  # noqa: SIM905
 _WEAK_GROUPS = "CSA ATV SAG STNK STPA SGND SNDEQK NDEQHK NEQHRK FVLIM HFY".split()  # noqa: SIM905
@@ -36,15 +37,17 @@ def _aligned_fasta(alignment: Alignment) -> Iterator[str]:
 def _a3m(alignment: Alignment) -> Iterator[str]:
     """Match columns are those of the first row, which programs that read A3M take as the query."""
     whole = alignment.expanded()
-    is_match, letters = whole.filled[0], whole.letters
-    aligned = alignment.residue_columns >= 0
+    letters = whole.letters
+    # A stop has no lower case, so its column must be a match column.
+    is_match = whole.filled[0] | (letters == ord("*")).any(axis=0)
+    aligned = (alignment.residue_columns >= 0) | (alignment.sequences.letters == ord("*"))
     aligned[: alignment.sequences.offsets[1]] = True
     loose = whole.spread(~aligned, False)
     rows = []
     for row, filled, unaligned in zip(letters, whole.filled, loose, strict=True):
         inserted = filled & (unaligned | ~is_match)
-        # Each column gives its insertion, if any, then its match letter or gap. `*` has no case.
-        pairs = np.stack([np.where(row == ord("*"), row, row | 32), np.where(inserted, 45, row)], 1)
+        # Each column gives its insertion, if any, then its match letter or gap.
+        pairs = np.stack([row | _CASE_BIT, np.where(inserted, ord("-"), row)], 1)
         rows.append(pairs[np.stack([inserted, is_match], 1)].astype(np.uint8).tobytes().decode())
     return _fasta(alignment.sequences.headers, rows)
 
@@ -140,11 +143,12 @@ def write_alignment(
     """
     path = Path(path)
     format = format or format_of(path)
-    contents: dict[Path, str | bytes] = {path: format_alignment(alignment, format)}
-    id_map = id_map_path(path) if needs_id_map(alignment.sequences, format) else None
-    if id_map:
-        contents[id_map] = format_id_map(alignment.sequences)
-    write_together(contents)
+    return write_formatted(format_alignment(alignment, format), alignment.sequences, path, format)
+
+
+def write_formatted(text: str, sequences: Sequences, path: Path, format: Format) -> Path | None:
+    id_map = id_map_path(path) if needs_id_map(sequences, format) else None
+    write_together({id_map: format_id_map(sequences), path: text} if id_map else {path: text})
     return id_map
 
 

@@ -1,0 +1,170 @@
+"""A folder of families, aligned one after another here or side by side on a Dask cluster."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from pha_core import limits
+from pha_core.errors import InputError, LimitError, PhaError, UnavailableError
+from pha_core.formats import format_alignment, read_alignment, read_sequences
+from pha_core.formats.choices import Format, Headerless
+from pha_core.formats.tables import OutputError, check_writable, writing_to
+from pha_core.formats.text import counted
+from pha_core.formats.writing import write_formatted
+from pha_core.sequences import Sequences
+from pha_core.settings import Settings
+from pha_core.tasks import digest
+
+_SEQUENCE_FILES = ".fa .fasta .faa .fas .fsa .fst .pep .pro .pir"
+_ALIGNMENT_FILES = ".afa .mfa .a2m .a3m .sto .sth .stk .aln .clw .phy .phylip .msf .nex .nexus"
+_JOURNAL = ".pha-batch"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`messages` are the notices of an aligned family, or the reason for a failure."""
+
+    path: Path
+    status: Literal["aligned", "skipped", "failed"]
+    messages: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Aligned:
+    text: str
+    width: int
+
+
+def _plain_name(path: Path) -> Path:
+    return Path(path.stem if path.suffix.lower() == ".gz" else path.name)
+
+
+def family_files(folder: Path) -> list[Path]:
+    """The sequence files or, in a folder that has none, the alignment files."""
+    try:
+        files = sorted(p for p in folder.iterdir() if not (p.name.startswith(".") or p.is_dir()))
+    except OSError as error:
+        raise InputError(f"Cannot read the folder {folder}: {error.strerror}.") from error
+    for extensions in (_SEQUENCE_FILES, _ALIGNMENT_FILES):
+        if found := [p for p in files if _plain_name(p).suffix.lower() in extensions.split()]:
+            return found
+    raise InputError(f"The folder {folder} has no sequence files, such as NAME.fa.")
+
+
+class _Journal:
+    """Which settings made each result, by its content, so that other settings redo it."""
+
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        self._path = folder / _JOURNAL
+        self._settings = digest(settings.replace(device=Settings.device))[:16]
+        self._makers: dict[str, set[str]] = {}
+        with suppress(OSError):
+            for line in self._path.read_text("ascii", "replace").splitlines():
+                content, _, maker = line.partition("\t")
+                self._makers.setdefault(content, set()).add(maker)
+
+    def agrees_with(self, result: bytes) -> bool:
+        makers = self._makers.get(hashlib.sha256(result).hexdigest())
+        return makers is None or self._settings in makers
+
+    def record(self, result: bytes) -> None:
+        with writing_to(self._path), self._path.open("a") as file:
+            file.write(f"{hashlib.sha256(result).hexdigest()}\t{self._settings}\n")
+
+
+def _is_finished(target: Path, sequences: Sequences, format: Format, journal: _Journal) -> bool:
+    """A result counts only if it is a whole alignment of exactly these sequences."""
+    try:
+        found, content = read_alignment(target).sequences, target.read_bytes()
+    except (PhaError, OSError):
+        return False
+    names = "headers" if format in ("afa", "a3m") else "ids"
+    same_names = getattr(found, names) == getattr(sequences, names)
+    return same_names and found.residues == sequences.residues and journal.agrees_with(content)
+
+
+def _align(sequences: Sequences, settings: Settings, format: Format) -> _Aligned | Exception:
+    """A fault of this family is returned. One that every family would meet is raised."""
+    from pha_core.analysis import Analysis
+
+    try:
+        limits.check_job(sequences, settings.model, "alignment")
+        alignment = Analysis(sequences, settings).alignment
+        return _Aligned(format_alignment(alignment, format), alignment.width)
+    except (InputError, LimitError, UnavailableError) as error:
+        return error
+    except PhaError:
+        raise
+    except Exception as error:  # an unattended run must outlive even an unforeseen fault
+        return PhaError(f"{type(error).__name__}: {error}")
+
+
+def align_folder(
+    folder: str | PathLike[str],
+    output: str | PathLike[str],
+    settings: Settings | None = None,
+    *,
+    format: Format = "afa",
+    scheduler: str | None = None,
+    headerless: Headerless | None = None,
+) -> Iterator[Outcome]:
+    """Align `folder/NAME.fa` to `output/NAME.afa`, yielding each outcome as it is known.
+
+    Files are read and written here, so the workers of a cluster need no shared disk.
+    """
+    output, settings = Path(output), settings or Settings()
+    paths = family_files(Path(folder))
+    targets = {path: output / f"{_plain_name(path).stem}.{format}" for path in paths}
+    claims = Counter(target.name.casefold() for target in targets.values())
+    with writing_to(output):
+        output.mkdir(parents=True, exist_ok=True)
+    check_writable(output / _JOURNAL)
+    journal = _Journal(output, settings)
+    settled: list[Outcome] = []
+
+    def unfinished() -> Iterator[tuple[Path, Sequences]]:
+        for path, target in targets.items():
+            try:
+                if claims[target.name.casefold()] > 1 or target.resolve() == path.resolve():
+                    raise OutputError(f"{target.name} would overwrite an input or another result.")
+                sequences = read_sequences(path, headerless=headerless)
+            except PhaError as error:
+                settled.append(Outcome(path, "failed", (str(error),)))
+                continue
+            if _is_finished(target, sequences, format, journal):
+                settled.append(Outcome(path, "skipped", (f"{target.name} is finished.",)))
+            else:
+                yield path, sequences
+
+    def save(path: Path, sequences: Sequences, result: _Aligned | Exception) -> Outcome:
+        if isinstance(result, Exception):
+            return Outcome(path, "failed", (str(result),))
+        try:
+            journal.record(result.text.encode())
+            id_map = write_formatted(result.text, sequences, targets[path], format)
+        except OutputError as error:
+            return Outcome(path, "failed", (str(error),))
+        size = f"{counted(len(sequences), 'sequence')}, {counted(result.width, 'column')}."
+        mapped = [f"{id_map.name} maps ids to headers."] if id_map else []
+        return Outcome(path, "aligned", (size, *sequences.notices, *mapped))
+
+    work = partial(_align, settings=settings, format=format)
+    results: Iterable[tuple[Path, Sequences, _Aligned | Exception]]
+    if scheduler:
+        from pha_core.distributing import on_cluster
+
+        results = on_cluster(work, unfinished(), scheduler)
+    else:
+        results = ((path, sequences, work(sequences)) for path, sequences in unfinished())
+    for result in results:
+        outcome = save(*result)
+        yield from settled
+        settled.clear()
+        yield outcome
+    yield from settled

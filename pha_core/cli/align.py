@@ -1,0 +1,56 @@
+"""`pha align`."""
+
+from typing import Annotated
+
+import typer
+
+from pha_core.cli import common
+from pha_core.formats.choices import Format, format_of
+from pha_core.formats.text import counted
+from pha_core.settings import Settings
+
+
+@common.with_settings(common.MODEL, common.CLUSTERING, common.ALIGNING)
+def align(
+    source: common.Input,
+    settings: Settings,
+    output: common.Output = None,
+    format: Annotated[
+        Format | None,
+        typer.Option(help="The default is the output's extension, or afa on standard output."),
+    ] = None,
+    id_map: common.IdMap = None,
+    headerless: common.HeaderlessOption = None,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, help="Trim columns whose mean confidence is below this.")
+    ] = 0.0,
+    max_gaps: Annotated[
+        float, typer.Option(min=0, max=1, help="Trim columns with more than this share of gaps.")
+    ] = 1.0,
+) -> None:
+    """Align sequences, or realign an alignment: .afa, .a3m, .sto, .aln or .phy."""
+    common.check_outputs(output, id_map, inputs=[source])
+    if format is None:
+        format = format_of(output) if output and not common.is_standard_output(output) else "afa"
+    sequences = common.load_sequences(source, headerless)
+    common.announce(sequences, settings, "alignment")
+    from pha_core.alignment.trim import trim
+    from pha_core.analysis import Analysis
+    from pha_core.formats.writing import format_alignment, needs_id_map
+
+    run = Analysis(sequences, settings)
+    with common.showing_progress():
+        alignment = run.alignment
+    clusters = run.coarse_clusters
+    notices = [
+        f"Aligned {counted(len(alignment), 'sequence')} in {counted(alignment.width, 'column')}, "
+        f"at {'the suggested ' if settings.epsilon is None else ''}epsilon {clusters.epsilon:.6g}."
+    ]
+    if (min_confidence, max_gaps) != (0, 1):
+        trimming = trim(alignment, min_confidence, max_gaps)
+        alignment = trimming.for_format(format)
+        notices.append(trimming.notice(format))
+    wants_map = id_map or needs_id_map(sequences, format)
+    extras = common.id_map_file(sequences, output, id_map) if wants_map else {}
+    common.emit(format_alignment(alignment, format), output, extras)
+    common.notify(*notices)

@@ -1,0 +1,47 @@
+"""`pha batch`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pha_core.cli import common
+from pha_core.formats.choices import Format
+from pha_core.formats.text import listing
+from pha_core.settings import Settings
+
+
+@common.with_settings(common.MODEL, common.CLUSTERING, common.ALIGNING)
+def batch(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder with a file per family.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder to write NAME.afa files to.")
+    ],
+    settings: Settings,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, not in this process."),
+    ] = None,
+    format: Annotated[Format, typer.Option(help="The format of the alignments.")] = "afa",
+    headerless: common.HeaderlessOption = None,
+) -> None:
+    """Align every family in a folder, loading the model once and skipping finished ones."""
+    from pha_core.batch import align_folder
+
+    counts: Counter[str] = Counter()
+    failed = []
+    with common.showing_progress():
+        for outcome in align_folder(
+            folder, output, settings, format=format, scheduler=scheduler, headerless=headerless
+        ):
+            counts[outcome.status] += 1
+            common.notify(f"{outcome.path.name}: {outcome.status}. {' '.join(outcome.messages)}")
+            if outcome.status == "failed":
+                failed.append(outcome.path.name)
+    common.notify(
+        f"{counts['aligned']} aligned, {counts['skipped']} skipped as finished, "
+        f"{len(failed)} failed{': ' if failed else ''}{listing(failed, 20)}."
+    )
+    if failed:
+        raise typer.Exit(1)

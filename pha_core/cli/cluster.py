@@ -1,0 +1,42 @@
+"""`pha cluster`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pha_core.cli import common
+from pha_core.errors import SettingsError
+from pha_core.formats.tables import format_matrix, format_table
+from pha_core.settings import Settings
+
+
+@common.with_settings(common.MODEL, common.CLUSTERING)
+def cluster(
+    source: common.Input,
+    settings: Settings,
+    output: common.Output = None,
+    matrix: Annotated[Path | None, typer.Option(help="Also write the distances here.")] = None,
+    id_map: common.IdMap = None,
+    headerless: common.HeaderlessOption = None,
+) -> None:
+    """Cluster sequences, and write each one's id and cluster."""
+    if matrix and common.is_standard_output(matrix):
+        raise SettingsError("--matrix needs a file name.")
+    common.check_outputs(output, matrix, id_map, inputs=[source])
+    sequences = common.load_sequences(source, headerless)
+    common.announce(sequences, settings, "distances")
+    from pha_core.analysis import Analysis
+    from pha_core.methods import describe_clusters
+
+    run = Analysis(sequences, settings)
+    with common.showing_progress():
+        clusters = run.clusters
+    table = format_table(["id", "cluster"], zip(clusters.ids, clusters.labels, strict=True))
+    extras = common.id_map_file(sequences, output, id_map)
+    if matrix:
+        extras[matrix] = format_matrix(run.distances.ids, run.distances.values)
+    common.emit(table, output, extras)
+    common.notify(describe_clusters(clusters, settings))
+    if settings.epsilon is None:
+        common.notify(run.sweep.advice)

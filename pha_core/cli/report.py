@@ -1,0 +1,77 @@
+"""`pha report`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pha_core.cli import common
+
+
+@common.with_settings(common.MODEL, common.CLUSTERING, common.ALIGNING)
+def report(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SEQS_OR_PROJECT",
+            help="A sequence, alignment or project file, or - for standard input.",
+        ),
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder to write, or a name ending in .zip.")
+    ],
+    changes: dict[str, Any],
+    keep_alignment: Annotated[
+        bool, typer.Option("--keep-alignment", help="Report on this alignment; do not realign.")
+    ] = False,
+    labels: Annotated[Path | None, typer.Option(help="A table of labels to colour by.")] = None,
+    structure: Annotated[
+        Path | None, typer.Option(help="A PDB or mmCIF file to check contacts against.")
+    ] = None,
+    chain: Annotated[str | None, typer.Option(help="The chain of the structure.")] = None,
+    headerless: common.HeaderlessOption = None,
+) -> None:
+    """Write every table and figure, with an offline index.html and a methods paragraph."""
+    from pha_core.formats import parse_alignment, parse_sequences
+    from pha_core.formats.labels import read_labels
+    from pha_core.formats.structures import parse_structure
+    from pha_core.formats.text import read_bytes
+    from pha_core.project import is_project, open_project
+    from pha_core.report import check_destination, write_report
+    from pha_core.settings import Settings
+    from pha_core.tasks import Store
+    from pha_core.workspace import LABEL_PREFIX, StructureFile, Workspace
+
+    check_destination(output)
+    if output.is_file():
+        common.check_outputs(output, inputs=[source])
+    data, store = read_bytes(source), Store()
+    name = "sequences" if source == "-" else Path(source).name.split(".")[0]
+    if is_project(data):
+        workspace = open_project(data, store)
+    elif keep_alignment:
+        workspace = Workspace.of(parse_alignment(data), name, Settings())
+    else:
+        with common.naming_the_option():
+            workspace = Workspace(source=parse_sequences(data, headerless=headerless), name=name)
+    settings = workspace.settings.replace(**changes)
+    if "epsilon" not in changes and not settings.measures_like(workspace.settings):
+        settings = settings.replace(epsilon=None)
+    workspace = workspace.replace(settings=settings, chain=chain or workspace.chain)
+    if labels:
+        table = read_labels(labels, workspace.sequences)
+        workspace = workspace.replace(labels=table, colour_by=LABEL_PREFIX + table.columns[0])
+        common.notify(*table.notices, *table.join(workspace.sequences).notices)
+    if structure:
+        file = StructureFile(structure.name, read_bytes(structure))
+        parse_structure(file.data)
+        workspace = workspace.replace(structure=file, chain=chain)
+    run = workspace.analysis(store)
+    if run.kept_alignment or is_project(data):
+        common.notify(*run.sequences.notices)
+    else:
+        common.announce(run.sequences, settings, "alignment")
+    with common.showing_progress():
+        missing = write_report(workspace, output, store)
+    common.notify(*(f"Not drawn: {title}. {reason}" for title, reason in missing))
+    common.notify(f"Wrote {output if output.is_file() else output / 'index.html'}")

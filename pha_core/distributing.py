@@ -1,0 +1,74 @@
+"""A loop spread over the workers of a Dask cluster, which is an optional extra."""
+
+import logging
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+from pha_core.errors import PhaError, SettingsError
+from pha_core.progress import report
+
+Key = TypeVar("Key")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 10
+_QUEUED_PER_THREAD = 2
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise SettingsError(
+            "A scheduler needs Dask. Install it with: pip install 'dask[distributed]'"
+        ) from error
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise SettingsError(
+            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give "
+            "the address that it prints."
+        ) from error
+
+
+def on_cluster(
+    work: Callable[[Item], Result], items: Iterator[tuple[Key, Item]], address: str
+) -> Iterator[tuple[Key, Item, Result | Exception]]:
+    """Each key and item with its result, as they finish.
+
+    Dask hands the work of a lost worker to another. An item that keeps killing its workers gets
+    an exception for a result. Only a few items wait at a time, so any number can be given.
+    """
+    with _connect(address) as client:
+        from distributed import KilledWorker, wait
+
+        running: dict[Any, tuple[Key, Item]] = {}
+        try:
+            while True:
+                threads = sum(client.nthreads().values())
+                room = max(_QUEUED_PER_THREAD * max(threads, 1) - len(running), 0)
+                for key, item in islice(items, room):
+                    running[client.submit(work, item, pure=False)] = key, item
+                if not running:
+                    return
+                report("Aligning on the cluster" if threads else "Waiting for a Dask worker")
+                try:
+                    finished = wait(list(running), timeout=1, return_when="FIRST_COMPLETED").done
+                except TimeoutError:
+                    continue
+                for future in finished:
+                    try:
+                        result = future.result()
+                    except KilledWorker:
+                        result = PhaError("Its workers kept dying, perhaps for lack of memory.")
+                    yield *running.pop(future), result
+        except PhaError:
+            raise
+        except Exception as error:  # Dask passes on what its transport raises
+            raise PhaError(
+                f"The Dask cluster at {address} failed ({type(error).__name__}: {error}). Check "
+                "that it is running and that its workers have this version of PHA. Finished "
+                "families are kept."
+            ) from error

@@ -1,0 +1,151 @@
+"""Results and methods in words, ready for a paper."""
+
+import math
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from pha_core.analysis import Analysis
+from pha_core.clustering.clusters import Clusters
+from pha_core.formats.text import counted
+from pha_core.limits import MAX_ALL_PAIRS
+from pha_core.settings import Settings
+
+_REFERENCES = {
+    "pha": "Persistent Homology Alignment (PHA): Replacing Multiple Sequence Alignments using "
+    "ESM-2 and Persistent Homology. Online article.",
+    "vcmsa": "McWhite CD, Armour-Garb I, Singh M (2023). Leveraging protein language models for "
+    "accurate multiple sequence alignments. Genome Research 33:1145-1153.",
+    "esm": "Lin Z, et al. (2023). Evolutionary-scale prediction of atomic-level protein structure "
+    "with a language model. Science 379:1123-1130.",
+    "persistence": "Edelsbrunner H, Letscher D, Zomorodian A (2002). Topological persistence and "
+    "simplification. Discrete & Computational Geometry 28:511-533.",
+    "gudhi": "Maria C, Boissonnat JD, Glisse M, Yvinec M (2014). The Gudhi library: simplicial "
+    "complexes and persistent homology. Mathematical Software - ICMS 2014, 167-174.",
+    "dbscan": "Ester M, Kriegel HP, Sander J, Xu X (1996). A density-based algorithm for "
+    "discovering clusters in large spatial databases with noise. Proceedings of KDD-96, 226-231.",
+    "probcons": "Do CB, Mahabhashyam MSP, Brudno M, Batzoglou S (2005). ProbCons: probabilistic "
+    "consistency-based multiple sequence alignment. Genome Research 15:330-340.",
+    "nj": "Saitou N, Nei M (1987). The neighbor-joining method: a new method for reconstructing "
+    "phylogenetic trees. Molecular Biology and Evolution 4:406-425.",
+    "scoredist": "Sonnhammer ELL, Hollich V (2005). Scoredist: a simple and robust protein "
+    "sequence distance estimator. BMC Bioinformatics 6:108.",
+    "logo": "Schneider TD, Stephens RM (1990). Sequence logos: a new way to display consensus "
+    "sequences. Nucleic Acids Research 18:6097-6100.",
+    "gremlin": "Kamisetty H, Ovchinnikov S, Baker D (2013). Assessing the utility of "
+    "coevolution-based residue-residue contact predictions in a sequence- and structure-rich era. "
+    "PNAS 110:15674-15679.",
+    "apc": "Dunn SD, Wahl LM, Gloor GB (2008). Mutual information without the influence of "
+    "phylogeny or entropy dramatically improves residue contact prediction. Bioinformatics "
+    "24:333-340.",
+}
+_CITATION = re.compile(rf"\[({'|'.join(_REFERENCES)})\]")
+_DISTANCES = {
+    "labelled": "an order-preserving Wasserstein distance between their H0 persistence diagrams "
+    "[persistence], in which each bar is labelled with the embedding of its residue",
+    "mean": "the cosine distance between their mean embeddings",
+    "identity": "the share of their letters that differ",
+    "length": "the difference in their lengths",
+}
+# By the start of the name of a view in the report.
+_VIEWS = {
+    "tree": "The tree was built by neighbour joining [nj] on Scoredist distances [scoredist].",
+    "logo": "Conservation is shown as sequence logos [logo].",
+    "contact": "Contacts were predicted by combining a pseudolikelihood Potts model [gremlin], "
+    "after average product correction [apc], with the attention of ESM-2 [esm].",
+}
+
+
+@dataclass(frozen=True)
+class Methods:
+    """The paragraph cites `references` by number, from 1."""
+
+    paragraph: str
+    references: tuple[str, ...]
+
+    def __str__(self) -> str:
+        numbered = (f"{number}. {each}\n" for number, each in enumerate(self.references, 1))
+        return f"{self.paragraph}\n\n{''.join(numbered)}"
+
+
+def describe_clusters(clusters: Clusters, settings: Settings) -> str:
+    suggested = "the suggested " if settings.epsilon is None else ""
+    how = f"at {suggested}epsilon {clusters.epsilon:.6g}"
+    noise = f" and {counted(clusters.noise_count, 'sequence')} as noise"
+    silhouette = "undefined" if clusters.silhouette is None else f"{clusters.silhouette:.3f}"
+    return (
+        f"{counted(clusters.count, 'cluster')}{noise if clusters.noise_count else ''} "
+        f"{how if settings.clusterer == 'dbscan' else f'by {settings.clusterer}'}; "
+        f"the silhouette is {silhouette}."
+    )
+
+
+def methods_of(run: Analysis, views: Collection[str] = ()) -> Methods:
+    """What `run` does, and how the named `views` of a report were made. Nothing is computed."""
+    from pha_core.project.provenance import provenance_of
+
+    provenance, settings = provenance_of(run), run.settings
+    sentences = [
+        f"We analysed {counted(len(run.sequences), 'protein sequence')} with PHA "
+        f"{provenance.versions.get('pha', '')}, which implements Persistent Homology Alignment "
+        "[pha], an adaptation of vcMSA [vcmsa]."
+    ]
+    if not run.kept_alignment or settings.distance not in ("identity", "length"):
+        revision = provenance.model_revision
+        sentences.append(
+            f"Residues were embedded with ESM-2 [esm] ({provenance.model}"
+            f"{f', revision {revision[:10]}' if revision else ''})."
+        )
+    if not run.kept_alignment or len(run.sequences) <= MAX_ALL_PAIRS:
+        sentences.append(f"Sequences were compared by {_distance(settings)}.")
+        sentences.append(_clustering(run))
+    sentences.append(_aligning(run))
+    sentences += [text for start, text in _VIEWS.items() if any(v.startswith(start) for v in views)]
+    text = " ".join(sentences)
+    cited = list(dict.fromkeys(_CITATION.findall(text)))
+    paragraph = _CITATION.sub(lambda match: f"[{cited.index(match[1]) + 1}]", text)
+    return Methods(paragraph, tuple(_REFERENCES[key] for key in cited))
+
+
+def _distance(settings: Settings) -> str:
+    if settings.distance != "wasserstein":
+        return _DISTANCES[settings.distance]
+    norm = "the maximum norm" if settings.norm == math.inf else f"the {settings.norm:g}-norm"
+    layer = "the last hidden state but one" if settings.layer is None else None
+    return (
+        f"the Wasserstein distance (order {settings.order:g}, {norm}) between the "
+        f"H{settings.dimension} persistence diagrams [persistence] of "
+        f"{layer or f'hidden state {settings.layer}'}"
+        f"{', start and end tokens included' if settings.keep_end_tokens else ''}"
+        f"{', computed with GUDHI [gudhi]' if settings.dimension else ''}"
+    )
+
+
+def _clustering(run: Analysis) -> str:
+    settings = run.settings
+    clusters = run.clusters if Analysis.clusters.task(run).ready else None
+    outcome = f", which gave {counted(clusters.count, 'cluster')}" if clusters else ""
+    if settings.clusterer != "dbscan":
+        name = "k-means" if settings.clusterer == "kmeans" else "agglomerative clustering"
+        return f"They were grouped by {name}{outcome}."
+    epsilon = clusters.epsilon if clusters else settings.epsilon
+    value = f"epsilon {epsilon:.4g}" if epsilon else "epsilon"
+    chosen = "" if settings.epsilon else " as suggested by the gaps among the distances"
+    return (
+        f"They were clustered with DBSCAN [dbscan] ({value}{chosen}, min_samples "
+        f"{settings.min_samples}){outcome}."
+    )
+
+
+def _aligning(run: Analysis) -> str:
+    if run.kept_alignment:
+        return "The alignment was supplied and was not changed."
+    hits = (
+        "posterior probabilities over order-preserving matchings of their embeddings"
+        if run.settings.hits == "posterior"
+        else f"the cosine similarity of their embeddings (at least {run.settings.cosine_threshold})"
+    )
+    return (
+        f"Residues were paired by {hits}, made consistent across sequences [probcons], and merged "
+        "into columns, first within clusters and then between them."
+    )

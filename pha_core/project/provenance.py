@@ -1,0 +1,35 @@
+"""What computed a result, remembered across saving and opening."""
+
+import platform
+from importlib.metadata import version
+
+from pha_core import __version__
+from pha_core.analysis import Analysis
+from pha_core.embedding.loading import hub_name, is_downloaded, locate
+from pha_core.project.schema import Provenance
+from pha_core.tasks import digest
+
+_LIBRARIES = ("torch", "transformers", "numpy", "scipy", "numba", "scikit-learn", "gudhi")
+
+
+def _key(run: Analysis) -> str:
+    return digest(["provenance", Analysis.embeddings.task(run).key])
+
+
+def restore_provenance(run: Analysis, provenance: Provenance) -> None:
+    run.store.put(_key(run), provenance)
+
+
+def provenance_of(run: Analysis) -> Provenance:
+    """That of the project the results came from, or else this installation's."""
+
+    def current() -> Provenance:
+        model = run.settings.model
+        versions = {"pha": __version__, "python": platform.python_version()}
+        return Provenance(
+            versions=versions | {name: version(name) for name in _LIBRARIES},
+            model=hub_name(model),
+            model_revision=locate(model).revision if is_downloaded(model) else None,
+        )
+
+    return run.store.get_or_compute(_key(run), current) if _key(run) in run.store else current()

@@ -1,0 +1,122 @@
+"""All the files of a report, in memory."""
+
+import hashlib
+import json
+from functools import partial
+from importlib.resources import files as package_files
+from typing import NamedTuple, NoReturn
+
+from plotly.offline import get_plotlyjs
+
+from pha_core import __version__
+from pha_core.analysis import Analysis
+from pha_core.errors import InputError, LimitError, UnavailableError
+from pha_core.formats.tables import safe_name
+from pha_core.formats.text import counted
+from pha_core.methods import describe_clusters, methods_of
+from pha_core.progress import report
+from pha_core.project import save_project
+from pha_core.project.archive import zip_of
+from pha_core.project.provenance import provenance_of
+from pha_core.report.contents import SECTIONS
+from pha_core.report.rendering import TEMPLATES, Rendered, render
+from pha_core.report.script import reproducing_script
+from pha_core.tasks import Store
+from pha_core.views import View
+from pha_core.workspace import Workspace
+
+INDEX = "index.html"
+MANIFEST = "provenance.json"
+TOP_LEVEL = (
+    *(INDEX, MANIFEST, "methods.txt", "reproduce.py", "project.pha"),
+    *("assets", "data", "figures", "tables"),
+)
+
+
+class Missing(NamedTuple):
+    """A view that does not exist for this input."""
+
+    title: str
+    reason: str
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _raise(error: Exception) -> NoReturn:
+    raise error
+
+
+def _views(workspace: Workspace, run: Analysis) -> list[tuple[str, View]]:
+    views = []
+    for section, listers in SECTIONS.items():
+        for lister in listers:
+            try:
+                views += [(section, view) for view in lister(workspace, run)]
+            except (InputError, LimitError, UnavailableError) as error:
+                views.append((section, View(section, section, "", partial(_raise, error))))
+    return views
+
+
+def _summary(run: Analysis) -> list[str]:
+    lengths = run.sequences.lengths
+    facts = [f"{counted(len(lengths), 'sequence')} of {lengths.min()} to {lengths.max()} residues."]
+    if Analysis.clusters.task(run).ready:
+        facts.append(describe_clusters(run.clusters, run.settings))
+    origin = "uploaded alignment" if run.kept_alignment else "alignment"
+    return [*facts, f"The {origin} has {counted(run.alignment.width, 'column')}."]
+
+
+def build_report(
+    workspace: Workspace, store: Store | None = None
+) -> tuple[dict[str, bytes], list[Missing]]:
+    """The content of each file by its path, and the views that could not be drawn."""
+    run = workspace.analysis(store)
+    run.alignment  # noqa: B018  # without it there is no report, so its refusal is the report's
+    views, taken = _views(workspace, run), set[str]()
+    sections: dict[str, list[Rendered]] = {}
+    for done, (section, view) in enumerate(views):
+        report(f"Drawing the report: {section}", done, len(views))
+        sections.setdefault(section, []).append(render(view, taken))
+    items = [item for each in sections.values() for item in each]
+    drawn = {name for name, each in sections.items() if not all(item.reason for item in each)}
+    methods = methods_of(run, [item.name for item in items if not item.reason])
+    script = reproducing_script(workspace)
+    missing = [Missing(item.view.title, item.reason) for item in items if item.reason]
+    files = {path: content for item in items for path, content in item.files.items()}
+    try:
+        files["project.pha"] = save_project(workspace, run.store)
+    except LimitError as error:
+        missing.append(Missing("Project file", str(error)))
+    provenance = provenance_of(run)
+    page = TEMPLATES.get_template(INDEX).render(
+        root="",
+        name=workspace.name,
+        version=__version__,
+        summary=_summary(run),
+        notices=run.sequences.notices,
+        sections={name: each for name, each in sections.items() if name in drawn},
+        missing=missing,
+        methods=methods,
+        script=script,
+        provenance=provenance,
+        has_project="project.pha" in files,
+    )
+    texts = {INDEX: page, "methods.txt": str(methods), "reproduce.py": script}
+    texts["assets/plotly.min.js"] = get_plotlyjs()
+    files |= {path: text.encode() for path, text in texts.items()}
+    for asset in ("report.css", "report.js"):
+        files[f"assets/{asset}"] = (package_files(__package__) / "templates" / asset).read_bytes()
+    record = provenance.model_dump() | {"files": {p: checksum(c) for p, c in files.items()}}
+    files[MANIFEST] = json.dumps(record, indent=1).encode()
+    return files, missing
+
+
+def zip_report(files: dict[str, bytes], name: str) -> bytes:
+    """Everything is inside one folder, so that unpacking scatters nothing."""
+    return zip_of({f"{safe_name(name)}-report/{path}": content for path, content in files.items()})
+
+
+def report_zip(workspace: Workspace, store: Store | None = None) -> bytes:
+    return zip_report(build_report(workspace, store)[0], workspace.name)

@@ -1,0 +1,101 @@
+"""From one view to its files, and to what the page shows of them."""
+
+import io
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from pha_core.errors import InputError, LimitError, UnavailableError
+from pha_core.figures.data import figure_table
+from pha_core.figures.drawing import Drawing
+from pha_core.formats.tables import format_frame, safe_name
+from pha_core.views import Text, View
+
+TEMPLATES = Environment(
+    loader=PackageLoader(__package__, "templates"), autoescape=True, undefined=StrictUndefined
+)
+_SHOWN_ROWS = 100
+_SHOWN_COLUMNS = 24
+
+
+@dataclass
+class Rendered:
+    """`reason` says why there is nothing to show. `charts` are plotly figures as JSON."""
+
+    view: View
+    name: str
+    reason: str = ""
+    files: dict[str, bytes] = field(default_factory=dict)
+    charts: list[str] = field(default_factory=list)
+    images: list[str] = field(default_factory=list)
+    tables: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, suffix: str, content: str | bytes) -> str:
+        folder = {".tsv": "tables", ".html": "figures", ".svg": "figures"}.get(suffix, "data")
+        path, number = f"{folder}/{self.name}{suffix}", 1
+        while path in self.files:
+            number += 1
+            path = f"{folder}/{self.name}-{number}{suffix}"
+        self.files[path] = content.encode() if isinstance(content, str) else content
+        return path
+
+
+def render(view: View, taken: set[str]) -> Rendered:
+    """`taken` holds the file stems in use, and gains this view's."""
+    name = safe_name(view.name)
+    while name.casefold() in taken:
+        name += "_"
+    taken.add(name.casefold())
+    try:
+        made = view.make()
+    except (InputError, LimitError, UnavailableError) as error:
+        return Rendered(view, name, str(error))
+    parts = made if isinstance(made, tuple) else (made,)
+    rendered = Rendered(view, name)
+    has_data = any(isinstance(part, pd.DataFrame) for part in parts)
+    for part in parts:
+        if isinstance(part, pd.DataFrame):
+            rendered.add(".tsv", format_frame(part))
+            rendered.tables.append(_preview(part))
+        elif isinstance(part, go.Figure):
+            _add_chart(rendered, part, with_data=not has_data)
+        elif isinstance(part, Text):
+            path = rendered.add(part.suffix, part.content)
+            rendered.images += [path] if part.suffix == ".svg" else []
+        else:
+            rendered.images.append(rendered.add(".svg", _svg(part)))
+    return rendered
+
+
+def _add_chart(rendered: Rendered, figure: go.Figure, *, with_data: bool) -> None:
+    chart = figure.to_json().replace("<", "\\u003c")
+    page = TEMPLATES.get_template("figure.html").render(item=rendered, chart=chart, root="../")
+    rendered.charts.append(chart)
+    rendered.add(".html", page)
+    if with_data:
+        rendered.add(".tsv", format_frame(figure_table(figure)))
+
+
+def _svg(figure: Any) -> str:
+    """Of a `Drawing` or a matplotlib figure."""
+    if isinstance(figure, Drawing):
+        return figure.svg()
+    text = io.StringIO()
+    figure.savefig(text, format="svg", metadata={"Date": None})
+    return text.getvalue()
+
+
+def _preview(table: pd.DataFrame) -> dict[str, Any]:
+    def shown(cell: Any) -> str:
+        return "" if pd.isna(cell) else f"{cell:.4g}" if isinstance(cell, float) else str(cell)
+
+    corner = table.iloc[:_SHOWN_ROWS, :_SHOWN_COLUMNS]
+    return {
+        "columns": list(corner.columns),
+        "rows": [list(map(shown, row)) for row in corner.itertuples(index=False)],
+        "size": table.shape,
+        "whole": corner.shape == table.shape,
+    }

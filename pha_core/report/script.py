@@ -1,0 +1,43 @@
+"""The Python that reproduces a report."""
+
+import math
+from dataclasses import asdict
+
+from pha_core.workspace import Workspace
+
+_SCRIPT = '''\
+"""Computes this report's results again. Run it from the report's folder."""
+
+from pha_core import Analysis, {reader}write_alignment
+from pha_core.project import open_project
+from pha_core.report import write_report
+from pha_core.tasks import Store
+
+workspace = open_project("project.pha", Store())
+{source}
+run = Analysis(
+    source,
+{settings}
+)
+write_alignment(run.alignment, "reproduced.afa")
+
+# Every table and figure, with the saved groups, labels and structure.
+write_report(workspace.replace(settings=run.settings), "reproduced", run.store)
+'''
+
+
+def reproducing_script(workspace: Workspace) -> str:
+    """Every setting is spelt out, since defaults can change. No text from the input is in it."""
+    plain = not workspace.keeps_alignment and not workspace.excluded
+    values = {
+        name: 'float("inf")' if value == math.inf else ascii(value)
+        for name, value in asdict(workspace.settings).items()
+        if name != "device"
+    }
+    return _SCRIPT.format(
+        reader="read_sequences, " if plain else "",
+        source='source = read_sequences("data/sequences.fa")'
+        if plain
+        else "source = workspace.included  # as loaded, less the excluded sequences",
+        settings="\n".join(f"    {name}={value}," for name, value in values.items()),
+    )
