@@ -4,11 +4,10 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from starlette.middleware import Middleware
 
-from pha_core.ui import frame, text
+from pha_core.ui import frame, state, text
+from pha_core.ui.middleware import MIDDLEWARE
 from pha_core.ui.sidebar import show_sidebar
-from pha_core.ui.visit import browser_cookie
 
 PAGES = Path(__file__).resolve().parent / "pages"
 TITLES = {
@@ -42,11 +41,16 @@ def main() -> None:
         for path in sorted(PAGES.glob("learn/[0-9]*.py"))
     ]
     page = st.navigation({"": pages, "Learn": lessons}, position="top")
+    st.session_state["page_titles"] = {each.url_path: each.title for each in pages + lessons}
     frame.begin_page(page.url_path)
     follows = page.url_path in FOLLOW_EPSILON
     show_sidebar(epsilon=follows, choices=follows)
-    with text.explained():
-        page.run()
+    settings = state.workspace().settings
+    try:
+        with text.explained():
+            page.run()
+    finally:
+        frame.warm_up_behind_page(settings)
 
 
-app = st.App(main, middleware=[Middleware(browser_cookie)], on_script_error=frame.on_error)
+app = st.App(main, middleware=MIDDLEWARE, on_script_error=frame.on_error)

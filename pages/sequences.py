@@ -18,12 +18,20 @@ Nothing is sent to any outside service. Every change made to your input is liste
 """
 
 workspace = state.workspace()
-if workspace.source is None:
+if workspace.source is None or "replacing" in st.session_state:
     text.header(
         "Persistent Homology Alignment",
         "Cluster and align proteins that are too different for letter-by-letter methods.",
         EXPLANATION,
     )
+    if workspace.source is not None:
+        st.button(
+            f"Back to {text.plain(workspace.name)}",
+            icon=":material/arrow_back:",
+            type="tertiary",
+            on_click=st.session_state.pop,
+            args=("replacing", None),
+        )
     own, examples = st.columns([5, 6], gap="large")
     with own:
         input_panel.show_input()
@@ -45,14 +53,14 @@ else:
                 state.page_button("Find clusters", "epsilon", primary=True)
             verb = "View the alignment" if workspace.keeps_alignment else "Align"
             state.page_button(verb, "alignment", primary=workspace.keeps_alignment)
+        st.button(
+            "Load other sequences",
+            icon=":material/upload:",
+            type="tertiary",
+            on_click=lambda: st.session_state.update(replacing=True),
+        )
         st.subheader("Model", anchor=False)
         model_panel.show_model_choice()
         with st.expander("Labels and groups", key="labels-and-groups"):
             groups_panel.show_labels()
             groups_panel.show_groups()
-    st.divider()
-    own, examples = st.columns([5, 6], gap="large")
-    with own:
-        input_panel.show_input()
-    with examples:
-        input_panel.show_examples()

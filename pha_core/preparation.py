@@ -1,14 +1,35 @@
-"""Work done ahead of need: loading the model, compiling kernels, embedding the examples."""
+"""Work done ahead of need: loading the model, compiling kernels and embedding the examples."""
 
 from pha_core.analysis import Analysis
+from pha_core.embedding.loading import is_downloaded
 from pha_core.examples import EXAMPLES, open_example
+from pha_core.progress import report
 from pha_core.settings import Settings
 
 
-def embed_examples(settings: Settings) -> None:
-    """Download the models that the examples use, and put their embeddings in the disk cache."""
+def warm_up(settings: Settings) -> None:
+    """Load the model and the kernels by analysing a few short sequences. Downloads nothing."""
+    from pha_core.family.conservation import profile
+    from pha_core.family.phylogeny import phylogeny
+    from pha_core.family.weights import sequence_weights
+
+    if is_downloaded(settings.model):
+        run = Analysis(open_example("fifteen").sequences, settings)
+        _ = run.embedder.encoder, run.alignment
+    rows = open_example("ras").analysis().alignment.select_rows(range(10))
+    _ = Analysis(rows, distance="identity").clusters, phylogeny(rows)
+    profile(rows.codes, sequence_weights(rows.codes))
+
+
+def prepare(settings: Settings) -> None:
+    """Fill the disk caches, so that nothing is downloaded, embedded or compiled during a class."""
+    from pha_core.report import report_zip
+
     for name, example in EXAMPLES.items():
+        report(f"Preparing {example.title}")
         workspace = open_example(name)
         if not workspace.keeps_alignment:
             run = Analysis(workspace.sequences, workspace.settings if example.preset else settings)
-            Analysis.embeddings.task(run).result()
+            Analysis.alignment.task(run).result()
+    # A report holds every view, so it compiles all the code that the pages use.
+    report_zip(open_example("cytochromes").replace(settings=settings))

@@ -1,6 +1,10 @@
 """Whether the app serves one person or a room, which decides what visitors may ask of it."""
 
 import ipaddress
+import socket
+from urllib.parse import urlsplit
+
+import psutil
 
 from pha_core.embedding.catalogue import MODELS
 from pha_core.embedding.loading import is_downloaded
@@ -14,6 +18,17 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def addresses_for_others(own_url: str, listening_on: str) -> list[str]:
+    """The address of a page as others must type it, one for each network that can reach it."""
+    url = urlsplit(own_url)
+    if is_loopback(listening_on) or not is_loopback(url.hostname or ""):
+        return [own_url]
+    addresses = (each for interface in psutil.net_if_addrs().values() for each in interface)
+    hosts = [a.address for a in addresses if a.family == socket.AF_INET]
+    others = [f"{host}:{url.port or 80}" for host in hosts if not is_loopback(host)]
+    return [url._replace(netloc=each).geturl() for each in others] or [own_url]
 
 
 def prepared_models() -> list[str]:

@@ -35,7 +35,7 @@ def app(
     ] = False,
 ) -> None:
     """Start the app."""
-    from pha_core.serving import SHARED_VARIABLE, is_loopback
+    from pha_core.serving import SHARED_VARIABLE, addresses_for_others, is_loopback
 
     port = _free_port(host, port)
     shared = shared or not is_loopback(host)
@@ -43,9 +43,9 @@ def app(
         os.environ[SHARED_VARIABLE] = "1"
     own_host = "127.0.0.1" if host in (_EVERY_INTERFACE, "::") else host
     notify(f"PHA is at {_url(own_host, port)}  (Ctrl+C stops it)")
-    if host == _EVERY_INTERFACE:
-        for address in _network_addresses():
-            notify(f"Others on this network can open {_url(address, port)}")
+    if not is_loopback(host):
+        for address in addresses_for_others(_url(own_host, port), host):
+            notify(f"Others on this network can open {address}")
     if browser:
         threading.Thread(target=_open_when_up, args=(own_host, port), daemon=True).start()
     sys.argv = ["streamlit", "run", str(_entry_point()), *server_options(host, port, shared)]
@@ -83,17 +83,6 @@ def _free_port(host: str, wanted: int | None) -> int:
     raise SettingsError(f"Cannot listen on {host}: {reason}. Choose another --host or --port.")
 
 
-def _network_addresses() -> list[str]:
-    import psutil
-
-    from pha_core.serving import is_loopback
-
-    addresses = (each for interface in psutil.net_if_addrs().values() for each in interface)
-    return [
-        a.address for a in addresses if a.family == socket.AF_INET and not is_loopback(a.address)
-    ]
-
-
 def _url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
@@ -115,4 +104,5 @@ def prepare(settings: Settings) -> None:
     from pha_core import preparation
 
     with showing_progress():
-        preparation.embed_examples(settings)
+        preparation.prepare(settings)
+    notify("Ready. To serve a class, run: pha app --host 0.0.0.0")

@@ -11,7 +11,7 @@ from pha_core.grouping import Grouping
 # simulated protanopia, deuteranopia and tritanopia.
 PALETTE = (
     *("#1F77C4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#D0C880", "#805030"),
-    *("#00E0E8", "#B01070", "#F8B8B0", "#70A848", "#883898", "#9888F8", "#006878", "#E04060"),
+    *("#00D8E4", "#B01070", "#F8B8B0", "#70A848", "#883898", "#9888F8", "#006878", "#E04060"),
 )
 _SYMBOLS = ("circle", "diamond", "square", "cross", "x")  # these exist in 3-D too
 _SLOTS_PER_SYMBOL = 8

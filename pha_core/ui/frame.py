@@ -1,16 +1,23 @@
 """What surrounds every page: the visit, the address, the styles and the error messages."""
 
+import os
+import threading
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
 
 from pha_core import links
+from pha_core.errors import PhaError
+from pha_core.preparation import warm_up
+from pha_core.settings import Settings
 from pha_core.ui import jobs, state, text, visit
 
 ASSETS = Path(__file__).parent / "assets"
 _STYLE = f"<style>{(ASSETS / 'page.css').read_text('utf-8')}</style>"
 _LARGE_TEXT = "<style>html { font-size: 20px !important; }</style>"
 _SCRIPT = f"<script>{(ASSETS / 'page.js').read_text('utf-8')}</script>"
+_cold = threading.Lock()  # taken for good by the first page that is drawn
 
 
 def begin_page(page: str) -> None:
@@ -32,6 +39,19 @@ def begin_page(page: str) -> None:
     if refusal := st.session_state.pop("refusal", None):
         with place:
             text.show_error(refusal)
+
+
+def warm_up_behind_page(settings: Settings) -> None:
+    """Once per server. Whatever goes wrong here is reported by the page that needs it."""
+
+    def run() -> None:
+        with suppress(PhaError):
+            warm_up(settings)
+
+    if os.environ.get("PHA_WARM_UP") != "0" and _cold.acquire(blocking=False):
+        timer = threading.Timer(0.3, run)  # lets the page's last elements be sent first
+        timer.daemon = True
+        timer.start()
 
 
 def on_error(error: Exception) -> bool:

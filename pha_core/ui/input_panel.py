@@ -11,6 +11,7 @@ from pha_core.examples import EXAMPLES
 from pha_core.formats import parse_input
 from pha_core.formats.choices import Headerless, HeaderlessError
 from pha_core.formats.text import counted
+from pha_core.project import is_project, open_project
 from pha_core.ui import state, text
 from pha_core.workspace import Workspace
 
@@ -20,7 +21,9 @@ MVLSPADKTNVKAAWGKVGAHAGEYGAEALERMFLSFPTTKTYFPHF
 MGLSDGEWQLVLNVWGKVEADIPGHGQEVLIRLFKGHPETLEKFDKF
 
 or bare sequences, one on each line"""
-_FORMATS = "FASTA, A2M, A3M, Clustal, Stockholm, PHYLIP, MSF, PIR or NEXUS, gzipped or not."
+_FORMATS = (
+    "FASTA, A2M, A3M, Clustal, Stockholm, PHYLIP, MSF, PIR or NEXUS, gzipped or not; or a project."
+)
 _LIMITS = (
     f"At most {limits.MAX_ALIGNED:,} sequences to align, {limits.MAX_ALL_PAIRS:,} for views that "
     f"compare every pair, {limits.MAX_RESIDUES:,} residues in a sequence, {limits.MAX_ROWS:,} rows "
@@ -38,8 +41,7 @@ class _Refused:
 
 
 def show_input() -> None:
-    loaded = state.workspace().source is not None
-    st.subheader("Load other sequences" if loaded else "Your sequences", anchor=False)
+    st.subheader("Your sequences", anchor=False)
     with st.form("paste", border=False):
         st.text_area(
             "Paste sequences",
@@ -92,8 +94,11 @@ def _read(data: str | bytes, name: str, headerless: Headerless | None = None) ->
     try:
         if data == "":
             raise InputError("The box is empty. Paste FASTA, or one sequence on each line.")
-        source = parse_input(data, headerless=headerless)
-        state.load(Workspace.of(source, name, state.settings_for_new_input()))
+        if isinstance(data, bytes) and is_project(data):
+            state.load(open_project(data, state.STORE))
+        else:
+            source = parse_input(data, headerless=headerless)
+            state.load(Workspace.of(source, name, state.settings_for_new_input()))
     except PhaError as error:
         st.session_state["refused-input"] = _Refused(data, name, error)
 

@@ -68,6 +68,7 @@ def load(new: Workspace) -> None:
     visitor, old = visit.current(), workspace()
     _keep(new)
     jobs.leave_all()
+    st.session_state.pop("replacing", None)  # the Sequences page shows what was loaded
     own_is_waiting = visitor.previous and not visitor.previous.example
     if old.source is not None and not (old.example and own_is_waiting):
         visitor.previous = old

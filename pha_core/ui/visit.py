@@ -10,15 +10,12 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 from cachetools import TTLCache
-from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pha_core.scheduler import Job
+from pha_core.ui.middleware import COOKIE
 from pha_core.workspace import Workspace
 
 TOKEN_PARAMETER = "visit"
-_COOKIE = "pha_browser"
 _KEPT_SECONDS = 24 * 3600
 
 
@@ -55,25 +52,9 @@ def current() -> Visit:
 
 def arrive() -> bool:
     """Find this tab's visit or begin one, and say whether it is new."""
-    browser, token = st.context.cookies.get(_COOKIE, ""), st.query_params.get(TOKEN_PARAMETER, "")
+    browser, token = st.context.cookies.get(COOKIE, ""), st.query_params.get(TOKEN_PARAMETER, "")
     with _guard:
         known = st.session_state.get("visit") or _visits.get((browser, token))
         visit = st.session_state["visit"] = known or Visit()
         _visits[browser, visit.token] = visit
     return known is None
-
-
-def browser_cookie(app: ASGIApp) -> ASGIApp:
-    """Middleware that gives each browser its random cookie."""
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_cookie(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                cookie = f"{_COOKIE}={secrets.token_urlsafe(18)}; Path=/; HttpOnly; SameSite=Lax"
-                MutableHeaders(scope=message).append("set-cookie", cookie)
-            await send(message)
-
-        lacks_it = scope["type"] == "http" and _COOKIE not in HTTPConnection(scope).cookies
-        await app(scope, receive, send_with_cookie if lacks_it else send)
-
-    return serve

@@ -1,12 +1,7 @@
 """One server and one Chromium for the whole session; each test gets its own browser profile."""
 
-import os
 import re
 import shutil
-import socket
-import subprocess
-import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
@@ -14,12 +9,8 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).resolve().parents[2]
-PHA = (
-    sys.executable,
-    "-c",
-    "import typer, sys; sys.argv.pop(1); from pha_core.cli.serve import app; typer.run(app)",
-)
+from benchmarks import visitor
+
 PATIENCE_MS = 180_000  # a fresh installation compiles its kernels first
 expect.set_options(timeout=60_000)
 
@@ -35,26 +26,10 @@ _IDLE = """() => {
 
 
 @contextmanager
-def running_server(*options, command=PHA, cwd=ROOT, env=None):
+def running_server(*options, env=None, **more):
     """`pha app` on a free loopback port; yields its address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    process = subprocess.Popen(
-        [*command, "app", "--no-browser", f"--port={port}", *options],
-        cwd=cwd,
-        env=os.environ | {"PHA_WARM_UP": "0"} | (env or {}),
-    )
-    try:
-        while True:
-            assert process.poll() is None, "the server stopped"
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        process.kill()
-        process.wait()
+    with visitor.running_server(*options, env={"PHA_WARM_UP": "0"} | (env or {}), **more) as server:
+        yield server.url
 
 
 @contextmanager
@@ -182,11 +157,11 @@ def new_visitor(browser, server):
 
     yield make
     try:
-        for visitor in visitors:
-            visitor.check()
+        for each in visitors:
+            each.check()
     finally:
-        for visitor in visitors:
-            visitor.context.close()
+        for each in visitors:
+            each.context.close()
 
 
 @pytest.fixture
