@@ -18,8 +18,8 @@ from pha_core.topology.distance_matrix import DistanceMatrix
 class Clusters:
     """`labels` count from 0 by first appearance, and are -1 for noise.
 
-    `silhouettes` has one value per sequence, NaN where it is undefined. `slots` has one
-    palette slot of its own per cluster; when clusters merge, one of their slots lives on.
+    `silhouettes` has one value per sequence, NaN where it is undefined. `slots` has a place in the
+    palette for each cluster, or -1 (grey) for a lone sequence. A merge keeps one of its slots.
     """
 
     ids: tuple[str, ...]
@@ -62,27 +62,26 @@ def find_clusters(distances: DistanceMatrix, sweep: Sweep, settings: Settings) -
     if settings.clusterer != "dbscan":
         split = kmeans if settings.clusterer == "kmeans" else agglomerative
         labels = split(distances, settings.cluster_count or max(int(labels.max()) + 1, 1))
-    keys = np.full(labels.max() + 1, len(labels))
-    np.minimum.at(keys, labels[labels != NOISE], _seniority(sweep)[labels != NOISE])
+    slots = np.full(labels.max() + 1, len(labels))
+    np.minimum.at(slots, labels[labels != NOISE], _seniority(sweep)[labels != NOISE])
+    slots[np.bincount(labels[labels != NOISE]) == 1] = -1
     silhouettes = sequence_silhouettes(distances, labels)
-    return Clusters(distances.ids, labels, epsilon, silhouettes, read_only(keys))
+    return Clusters(distances.ids, labels, epsilon, silhouettes, read_only(slots))
 
 
 def _seniority(sweep: Sweep) -> Ints:
     """A rank for each sequence; a cluster takes the colour of its most senior member.
 
     Each merge is led by the leader of its larger part. The leaders of the suggested clusters rank
-    first, so these get the first colours; then come those that led the most sequences.
+    first, largest first; the rest follow in the order in which a falling epsilon splits them off.
     """
-    count = len(sweep.ids)
+    count, hierarchy = len(sweep.ids), sweep.hierarchy
     leaders, led = list(range(count)), [1] * count
-    suggested = np.ones(count, bool)
-    for (a, b), height in zip(
-        sweep.hierarchy.children.tolist(), sweep.hierarchy.heights.tolist(), strict=True
-    ):
+    leads_until = np.full(count, np.inf)
+    for (a, b), height in zip(hierarchy.children.tolist(), hierarchy.heights, strict=True):
         winner, loser = sorted((leaders[a], leaders[b]), key=lambda row: (-led[row], row))
         leaders.append(winner)
         led[winner] += led[loser]
-        suggested[loser] = height > sweep.suggested
+        leads_until[loser] = height
     sizes = np.array(led)
-    return np.lexsort((-sizes, ~(suggested & (sizes > 1)))).argsort()
+    return np.lexsort((-sizes, -np.minimum(leads_until, sweep.gaps[0].high), sizes == 1)).argsort()

@@ -8,8 +8,6 @@ from pha_core.clustering.hierarchy import Hierarchy, number_by_appearance
 from pha_core.errors import SettingsError
 from pha_core.topology.distance_matrix import DistanceMatrix
 
-_KMEANS_AXES = 32
-
 
 def agglomerative(distances: DistanceMatrix, count: int) -> Ints:
     """Average linkage, stopped at `count` clusters."""
@@ -22,18 +20,12 @@ def agglomerative(distances: DistanceMatrix, count: int) -> Ints:
 
 
 def kmeans(distances: DistanceMatrix, count: int) -> Ints:
-    """k-means needs coordinates, so it runs on the leading principal coordinates."""
+    """k-means needs coordinates, so each sequence is placed by its distances to all the others."""
     from sklearn.cluster import KMeans
-    from sklearn.utils.extmath import randomized_svd
 
     _check_count(distances, count)
-    products = distances.values**2 / -2
-    products -= products.mean(axis=0)
-    products -= products.mean(axis=1, keepdims=True)
-    left, spread, right = randomized_svd(products, _KMEANS_AXES, random_state=0)
-    real = np.einsum("ij,ji->j", left, right) > 0  # the other axes have negative eigenvalues
-    points = left * np.sqrt(spread) * real
-    return number_by_appearance(KMeans(count, n_init=4, random_state=0).fit_predict(points))
+    model = KMeans(count, n_init=4, random_state=0)
+    return number_by_appearance(model.fit_predict(distances.values.copy()))
 
 
 def _check_count(distances: DistanceMatrix, count: int) -> None:

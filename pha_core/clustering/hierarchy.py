@@ -1,6 +1,7 @@
 """DBSCAN at every epsilon at once, as one tree of merges."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
@@ -35,6 +36,24 @@ class Hierarchy:
     def children(self) -> Ints:
         """The two nodes of each merge. Sequences come first; merge `k` makes node `len + k`."""
         return self.merges[:, :2].astype(np.int64)
+
+    @cached_property
+    def places(self) -> Floats:
+        """Where each node lies across a dendrogram: the sequences at 0, 1, 2 and so on."""
+        count, children = len(self), self.children.tolist()
+        sizes = [1] * count + self.merges[:, 3].tolist()
+        places = [0.0] * len(sizes)
+        for node in reversed(range(count, len(sizes))):
+            first, second = sorted(children[node - count], key=lambda child: -sizes[child])
+            places[first], places[second] = places[node], places[node] + sizes[first]
+        for node, (a, b) in enumerate(children, count):
+            places[node] = (places[a] * sizes[a] + places[b] * sizes[b]) / sizes[node]
+        return read_only(np.array(places))
+
+    @property
+    def leaf_order(self) -> Ints:
+        """The rows in an order that keeps every cluster together, at every epsilon."""
+        return self.places[: len(self)].argsort()
 
     def labels_at(self, epsilon: float) -> Ints:
         children = self.children[self.heights <= epsilon]

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from pha_core.embedding.embedder import Embedder
 
 # gudhi cannot be interrupted, so longer chains are refused before it starts.
-LONGEST_CHAIN = {1: 3_000, 2: 800}
+LONGEST_CHAIN = {1: 4_000, 2: 1_100}
+_SECONDS_PER_CUBED_LENGTH = {0: 0.0, 1: 4e-10, 2: 1.1e-8}
 
 
 def h0_diagram(deaths: Floats) -> Floats:
@@ -42,7 +43,7 @@ def persistence_diagram(points: Floats, dimension: int) -> Floats:
     return read_only(bars[np.argsort(bars[:, 1] - bars[:, 0], kind="stable")])
 
 
-def check_lengths(sequences: Sequences, dimension: int) -> None:
+def _check_lengths(sequences: Sequences, dimension: int) -> None:
     longest = int(sequences.lengths.argmax())
     if dimension > 0 and sequences.lengths[longest] > LONGEST_CHAIN[dimension]:
         raise LimitError(
@@ -52,11 +53,16 @@ def check_lengths(sequences: Sequences, dimension: int) -> None:
         )
 
 
+def estimate_seconds(sequences: Sequences, dimension: int) -> float:
+    """Rough time for the diagrams, once the sequences are embedded."""
+    return float((sequences.lengths**3.0).sum() * _SECONDS_PER_CUBED_LENGTH[dimension])
+
+
 def embed_diagrams(
     sequences: Sequences, embedder: "Embedder", dimension: int
 ) -> tuple[Floats, ...]:
     """One diagram for each sequence."""
-    check_lengths(sequences, dimension)
+    _check_lengths(sequences, dimension)
     found: dict[str, Floats] = {}
     distinct = set(sequences.residues)
     for residues, embedding in embedder.embed(distinct):

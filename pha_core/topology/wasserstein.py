@@ -9,8 +9,10 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from pha_core.arrays import Floats, Ints, read_only
+from pha_core.errors import LimitError
 
 DIAGONAL = -1
+_MOST_PAIRS = 6_000**2
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,11 @@ def optimal_matching(
 ) -> Matching:
     """Finite diagrams may be empty, repeat points or touch the diagonal."""
     a, b = (np.array(each, np.float64).reshape(-1, 2) for each in (first, second))
+    if len(a) * len(b) > _MOST_PAIRS:
+        raise LimitError(
+            f"Diagrams of {len(a):,} and {len(b):,} bars are too large to match bar by bar. "
+            "Choose shorter sequences."
+        )
     drop_a, drop_b = (to_diagonal(each[:, 1] - each[:, 0], norm) for each in (a, b))
     apart = cdist(a, b, "minkowski", p=norm)
     # Pricing a pair against dropping both points leaves a rectangular problem with no diagonal.
@@ -41,6 +48,9 @@ def optimal_matching(
     rows, columns = linear_sum_assignment(extra)
     kept = extra[rows, columns] < 0
     rows, columns = rows[kept], columns[kept]
+    if not (a[:, 0].any() or b[:, 0].any()):
+        # Bars born together can be matched in many ways at one cost; take the one in order.
+        rows, columns = rows[a[rows, 1].argsort()], columns[b[columns, 1].argsort()]
     lone_a, lone_b = np.delete(np.arange(len(a)), rows), np.delete(np.arange(len(b)), columns)
     pairs = np.column_stack(
         [

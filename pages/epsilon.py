@@ -1,0 +1,97 @@
+"""Choose epsilon from the gaps, and watch the clusters follow."""
+
+import streamlit as st
+
+from pha_core.figures.cluster_tables import sweep_table
+from pha_core.figures.sweep import sweep_figure
+from pha_core.formats.text import counted
+from pha_core.ui import charts, cluster_panels, state, text
+from pha_core.ui.epsilon_slider import epsilon_slider
+from pha_core.ui.frame import ASSETS
+
+text.header(
+    "Epsilon",
+    "Sequences closer than epsilon share a cluster. A good epsilon lies in a gap, where little changes.",
+    """
+Imagine epsilon growing from 0. At first every sequence is alone; each time two groups come within
+reach they merge, until one is left. All four parts of the figure share this axis.
+
+- **H0 diagram.** Every sequence is born at 0, and each dot is a death: a merge. A **gap** is a
+  stretch with no dot, where the clusters hold still. The best gaps are shaded; click one.
+- **Dendrogram.** Who merges with whom. The branches that the epsilon line cuts are the clusters.
+- **Silhouette.** From −1 to 1: how much nearer a sequence is to its own cluster than to the next.
+  Below 0 it would fit better elsewhere. It is undefined with one cluster, or when all are alone.
+- **Outliers** lie unusually far from their cluster's centre, and are aligned last. **Noise** is in
+  no cluster, which happens only when you ask for more than one minimum neighbour.
+""",
+)
+run = state.analysis()
+st.html(ASSETS / "topology.css")
+# The settings come first, so that they stay in reach if they are what a refusal is about.
+with st.sidebar:
+    cluster_panels.show_settings()
+sweep, clusters = state.sweep(), state.clusters()
+
+
+def use_gap(points: list[charts.Point]) -> None:
+    for point in points:
+        if "customdata" in point:
+            use_epsilon(point["customdata"])
+
+
+def use_epsilon(epsilon: float | None) -> None:
+    state.change_settings(epsilon=None if epsilon == sweep.suggested else epsilon)
+
+
+left, right = st.columns([0.64, 0.36], gap="medium")
+with left:
+    names = {
+        gap.epsilon: counted(gap.cluster_count, "cluster") + " ★" * (gap is sweep.gaps[0])
+        for gap in sorted(sweep.gaps, key=lambda gap: gap.low)
+    }
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="gaps"):
+        st.caption("Best gaps", width="content")
+        state.linked(
+            st.pills,
+            "Best gaps",
+            next((g.epsilon for g in sweep.gaps if g.low <= clusters.epsilon < g.high), None),
+            on_change=use_epsilon,
+            key="gap",
+            options=list(names),
+            format_func=names.get,
+            label_visibility="collapsed",
+        )
+    with st.container(key="epsilon-slider"):
+        epsilon_slider(sweep)
+    charts.show_chart(
+        sweep_figure(sweep, clusters),
+        "epsilon",
+        data=lambda: sweep_table(sweep),
+        height="stretch",
+        on_select=use_gap,
+        selection_mode=("points",),
+    )
+
+with right:
+    with st.container(horizontal=True, wrap=False):
+        st.metric("Clusters", f"{clusters.count:,}")
+        st.metric("Silhouette", cluster_panels.score_text(clusters.silhouette))
+        if run.settings.min_samples > 1:
+            st.metric("Noise", f"{clusters.noise_count:,}")
+        else:
+            st.metric("Alone", f"{(clusters.sizes == 1).sum():,}")
+    with st.container(horizontal=True, wrap=False):
+        state.page_button("Align with these clusters", "alignment", primary=True)
+        cluster_panels.pin_button(clusters)
+    (st.caption if sweep.clear else st.warning)(sweep.advice)
+    panels = {
+        "Clusters": cluster_panels.show_clusters,
+        "Members": cluster_panels.show_members,
+        "Second opinion": cluster_panels.show_second_opinion,
+        "Pins": cluster_panels.show_pinned,
+    }
+    tabs = st.tabs(list(panels), key="epsilon-panel", on_change="rerun")
+    for tab, show in zip(tabs, panels.values(), strict=True):
+        if tab.open:
+            with tab:
+                show(run, clusters)

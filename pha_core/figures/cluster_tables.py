@@ -1,0 +1,95 @@
+"""The tables of the Epsilon and Diagrams pages."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from pha_core.arrays import Floats, Ints
+from pha_core.clustering.agreement import adjusted_rand
+from pha_core.clustering.clusters import Clusters, members_of
+from pha_core.clustering.hierarchy import NOISE
+from pha_core.clustering.outliers import Outliers
+from pha_core.clustering.sweep import Sweep
+from pha_core.second_opinion import Opinion
+from pha_core.topology.distance_matrix import DistanceMatrix
+
+
+def cluster_table(clusters: Clusters, outliers: Outliers) -> pd.DataFrame:
+    """One row per cluster, largest first, with its most typical members first."""
+
+    def names(rows: Ints) -> str:
+        return ", ".join(clusters.ids[row] for row in rows.tolist())
+
+    members = members_of(clusters.labels)
+    kept = clusters.labels != NOISE
+    totals = np.bincount(clusters.labels[kept], clusters.silhouettes[kept])
+    table = pd.DataFrame(
+        {
+            "Cluster": np.arange(clusters.count),
+            "Size": clusters.sizes,
+            "Silhouette": totals / clusters.sizes,
+            "Members": [names(rows[outliers.distances[rows].argsort()]) for rows in members],
+            "Outliers": [names(rows[outliers.mask[rows]]) for rows in members],
+        }
+    )
+    return table.sort_values("Size", ascending=False, kind="stable")
+
+
+def member_table(clusters: Clusters, outliers: Outliers) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "id": clusters.ids,
+            "cluster": clusters.labels,
+            "silhouette": clusters.silhouettes,
+            "distance from centre": outliers.distances,
+            "outlier": outliers.mask,
+            "most typical": np.isin(np.arange(len(clusters.ids)), outliers.centres),
+        }
+    )
+
+
+def sweep_table(sweep: Sweep) -> pd.DataFrame:
+    """Each row holds from its epsilon up to the next row's."""
+    rank_of = {gap.low: rank for rank, gap in enumerate(sweep.gaps, 1)}
+    return pd.DataFrame(
+        {
+            "epsilon": sweep.epsilons,
+            "clusters": sweep.cluster_counts,
+            "noise": sweep.noise_counts,
+            "silhouette": sweep.silhouettes,
+            "gap rank": pd.array([rank_of.get(low) for low in sweep.epsilons.tolist()], "Int64"),
+        }
+    )
+
+
+def opinion_table(opinions: Sequence[Opinion], clusters: Clusters) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Distance": [each.distance for each in opinions],
+            "Clusters": [each.cluster_count for each in opinions],
+            "Agreement": [adjusted_rand(each.labels, clusters.labels) for each in opinions],
+            "Follows length": np.array([each.length_correlation for each in opinions], float),
+        }
+    ).map(lambda value: round(value, 2) + 0.0 if isinstance(value, float) else value)
+
+
+def bar_table(diagrams: Mapping[int, Floats], bar_names: Sequence[str]) -> pd.DataFrame:
+    parts = [
+        pd.DataFrame(
+            {
+                "dimension": dimension,
+                "birth": bars[:, 0],
+                "death": bars[:, 1],
+                "residues": bar_names if dimension == 0 else "",
+            }
+        )
+        for dimension, bars in diagrams.items()
+    ]
+    return pd.concat(parts, ignore_index=True)
+
+
+def matrix_table(distances: DistanceMatrix) -> pd.DataFrame:
+    table = pd.DataFrame(distances.values, columns=distances.ids)
+    table.insert(0, "id", distances.ids, allow_duplicates=True)
+    return table

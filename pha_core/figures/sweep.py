@@ -1,0 +1,230 @@
+"""The Epsilon page's figure: diagram, dendrogram and curves along one epsilon axis.
+
+It is redrawn at every move of the slider, so it has few traces, built without validation.
+"""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pha_core.arrays import Floats, Ints
+from pha_core.clustering.clusters import Clusters, members_of
+from pha_core.clustering.hierarchy import NOISE, Hierarchy
+from pha_core.clustering.sweep import Sweep
+from pha_core.figures import theme
+from pha_core.figures.shapes import polylines
+from pha_core.formats.text import counted, shorten
+
+Trace = dict[str, Any]
+
+_MOST_NAMED = 20  # leaves; with more, the clusters are named instead
+_WIDTH = 0.84  # of the epsilon axis; the silhouettes of the sequences take the rest
+_MARGIN = 88  # pixels; with the width, topology.css lines the slider up with the axis
+_GREY = theme.translucent(theme.MUTED, 0.75)
+
+
+def sweep_figure(sweep: Sweep, clusters: Clusters) -> go.Figure:
+    """The gaps carry their middle as `customdata`, so a click can set epsilon."""
+    top = max(sweep.top, clusters.epsilon * 1.02)
+    colours = np.array([*map(theme.group_colour, clusters.slots.tolist()), theme.MUTED])
+    traces = [
+        *_diagram(sweep, clusters.epsilon),
+        *_dendrogram(sweep.hierarchy, clusters, colours),
+        *_silhouettes(sweep.hierarchy, clusters, colours),
+        *_curves(sweep, clusters.epsilon, top),
+    ]
+    figure = theme.style(go.Figure(traces, _layout(sweep, clusters, top), _validate=False))
+    figure.layout.margin = {"l": _MARGIN, "r": 8, "t": 20, "b": 44, "autoexpand": False}
+    return figure
+
+
+def _line(name: str, x: Any, y: Any, colour: str, width: float, **more: Any) -> Trace:
+    line = {"color": colour, "width": width} | more.pop("line", {})
+    trace = {"type": "scatter", "mode": "lines", "name": name, "x": x, "y": y, "line": line}
+    return trace | {"hoverinfo": "skip"} | more
+
+
+def _dots(name: str, x: Any, y: Any, marker: dict[str, Any], **more: Any) -> Trace:
+    trace = {"type": "scatter", "mode": "markers", "name": name, "x": x, "y": y, "marker": marker}
+    return trace | {"hoverinfo": "skip", "unselected": {"marker": {"opacity": 1}}} | more
+
+
+def _diagram(sweep: Sweep, epsilon: float) -> list[Trace]:
+    gaps, deaths = sweep.gaps, np.unique(sweep.hierarchy.heights).astype(np.float32)
+    strengths = [0.6 if gap.low <= epsilon < gap.high else 0.2 for gap in gaps]
+    notes = [
+        f"<b>Gap {rank}</b>{', suggested' * (rank == 1)}: {counted(gap.cluster_count, 'cluster')}"
+        f"<br>epsilon {gap.low:.4g} to {gap.high:.4g}"
+        f"<br>silhouette {'undefined' if gap.silhouette is None else f'{gap.silhouette:.2f}'}"
+        for rank, gap in enumerate(gaps, 1)
+    ]
+    middles = [gap.epsilon for gap in gaps]
+    clickable = {"customdata": middles, "hovertext": notes, "hoverinfo": "text"}
+    bars = {
+        "type": "bar",
+        "name": "Gaps",
+        "orientation": "h",
+        "base": [gap.low for gap in gaps],
+        "x": [gap.high - gap.low for gap in gaps],
+        "y": [0] * len(gaps),
+        "width": 2,
+        "marker": {"color": [theme.translucent(theme.ACCENT, each) for each in strengths]},
+        "unselected": {"marker": {"opacity": 1}},
+    }
+    dot = {"size": 6 if len(deaths) < 200 else 3, "color": theme.PALETTE[0]}
+    return [bars | clickable, _dots("Deaths", deaths, np.zeros_like(deaths), dot)]
+
+
+def _node_labels(hierarchy: Hierarchy, labels: Ints) -> Ints:
+    """The cluster of each node whose leaves all share one."""
+    known = labels.tolist()
+    for a, b in hierarchy.children.tolist():
+        known.append(known[a] if known[a] == known[b] else NOISE)
+    return np.array(known)
+
+
+def _dendrogram(hierarchy: Hierarchy, clusters: Clusters, colours: np.ndarray) -> list[Trace]:
+    """Each node's branch has its cluster's colour until it meets epsilon or another cluster."""
+    count, places, epsilon = len(hierarchy), hierarchy.places, clusters.epsilon
+    starts = np.concatenate([np.zeros(count), hierarchy.heights])
+    parents = np.arange(len(starts))
+    parents[hierarchy.children] = count + np.arange(count - 1)[:, None]
+    ends = starts[parents]
+    ends[-1] = max(ends[-1], epsilon)
+    labels = _node_labels(hierarchy, clusters.labels)
+    inside = (labels[parents] != NOISE) & (parents != np.arange(len(starts)))
+    cuts = np.where(inside, ends, np.clip(epsilon, starts, ends))
+    cuts[labels == NOISE] = starts[labels == NOISE]
+    turns = places[parents]
+    width = 2.2 if count <= 30 else 1.5 if count <= 100 else 0.9
+
+    def branches(
+        name: str, nodes: Any, left: Floats, right: Floats, to: Floats, colour: str
+    ) -> Trace:
+        x = polylines(left[nodes], right[nodes], right[nodes])
+        y = polylines(places[nodes], places[nodes], to[nodes])
+        return _line(name, x, y, colour, width, yaxis="y2")
+
+    traces = [branches("Not yet merged", ~inside, cuts, ends, turns, _GREY)]
+    reached = np.where(inside, turns, places)
+    for colour in dict.fromkeys(colours[:-1].tolist()):
+        nodes = (colours[labels] == colour) & (labels != NOISE)
+        traces.append(branches("Clusters", nodes, starts, cuts, reached, colour))
+    return traces
+
+
+def _silhouettes(hierarchy: Hierarchy, clusters: Clusters, colours: np.ndarray) -> list[Trace]:
+    places, scores = hierarchy.places[: len(hierarchy)], np.nan_to_num(clusters.silhouettes)
+    half = 0.4 if len(places) <= 100 else 0.5
+    axes = {"xaxis": "x2", "yaxis": "y2"}
+    traces = []
+    for colour in dict.fromkeys(colours[:-1].tolist()):
+        rows = (colours[clusters.labels] == colour) & (scores != 0)
+        if rows.any():
+            tips, low, high = scores[rows], places[rows] - half, places[rows] + half
+            # One outline per colour, running along the axis between its bars.
+            x = np.column_stack([tips * 0, tips, tips, tips * 0]).ravel().astype(np.float32)
+            y = np.column_stack([low, low, high, high]).ravel().astype(np.float32)
+            traces.append(_line("Bars", x, y, colour, 0, fill="toself", fillcolor=colour, **axes))
+    order = hierarchy.leaf_order
+    notes = [
+        f"{theme.escape(clusters.ids[row])}<br>{'noise' if label == NOISE else f'cluster {label}'}"
+        for row, label in zip(order.tolist(), clusters.labels[order].tolist(), strict=True)
+    ]
+    hover = {"hoverinfo": "text+x", "text": notes, "xhoverformat": ".2f"}
+    return [*traces, _line("Sequences", scores[order], places[order], _GREY, 0, **axes, **hover)]
+
+
+def _curves(sweep: Sweep, epsilon: float, top: float) -> list[Trace]:
+    x, now = np.append(sweep.epsilons, top), np.searchsorted(sweep.epsilons, epsilon, "right") - 1
+    # A step is drawn only between two defined points, so each gets both of its ends.
+    x = np.repeat(x, 2)[1:-1].astype(np.float32)
+    curves = [
+        ("Silhouette", sweep.silhouettes, "y3", theme.ACCENT, ".2f"),
+        ("Clusters", sweep.cluster_counts, "y4", theme.PALETTE[0], "d"),
+    ]
+    if sweep.noise_counts.any():
+        noise = np.where(sweep.noise_counts > 0, sweep.noise_counts, np.nan)
+        curves.append(("Noise", noise, "y4", theme.MUTED, "d"))
+    traces = []
+    for name, values, axis, colour, form in curves:
+        note = f"{name} %{{y:{form}}} at epsilon %{{x:.4g}}<extra></extra>"
+        y = np.repeat(values, 2).astype(np.float32)
+        traces.append(_line(name, x, y, colour, 2, yaxis=axis, hoverinfo="all", hovertemplate=note))
+        dot = {"size": 9, "color": colour}
+        traces.append(_dots(f"{name} now", [epsilon], [float(values[now])], dot, yaxis=axis))
+    return traces
+
+
+def _leaf_ticks(sweep: Sweep, clusters: Clusters) -> dict[str, Any]:
+    places, count = sweep.hierarchy.places, len(sweep.ids)
+    if count <= _MOST_NAMED:
+        names = [theme.escape(shorten(name, 12)) for name in sweep.ids]
+        return {"tickvals": places[:count].tolist(), "ticktext": names}
+    roomy = {
+        f"Cluster {label}": float(np.median(places[rows]))
+        for label, rows in enumerate(members_of(clusters.labels))
+        if len(rows) > max(count / _MOST_NAMED, 1)
+    }
+    return {"tickvals": list(roomy.values()), "ticktext": list(roomy)}
+
+
+def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
+    count, epsilon = len(sweep.ids), clusters.epsilon
+
+    def row(low: float, high: float, **more: Any) -> dict[str, Any]:
+        return {"domain": [low, high], "fixedrange": True, "tickfont": {"size": 11}} | more
+
+    def caption(text: str, y: float, **more: Any) -> dict[str, Any]:
+        place = {"xref": "paper", "x": _WIDTH + 0.02, "xanchor": "left", "yref": "paper", "y": y}
+        style = {"showarrow": False, "align": "left", "yanchor": "middle", "font": {"size": 12}}
+        return {"text": text} | place | style | more
+
+    across = {"xref": "x", "yref": "paper", "y0": 0, "y1": 1}
+    bands = [
+        {"type": "rect", "x0": gap.low, "x1": gap.high, "layer": "below", "line": {"width": 0}}
+        | across
+        | {"y1": 0.9, "fillcolor": theme.translucent(theme.ACCENT, 0.07)}
+        for gap in sweep.gaps
+        if gap.low <= epsilon < gap.high
+    ]
+    line = {"type": "line", "x0": epsilon, "x1": epsilon} | across
+    flag = {"xref": "x", "x": epsilon, "xanchor": "center", "yanchor": "bottom"}
+    lowest = min(0.0, float(np.nanmin(np.append(sweep.silhouettes, 0))))
+    highest = max(0.1, float(np.nanmax(np.append(sweep.silhouettes, 0))))
+    counts = sorted({1, round(count**0.5), count})
+    return {
+        "showlegend": False,
+        "barmode": "overlay",
+        "dragmode": "zoom",
+        "uirevision": sweep.top,
+        "xaxis": {
+            "domain": [0, _WIDTH],
+            "range": [0, top],
+            "anchor": "y4",
+            "title": {"text": "Epsilon (distance at which sequences merge)"},
+        },
+        "xaxis2": {
+            "domain": [_WIDTH + 0.025, 1],
+            "range": [float(np.nanmin(np.append(clusters.silhouettes, 0))) - 0.05, 1.05],
+            "anchor": "y2",
+            "fixedrange": True,
+            "tickvals": [-1, -0.5, 0, 0.5, 1],
+            "tickfont": {"size": 11},
+            "showgrid": True,
+        },
+        "yaxis": row(0.91, 1, range=[-1, 1], tickvals=[0], ticktext=["born at 0"]),
+        "yaxis2": row(0.35, 0.88, range=[count - 0.3, -0.7], showgrid=False)
+        | _leaf_ticks(sweep, clusters),
+        "yaxis3": row(0.17, 0.31, range=[lowest * 1.1 - 0.03, highest * 1.15], nticks=4),
+        "yaxis4": row(0, 0.135, type="log", range=[-0.15, np.log10(count) + 0.15], tickvals=counts),
+        "shapes": [*bands, line | {"line": {"color": theme.HIGHLIGHT, "width": 2}}],
+        "annotations": [
+            caption(f"<b>ε = {epsilon:.4g}</b>", 1, font={"color": theme.HIGHLIGHT}, **flag),
+            caption("<b>H0 diagram</b><br>click a gap", 0.985),
+            caption("<b>Silhouettes</b>", 0.897),
+            caption("<b>Mean<br>silhouette</b>", 0.235),
+            caption("<b>Clusters</b>" + "<br>and noise" * bool(sweep.noise_counts.any()), 0.07),
+        ],
+    }
