@@ -16,6 +16,9 @@ from pha_core.embedding.catalogue import WINDOW
 # ESM-2 rescales its token embeddings by the share that was masked in training.
 _UNMASKED_SHARE = 1 - 0.15 * 0.8
 
+# Shown the queries and keys (sequences, heads, tokens, size) of each run of equal lengths.
+Watcher = Callable[[Tensor, Tensor], None]
+
 
 def _linear(weight: Tensor, bias: Tensor, gelu: bool = False) -> Callable[[Tensor], Tensor]:
     if weight.is_cpu and torch.backends.mkldnn.is_available():
@@ -49,7 +52,9 @@ class _Block:
         """Put the two halves of each rotated pair side by side, as one complex number."""
         return rows.unflatten(0, (self.heads, 2, -1)).transpose(1, 2).flatten(0, 2)
 
-    def __call__(self, state: Tensor, turns: Tensor, runs: list[tuple[int, int]]) -> Tensor:
+    def __call__(
+        self, state: Tensor, turns: Tensor, runs: list[tuple[int, int]], watch: Watcher | None
+    ) -> Tensor:
         mixed = self.project(self.attention_norm(state)).unflatten(1, (3, self.heads, -1))
         pairs = mixed[:, :2].float()
         torch.view_as_complex(pairs.unflatten(-1, (-1, 2))).mul_(turns)
@@ -57,6 +62,8 @@ class _Block:
         attended = []
         for (count, length), part in zip(runs, mixed.split([c * n for c, n in runs]), strict=True):
             query, key, value = part.unflatten(0, (count, length)).permute(2, 0, 3, 1, 4)
+            if watch:
+                watch(query, key)
             heads = functional.scaled_dot_product_attention(query, key, value)
             attended.append(heads.transpose(1, 2).reshape(count * length, -1))
         state = self.mix(torch.cat(attended)).add_(state)
@@ -77,7 +84,9 @@ class PackedEncoder:
         self._turns = torch.polar(torch.ones_like(angles), angles).to(self._table.device)
 
     @torch.inference_mode()
-    def __call__(self, batch: Sequence[list[int]], layers: Collection[int]) -> dict[int, Tensor]:
+    def __call__(
+        self, batch: Sequence[list[int]], layers: Collection[int], watch: Watcher | None = None
+    ) -> dict[int, Tensor]:
         """The chosen hidden states of all tokens, numbered as transformers numbers them."""
         lengths = [len(tokens) for tokens in batch]
         runs = [(len(list(run)), length) for length, run in groupby(lengths)]
@@ -85,7 +94,7 @@ class PackedEncoder:
         states = {0: self._table[[token for tokens in batch for token in tokens]]}
         state = states[0]
         for number, block in enumerate(self._blocks[: max(layers)], 1):
-            state = block(state, turns, runs)
+            state = block(state, turns, runs, watch)
             if number in layers:
                 states[number] = self._final_norm(state) if number == len(self._blocks) else state
         return {number: states[number] for number in layers}

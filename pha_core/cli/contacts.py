@@ -1,0 +1,153 @@
+"""`pha contacts`."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from pha_core.cli.common import (
+    MODEL,
+    Output,
+    announce,
+    check_outputs,
+    emit,
+    notify,
+    showing_progress,
+    with_settings,
+)
+from pha_core.coevolution import choices
+from pha_core.errors import InputError, SettingsError, UnavailableError
+from pha_core.settings import Settings
+
+if TYPE_CHECKING:
+    from pha_core.analysis import Analysis
+    from pha_core.coevolution.target import Target
+
+Layer = Literal["scores", "raw", "average_product", "corrected"]
+_WORTH_MENTIONING_SECONDS = 10
+
+
+@with_settings(MODEL)
+def contacts(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="MSA", help="An alignment (A3M too), one sequence, or - for standard input."
+        ),
+    ],
+    settings: Settings,
+    output: Output = None,
+    method: Annotated[choices.Method, typer.Option(help=choices.METHOD_HELP)] = "combined",
+    structure: Annotated[
+        Path | None, typer.Option(help="A PDB or mmCIF file to check the pairs against.")
+    ] = None,
+    chain: Annotated[
+        str | None, typer.Option(help="Its chain. The default is the one most like the reference.")
+    ] = None,
+    reference: Annotated[
+        str | None, typer.Option(help="Id of the row that is numbered. The default is the first.")
+    ] = None,
+    columns: Annotated[
+        str | None, typer.Option(metavar="FIRST-LAST", help="Use only these alignment columns.")
+    ] = None,
+    separation: Annotated[
+        int, typer.Option(min=1, help=choices.SEPARATION_HELP)
+    ] = choices.SEPARATION,
+    top: Annotated[int | None, typer.Option(min=1, help="Write only this many pairs.")] = None,
+    model_rows: Annotated[
+        int, typer.Option(min=1, help=choices.MODEL_ROWS_HELP)
+    ] = choices.MODEL_ROWS,
+    align: Annotated[bool, typer.Option("--align", help="Align the sequences first.")] = False,
+    matrix: Annotated[Path | None, typer.Option(help="Also write the whole map here.")] = None,
+    matrix_of: Annotated[Layer, typer.Option(help="Which map --matrix holds.")] = "scores",
+    pymol: Annotated[Path | None, typer.Option(help="Also write a PyMOL script here.")] = None,
+) -> None:
+    """Predict which residues touch, from coevolution and the language model."""
+    from pha_core.coevolution import export
+    from pha_core.coevolution.mapping import map_chain
+    from pha_core.coevolution.methods import contacts_task
+    from pha_core.coevolution.precision import define_precision, precisions
+    from pha_core.coevolution.target import choose_target
+    from pha_core.formats.structures import parse_structure
+    from pha_core.formats.text import read_bytes
+
+    check_outputs(output, matrix, pymol, inputs=[source, structure])
+    if chain is not None and structure is None:
+        raise SettingsError("--chain needs --structure.")
+    span, run, chain_map = _span(columns), _open(source, settings, align), None
+    row = _reference_row(run, reference)
+    if structure:
+        parsed = parse_structure(read_bytes(structure))
+        chain_map = map_chain(parsed, run.sequences.residues[row], chain)
+        notify(*parsed.notices, chain_map.describe())
+    with showing_progress():
+        target = choose_target(run.alignment, row, span)
+    if target.positions[-1] - target.positions[0] < separation:
+        raise UnavailableError(f"No two residues are {separation} apart. Lower --separation.")
+    _describe(target, method, settings, model_rows)
+    with showing_progress():
+        result = contacts_task(run, target, method, model_rows).result()
+    extras: dict[Path, str | bytes] = {}
+    if matrix:
+        extras[matrix] = export.format_map(result, matrix_of)
+    if pymol:
+        extras[pymol] = export.format_pymol(result, chain_map, separation, top)
+    emit(export.format_pairs(result, separation, top, chain_map), output, extras)
+    if chain_map:
+        distances = chain_map.distances(target.positions)
+        scored = precisions(result, distances, separation)
+        notify(*(f"Precision at {name}: {value}" for name, value in scored.items()))
+        notify(define_precision(distances, separation))
+
+
+def _open(source: str, settings: Settings, align: bool) -> "Analysis":
+    from pha_core.analysis import Analysis
+    from pha_core.formats import read_alignment, read_sequences
+    from pha_core.formats.choices import UnalignedError
+
+    if align:
+        run = Analysis(read_sequences(source), settings)
+        announce(run.sequences, settings, "alignment")
+        return run
+    try:
+        run = Analysis(read_alignment(source), settings)
+    except UnalignedError as error:
+        raise InputError(f"{error} Here, add --align.") from error
+    notify(*run.sequences.notices)
+    return run
+
+
+def _span(columns: str | None) -> range | None:
+    if columns is None:
+        return None
+    if not (ends := re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–:]|\.\.)\s*(\d{1,9})\s*", columns)):
+        raise SettingsError(f"--columns must be a range such as 20-180, not {columns!r}.")
+    return range(int(ends[1]) - 1, int(ends[2]))
+
+
+def _reference_row(run: "Analysis", name: str | None) -> int:
+    from pha_core.formats.labels import match_names
+    from pha_core.formats.text import listing
+
+    row = 0 if name is None else match_names([name], run.sequences)[0]
+    if row is None:
+        raise InputError(f"No sequence is called {name}. The ids are {listing(run.sequences.ids)}.")
+    return row
+
+
+def _describe(target: "Target", method: choices.Method, settings: Settings, rows: int) -> None:
+    from pha_core.coevolution.cost import check_fits, estimate_contacts
+    from pha_core.coevolution.target import DEEPER_ALIGNMENT
+
+    check_fits(target, method, settings.model)
+    notify(
+        f"Reference {target.reference_id}: {target.width:,} of its {len(target.sequence):,} "
+        f"residues are in the columns used. Effective depth {target.depth:,.0f}, or "
+        f"{target.depth_per_column:.2f} per column. {target.verdict}"
+    )
+    if target.is_shallow:
+        notify(DEEPER_ALIGNMENT)
+    cost = estimate_contacts(target, method, settings.model, rows)
+    if cost.seconds > _WORTH_MENTIONING_SECONDS:
+        notify(f"Expect {cost} on two cores.")

@@ -1,0 +1,62 @@
+"""What every method returns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pha_core.arrays import Floats, Ints, read_only
+from pha_core.coevolution.choices import METHOD_NAMES, PROBABILITIES, SEPARATION, Method
+from pha_core.coevolution.pairs import PairTables, average_product
+from pha_core.coevolution.target import Target
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ContactMap:
+    """Symmetric matrices over `target.columns`; `target.positions` numbers them in the reference.
+
+    `couplings` and `losses` are there when a model of the alignment was fitted.
+    """
+
+    method: Method
+    target: Target
+    raw: Floats
+    couplings: PairTables | None = None
+    losses: Floats | None = None
+
+    def __post_init__(self) -> None:
+        read_only(self.raw)
+
+    def __repr__(self) -> str:
+        return f"<ContactMap: {self.method}, {self.target.width} residues>"
+
+    @property
+    def name(self) -> str:
+        return METHOD_NAMES[self.method]
+
+    @property
+    def score_name(self) -> str:
+        return "Probability" if self.method in PROBABILITIES else "Corrected score"
+
+    @cached_property
+    def average_product(self) -> Floats:
+        return read_only(average_product(self.raw))
+
+    @cached_property
+    def corrected(self) -> Floats:
+        return read_only(self.raw - self.average_product)
+
+    @property
+    def scores(self) -> Floats:
+        """What pairs are ranked by. Probabilities are made from maps already corrected."""
+        return self.raw if self.method in PROBABILITIES else self.corrected
+
+    def ranked(self, separation: int = SEPARATION) -> Ints:
+        """Pairs of matrix indices, best first, at least `separation` apart in the reference."""
+        positions = self.target.positions[self._order]
+        return np.asarray(self._order[positions[:, 1] - positions[:, 0] >= separation])
+
+    @cached_property
+    def _order(self) -> Ints:
+        pairs = np.column_stack(np.triu_indices(self.target.width, 1))
+        return read_only(pairs[np.argsort(-self.scores[*pairs.T], kind="stable")])

@@ -1,0 +1,49 @@
+"""How many of the best pairs touch in a structure."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pha_core.arrays import Floats
+from pha_core.coevolution.choices import CONTACT_ANGSTROMS, SEPARATION
+from pha_core.coevolution.contact_map import ContactMap
+
+_DIVISORS = {"L/5": 5, "L/2": 2, "L": 1}
+
+
+@dataclass(frozen=True)
+class Precision:
+    """`judged` falls short of its share of L only where there are too few pairs."""
+
+    correct: int
+    judged: int
+
+    @property
+    def share(self) -> float | None:
+        return self.correct / self.judged if self.judged else None
+
+    def __str__(self) -> str:
+        return f"{self.share:.0%} ({self.correct} of {self.judged})" if self.judged else "undefined"
+
+
+def resolved_count(distances: Floats) -> int:
+    """L, from `ChainMap.distances`."""
+    return int(np.isfinite(distances.diagonal()).sum())
+
+
+def precisions(
+    contacts: ContactMap, distances: Floats, separation: int = SEPARATION
+) -> dict[str, Precision]:
+    """At L/5, L/2 and L. A pair with an unresolved residue is passed over, not counted wrong."""
+    apart = distances[*contacts.ranked(separation).T]
+    touching = apart[np.isfinite(apart)] < CONTACT_ANGSTROMS
+    tops = {k: touching[: max(resolved_count(distances) // n, 1)] for k, n in _DIVISORS.items()}
+    return {name: Precision(int(top.sum()), len(top)) for name, top in tops.items()}
+
+
+def define_precision(distances: Floats, separation: int = SEPARATION) -> str:
+    return (
+        f"Precision is the share of the best pairs, at least {separation} apart and both resolved, "
+        f"whose C-beta atoms (C-alpha for glycine) lie within {CONTACT_ANGSTROMS:g} angstroms. "
+        f"L is {resolved_count(distances)}, the number of resolved residues."
+    )

@@ -1,0 +1,118 @@
+"""The part of an alignment that a contact map is about, and how much evidence it holds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pha_core.alignment.alignment import GAP_CODE, Alignment
+from pha_core.arrays import Floats, Ints, read_only
+from pha_core.errors import SettingsError, UnavailableError
+from pha_core.family.weights import effective_depth, sequence_weights
+
+STATES = GAP_CODE + 1
+_DEEP, _USABLE = 5.0, 1.0  # effective rows per column
+DEEPER_ALIGNMENT = (
+    "For a deeper alignment, search the reference with jackhmmer, HHblits or ColabFold (MMseqs2), "
+    "or take its Pfam family's full alignment from InterPro, and open that A3M or Stockholm file."
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Target:
+    """The `columns` in which row `reference` has a residue.
+
+    `weights` has one value per row: 0 for a row with no residue in these columns.
+    """
+
+    alignment: Alignment
+    reference: int
+    columns: Ints
+    weights: Floats
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    @property
+    def reference_id(self) -> str:
+        return self.alignment.ids[self.reference]
+
+    @property
+    def sequence(self) -> str:
+        """The whole reference."""
+        return self.alignment.sequences.residues[self.reference]
+
+    @property
+    def positions(self) -> Ints:
+        """Where each column lies in `sequence`."""
+        return np.asarray(self.alignment.index[self.reference, self.columns])
+
+    @property
+    def codes(self) -> Ints:
+        return np.asarray(self.alignment.codes[:, self.columns])
+
+    @property
+    def depth(self) -> float:
+        return effective_depth(self.weights)
+
+    @property
+    def depth_per_column(self) -> float:
+        return self.depth / self.width
+
+    @property
+    def is_shallow(self) -> bool:
+        return self.depth_per_column < _USABLE
+
+    @property
+    def varies(self) -> bool:
+        codes = self.codes[self.weights > 0]
+        return bool((codes != codes[0]).any())
+
+    @property
+    def verdict(self) -> str:
+        """How far coevolution can be trusted here."""
+        if self.is_shallow:
+            return (
+                "Too shallow for coevolution alone, which needs about one effective sequence per "
+                "column to be useful and five to be reliable."
+            )
+        if self.depth_per_column < _DEEP:
+            return "Deep enough for the strongest coevolving pairs; weaker ones are mostly noise."
+        return "Deep enough for coevolution to be reliable."
+
+    def labels(self) -> list[str]:
+        """Such as K27, numbered from 1 along the reference."""
+        return [f"{self.sequence[position]}{position + 1}" for position in self.positions]
+
+    def pair_counts(self, first: int, second: int) -> Ints:
+        """How many rows show each pair of states in these two of the target's columns."""
+        left, right = self.alignment.codes[:, self.columns[[first, second]]].T.astype(np.int64)
+        return np.bincount(left * STATES + right, minlength=STATES**2).reshape(STATES, STATES)
+
+
+def target_columns(alignment: Alignment, reference: int, span: range | None = None) -> Ints:
+    """The reference's columns, within `span` of the alignment's columns if that is given."""
+    if not 0 <= reference < len(alignment):
+        raise SettingsError(f"reference must be a row from 0 to {len(alignment) - 1}.")
+    columns = np.flatnonzero(alignment.filled[reference])
+    if span is not None:
+        if not 0 <= span.start < span.stop <= alignment.width:
+            raise SettingsError(
+                f"The column range must run upwards within 1-{alignment.width}, "
+                f"not {span.start + 1}-{span.stop}."
+            )
+        columns = columns[(columns >= span.start) & (columns < span.stop)]
+    if len(columns) < 2:
+        raise UnavailableError(
+            f"The reference {alignment.ids[reference]} has fewer than two residues in these "
+            "columns. Choose another reference or a wider range."
+        )
+    return read_only(columns)
+
+
+def choose_target(alignment: Alignment, reference: int = 0, span: range | None = None) -> Target:
+    columns = target_columns(alignment, reference, span)
+    present = alignment.filled[:, columns].any(axis=1)
+    weights = np.zeros(len(alignment))
+    weights[present] = sequence_weights(alignment.codes[:, columns][present])
+    return Target(alignment, reference, columns, read_only(weights))

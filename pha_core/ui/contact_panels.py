@@ -1,0 +1,153 @@
+"""The parts of the Contacts page beside the map."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from pha_core.arrays import Floats
+from pha_core.coevolution import export
+from pha_core.coevolution.choices import MODEL_ROWS, Method
+from pha_core.coevolution.contact_map import ContactMap
+from pha_core.coevolution.cost import estimate_contacts, fitting_span
+from pha_core.coevolution.mapping import ChainMap
+from pha_core.coevolution.methods import contacts_task
+from pha_core.coevolution.target import DEEPER_ALIGNMENT, Target
+from pha_core.figures import contacts as figures
+from pha_core.formats.tables import safe_name
+from pha_core.ui import charts, jobs, state, text
+
+PANEL_KEY, PAIR_PANEL = "contacts-panel", "Selected pair"
+
+
+def span_key(width: int) -> str:
+    return f"contacts-columns-{width}"
+
+
+def show_depth(target: Target) -> None:
+    with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
+        st.metric(
+            "Effective depth per column",
+            f"{target.depth_per_column:.2f}",
+            width="content",
+            help="Sequences that are 80% identical count as one. That count is divided by the "
+            "number of the reference's residues in the map.",
+        )
+        advice = f" Combined leans on ESM-2 here. {DEEPER_ALIGNMENT}" if target.is_shallow else ""
+        st.markdown(
+            f"**{target.verdict}**  \n:small[{text.count(len(target.weights), 'row')} worth "
+            f"{target.depth:,.0f}, over {target.width:,} of the {len(target.sequence):,} residues "
+            f"of the reference.{advice}]",
+            width="stretch",
+        )
+
+
+def contact_map(target: Target, method: Method, label: str) -> ContactMap | None:
+    """The map, or `None` below its progress or its refusal."""
+    run, rows = state.analysis(), st.session_state.get("contacts-rows", MODEL_ROWS)
+    task = contacts_task(run, target, method, rows)
+    cost = estimate_contacts(target, method, run.settings.model, rows)
+    contacts = jobs.maybe(task, label, live=_show_losses, note=f"Expect {cost}.")
+    span = None if contacts else fitting_span(target, method, run.settings.model)
+    if span and span.stop < target.columns[-1]:
+        ends = span.start + 1, span.stop
+        st.button(
+            f"Use columns {ends[0]} to {ends[1]}",
+            key=f"narrow-{label}",
+            on_click=st.session_state.update,
+            args=({span_key(target.alignment.width): ends},),
+        )
+    return contacts
+
+
+def _show_losses(losses: Sequence[float]) -> None:
+    st.plotly_chart(figures.loss_figure(losses), height=240, config={"displayModeBar": False})
+
+
+def selected_pair(target: Target) -> tuple[int, int] | None:
+    """Two of the target's columns, if exactly those are selected on any page."""
+    columns = state.workspace().selected_columns(target.alignment)
+    inside = np.flatnonzero(np.isin(target.columns, columns))
+    return (int(inside[0]), int(inside[1])) if len(inside) == len(columns) == 2 else None
+
+
+def select_pair(target: Target, pair: Sequence[int]) -> None:
+    state.select_columns(target.alignment, target.columns[list(pair)].tolist())
+    st.session_state[PANEL_KEY] = PAIR_PANEL
+
+
+def show_pair(
+    contacts: ContactMap, other: ContactMap | None, pair: tuple[int, int], distances: Floats | None
+) -> None:
+    target = contacts.target
+    labels, columns = target.labels(), target.columns[list(pair)] + 1
+    facts = [f"columns {columns[0]} and {columns[1]}"]
+    facts.append(f"{contacts.score_name.lower()} {contacts.scores[pair]:.2g}")
+    if distances is not None:
+        facts.append(
+            "unresolved" if np.isnan(distances[pair]) else f"{distances[pair]:.1f} Å apart"
+        )
+    st.markdown(
+        f"**{text.plain(labels[pair[0]])}** and **{text.plain(labels[pair[1]])}**: {', '.join(facts)}"
+    )
+    couplings = contacts.couplings or (other and other.couplings)
+    left, right = st.columns(2)
+    with left:
+        if couplings:
+            figure = figures.coupling_figure(couplings.pair(*pair), target, pair)
+            charts.show_chart(figure, "coupling matrix", height=340)
+        else:
+            st.info("This map has no couplings. Choose GREMLIN or DCA to see them.")
+    with right:
+        charts.show_chart(figures.counts_figure(target, pair), "pair counts", height=340)
+    st.caption(
+        "A positive coupling favours two residues together, once all other columns are accounted "
+        "for. Click another pair on the map to see it here and select its columns on every page."
+    )
+
+
+def show_top_pairs(
+    contacts: ContactMap, separation: int, top: int, distances: Floats | None
+) -> None:
+    table = figures.pairs_table(contacts, separation, top, distances)
+
+    def pick() -> None:
+        for row in st.session_state["contacts-table"]["selection"]["rows"]:
+            select_pair(contacts.target, contacts.ranked(separation)[row].tolist())
+
+    st.dataframe(
+        table.drop(columns=["i", "j", "method"]),
+        hide_index=True,
+        height=420,
+        key="contacts-table",
+        on_select=pick,
+        selection_mode="single-row",
+        column_order=("pair", "score", "distance"),
+        column_config={
+            "pair": "Pair",
+            "score": st.column_config.NumberColumn(contacts.score_name, format="%.3f"),
+            "distance": st.column_config.NumberColumn("Distance (Å)", format="%.1f"),
+        },
+    )
+
+
+def show_downloads(
+    contacts: ContactMap, chain_map: ChainMap | None, separation: int, top: int, layer: str
+) -> None:
+    stem = safe_name(f"{state.workspace().name}_{contacts.method}")
+    files = {
+        "All pairs, best first (TSV)": (
+            f"{stem}_pairs.tsv",
+            lambda: export.format_pairs(contacts, separation, None, chain_map),
+        ),
+        f"Matrix: {figures.LAYERS[layer].lower()} (TSV)": (
+            f"{stem}_{layer}.tsv",
+            lambda: export.format_map(contacts, layer),
+        ),
+        "PyMOL script of the shown pairs": (
+            f"{stem}.pml",
+            lambda: export.format_pymol(contacts, chain_map, separation, top),
+        ),
+    }
+    for label, (name, make) in files.items():
+        st.download_button(label, make, name, on_click="ignore", width="stretch")

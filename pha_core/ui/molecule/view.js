@@ -1,0 +1,69 @@
+// Browsers allow few WebGL contexts, so one viewer serves every visit to the page.
+const kept = (window.phaMolecule ??= { frame: document.createElement("div") });
+
+function point([x, y, z]) {
+  return { x, y, z };
+}
+
+function load(viewer, data) {
+  viewer.removeAllModels();
+  viewer.addModel(data.pdb, "pdb");
+  viewer.zoomTo();
+  viewer.zoom(1.25);
+  kept.pdb = data.pdb;
+}
+
+function draw(viewer, data) {
+  const residue = (atom) => data.atomResidues[atom.serial - 1];
+  const colorfunc = (atom) => data.colours[residue(atom)];
+  viewer.removeAllShapes();
+  viewer.removeAllLabels();
+  viewer.setBackgroundColor(data.paper);
+  // A cartoon needs the whole backbone; a file of C-alpha atoms gets a trace.
+  viewer.setStyle({}, { cartoon: { colorfunc, style: data.traceOnly ? "trace" : undefined } });
+  viewer.addStyle(
+    { predicate: (atom) => data.selected.includes(residue(atom)) },
+    { stick: { color: data.highlight, radius: 0.3 } },
+  );
+  const rods = viewer.addShape({});
+  for (const { start, end, colour, radius } of data.rods) {
+    rods.addCylinder({ start: point(start), end: point(end), color: colour, radius });
+  }
+  const look = { fontSize: 13, fontColor: data.paper, backgroundColor: data.ink, inFront: true };
+  viewer.setHoverDuration(100);
+  viewer.setHoverable(
+    {},
+    true,
+    (atom) => viewer.addLabel(data.labels[residue(atom)], { ...look, position: atom }),
+    () => viewer.removeAllLabels(),
+  );
+  viewer.render();
+}
+
+export default function ({ data, parentElement }) {
+  const { frame } = kept;
+  frame.className = "pha-molecule";
+  frame.style.cssText = `position: relative; width: 100%; height: ${data.height}px`;
+  if (frame.parentNode !== parentElement) parentElement.append(frame);
+
+  function show() {
+    try {
+      kept.viewer ??= window["3Dmol"].createViewer(frame, { antialias: true });
+    } catch {
+      frame.textContent = "This browser cannot draw in 3-D (WebGL is off). The PyMOL script can.";
+      return;
+    }
+    kept.viewer.resize();
+    const state = JSON.stringify(data);
+    if (kept.state === state) return;
+    kept.state = state;
+    if (kept.pdb !== data.pdb) load(kept.viewer, data);
+    draw(kept.viewer, data);
+    frame.dataset.atoms = kept.viewer.selectedAtoms({}).length;
+    frame.dataset.rods = data.rods.length;
+  }
+
+  if (window["3Dmol"]) show();
+  else window.addEventListener("pha-3dmol", show, { once: true });
+  return () => window.removeEventListener("pha-3dmol", show);
+}
