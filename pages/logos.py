@@ -20,7 +20,8 @@ text.header(
 )
 grouping, alignment = state.grouping(), state.alignment()
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
+controls = st.container(horizontal=True, vertical_alignment="bottom")
+with controls:
     view = st.segmented_control(
         "View",
         ["Logos", "PSSM", "Publication figure"],
@@ -28,6 +29,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         required=True,
         key="logo-view",
         persist_state="session",
+        label_visibility="collapsed",
     )
     choices = panel.logo_controls(grouping)
 
@@ -35,7 +37,7 @@ family = panel.Family.of(alignment, grouping, choices)
 if view == "Logos":
     left, right = st.columns([5, 2], gap="medium")
     with left:
-        panel.show_logos(family)
+        panel.show_logos(family, controls)
     with right:
         panel.show_positions(family)
 elif view == "PSSM":

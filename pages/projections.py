@@ -11,12 +11,14 @@ from pha_core.ui import projection_panel as panel
 text.header(
     "Projections",
     "Each sequence is a point, and alike ones lie close. Draw a lasso to select some.",
-    "**PCA** turns the data so that the widest spread lies along the first axes. **MDS** moves "
+    "**PCA** turns the data so that the widest spread lies along the first axes; of a distance "
+    "matrix, it is also called principal coordinates. **MDS** moves "
     "the points until their distances fit best. **t-SNE** and **UMAP** keep only near "
     "neighbours, so the sizes of their islands and the gaps between them mean little.\n\n"
     "Every flat picture distorts. **Stress** is the relative error of its distances: under 0.1 "
     "is good, over 0.2 poor. **Trustworthiness** is 1 when points that look like neighbours "
-    "really are, and about 0.5 by chance.\n\n"
+    "really are, and about 0.5 by chance. The **scree plot** shows how much of the spread each "
+    "axis of PCA holds.\n\n"
     "The **one-hot alignment** writes each row as zeros and ones, one for each residue in each "
     "column. **Mean embeddings** are ESM-2's vectors averaged along each sequence.\n\n"
     "Name a selection in the sidebar to use it as a group on every page.",
@@ -61,16 +63,20 @@ if not methods:
 space, colouring = panel.chosen_space(source), panel.chosen_shading(shading) or grouping
 dimensions: Literal[2, 3] = 3 if solid else 2
 methods = [method for method in FEWEST if method in methods]
-places = [place for _ in methods[::2] for place in st.columns(min(len(methods), 2))]
+alone = len(methods) == 1
+places = st.columns([3, 2]) if alone else [each for _ in methods[::2] for each in st.columns(2)]
 projections = []
 for method, place in zip(methods, places, strict=False):
-    options = (neighbours, seed) if method in ("t-SNE", "UMAP") else ()
+    options = (neighbours, seed) if method in ("t-SNE", "UMAP") else (NEIGHBOURS, 0)
     note = "the first run after installing takes about 15 s" if method == "UMAP" else ""
     with place:
         task = run.task(project, space, method, dimensions, *options)
         if projection := jobs.maybe(task, f"Projecting with {method}", note=note):
-            panel.show_projection(projection, colouring, grouping, alone=len(methods) == 1)
+            panel.show_projection(projection, colouring, grouping, alone=alone)
             projections.append(projection)
 
-panel.show_checks(space, projections)
+with places[1] if alone else st.container():
+    panel.show_checks(projections, stacked=alone)
+if projections:
+    panel.show_loadings(space, projections[0])
 panel.show_agreement()

@@ -10,6 +10,7 @@ from pha_core.arrays import Floats, Ints
 from pha_core.clustering.agreement import adjusted_rand
 from pha_core.errors import UnavailableError
 from pha_core.grouping import Grouping
+from pha_core.workspace import Workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,15 @@ class Agreement:
     counts: Ints
     adjusted_rand: float
     purity: float
+
+
+def own_groups(workspace: Workspace) -> Grouping | None:
+    """What to set against the clusters: the labels or named groups in use, or else the first."""
+    own = [each for each in workspace.colourings if each not in ("clusters", "none")]
+    if not own or "clusters" not in workspace.colourings:
+        return None
+    in_use = workspace.colouring in own
+    return (workspace if in_use else workspace.replace(colour_by=own[0])).chosen_groups
 
 
 def agreement(groups: Grouping, clusters: Grouping) -> Agreement:

@@ -12,6 +12,7 @@ from pha_core.arrays import Floats, Ints
 from pha_core.family.conservation import MAX_BITS, Profile, profile
 from pha_core.grouping import Grouping
 
+Units = Literal["bits", "probability"]
 STACKED = 6
 WELL_FILLED = 0.5
 
@@ -20,7 +21,7 @@ WELL_FILLED = 0.5
 class LogoStyle:
     """`corrected` applies the small-sample correction to bits; `scaled` shrinks gappy columns."""
 
-    units: Literal["bits", "probability"] = "bits"
+    units: Units = "bits"
     corrected: bool = True
     scaled: bool = True
 

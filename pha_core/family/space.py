@@ -26,9 +26,9 @@ class Space:
     cells: Ints | None = None
 
 
-def distance_space(name: str, distances: DistanceMatrix) -> Space:
+def distance_space(kind: str, distances: DistanceMatrix) -> Space:
     _check_size(len(distances))
-    return Space(name, distances.ids, distances.values)
+    return Space(f"the {kind} distances", distances.ids, distances.values)
 
 
 def feature_space(name: str, ids: tuple[str, ...], features: Floats) -> Space:

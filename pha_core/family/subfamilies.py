@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from pha_core.alignment.alignment import Alignment
+from pha_core.arrays import Ints
 from pha_core.errors import UnavailableError
 from pha_core.family.logo import Logo, family_logo, group_logos
-from pha_core.family.specificity import Specificity, specificity
+from pha_core.family.specificity import MARKED, Specificity, specificity
 from pha_core.family.weights import sequence_weights
 from pha_core.grouping import Grouping
 
@@ -22,7 +23,10 @@ class Subfamilies:
 
     @property
     def marked(self) -> tuple[int, ...]:
-        return tuple(self.positions.top().tolist()) if self.positions else ()
+        return tuple(self.top(MARKED).tolist())
+
+    def top(self, count: int) -> Ints:
+        return self.positions.top(count) if self.positions else np.zeros(0, np.int64)
 
 
 def subfamilies(

@@ -27,6 +27,9 @@ def positions_table(
         {
             "Position": [numbering.names[column] for column in best],
             "Score": found.scores[best].round(4),
+            "Residues": [
+                " ".join(each.consensus[column] for each in found.profiles) for column in best
+            ],
             **residues,
             "Same within": found.within[best].round(4),
             "Same between": found.between[best].round(4),
@@ -66,6 +69,11 @@ def coordinates_table(projection: Projection, grouping: Grouping) -> pd.DataFram
     groups = [grouping.name_of(label) for label in grouping.labels.tolist()]
     axes = dict(zip(projection.axis_names, projection.coordinates.T, strict=True))
     return pd.DataFrame({"id": projection.ids, "group": groups, **axes})
+
+
+def trust_table(projection: Projection) -> pd.DataFrame:
+    measures = {"stress": projection.stress, "trustworthiness": projection.trustworthiness}
+    return pd.DataFrame([{"method": projection.method, "input": projection.source, **measures}])
 
 
 def loadings_table(loadings: Floats, cells: Ints, numbering: Numbering) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Sequence logos, stacked on shared columns and wrapped into lines."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,7 +21,7 @@ COLUMN_WIDTH = 12.0
 MARGIN = 8.0
 _LOGO_HEIGHT = 44.0
 _LONE_LOGO_HEIGHT = 64.0
-_TITLE_HEIGHT = 15.0
+_TITLE_HEIGHT = 18.0
 _AXIS_WIDTH = 30.0
 _LOWEST_VISIBLE = 0.25
 
@@ -38,12 +39,16 @@ class LogoStack:
     def drawing(self, columns: Ints | None = None, per_line: int = PER_LINE) -> Drawing:
         """These columns, or all of them, wrapped into lines."""
         columns = np.arange(len(self.numbering.letters)) if columns is None else columns
-        left = MARGIN + _AXIS_WIDTH
+        left, scattered = MARGIN + _AXIS_WIDTH, is_scattered(self.numbering, columns)
+        if len(columns) > per_line:
+            # A few columns left over are spread over the other lines.
+            lines = math.ceil(len(columns) / per_line / 1.1)
+            per_line = max(per_line, math.ceil(len(columns) / lines))
         drawing, y = Drawing(left + max(per_line, 30) * COLUMN_WIDTH + MARGIN), MARGIN
         for start in range(0, len(columns), per_line):
             line, top = columns[start : start + per_line], y
             y = self.add_logos(drawing, line, left, y)
-            y = self.add_numbers(drawing, line, left, y, is_scattered(self.numbering, columns))
+            y = self.add_numbers(drawing, line, left, y, scattered)
             self.add_marks(drawing, line, left, top + _TITLE_HEIGHT, y)
             y += 12
         drawing.height = self.add_key(drawing, columns, left, y)
@@ -59,9 +64,9 @@ class LogoStack:
         scale = height / self.style.ceiling
         for logo, heights in zip(self.logos, self.heights, strict=True):
             if logo.slot is not None:
-                drawing.boxes.append(Box(x, y + 4, 8, 8, theme.group_colour(logo.slot)))
+                drawing.boxes.append(Box(x, y + 7.5, 8, 8, theme.group_colour(logo.slot)))
             title = f"{shorten(logo.name)} ({logo.size:,})"
-            drawing.texts.append(Text(x + 12 * (logo.slot is not None), y + 11, title, bold=True))
+            drawing.texts.append(Text(x + 12 * (logo.slot is not None), y + 14.7, title, bold=True))
             y += _TITLE_HEIGHT + height
             _add_letters(drawing, heights[columns] * scale, x, y)
             drawing.lines.append(Line(x - 2, y, x + len(columns) * COLUMN_WIDTH, y, theme.MUTED))
@@ -108,13 +113,13 @@ class LogoStack:
         name = shorten(self.numbering.reference)
         drawing.texts.append(Text(x, y + 6, f"Residue and position in {name}", 8))
         keys = {
-            "Subfamily position": (self.marked, MARK),
+            "Top subfamily position": (self.marked, MARK),
             "Selected": (self.selected, theme.HIGHLIGHT),
         }
         shown = {text: key[1] for text, key in keys.items() if np.isin(columns, [*key[0]]).any()}
         for place, (text, colour) in enumerate(shown.items()):
-            drawing.boxes.append(Box(x + 100 * place, y + 11, 8, 8, colour, 0.4))
-            drawing.texts.append(Text(x + 100 * place + 12, y + 18, text, 8))
+            drawing.boxes.append(Box(x + 110 * place, y + 11, 8, 8, colour, 0.4))
+            drawing.texts.append(Text(x + 110 * place + 12, y + 18, text, 8))
         return y + (20 if shown else 8) + MARGIN
 
     def _describe(self, column: int) -> str:
@@ -125,10 +130,8 @@ class LogoStack:
 
 def is_scattered(numbering: Numbering, columns: Ints) -> bool:
     """Whether counting from every fifth position would give wrong numbers, or none."""
-    positions = numbering.positions[columns]
-    return bool((np.diff(positions) > 1).any() or (np.diff(positions) < 0).any()) or (
-        len(set(positions.tolist())) < 6
-    )
+    steps = np.diff(numbering.positions[columns])
+    return bool((steps > 1).any() or steps.sum() < 5)
 
 
 def _add_letters(drawing: Drawing, heights: Floats, x: float, baseline: float) -> None:

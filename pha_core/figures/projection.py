@@ -29,6 +29,7 @@ def projection_figure(
     figure = theme.new_figure(
         title=_title(title),
         showlegend=True,
+        legend={"font": {"size": 11}, "bgcolor": "rgba(0,0,0,0)"},
         uirevision=f"{title} {len(names)} {projection.stress}",
     )
     if len(names) == 3:
@@ -40,7 +41,7 @@ def projection_figure(
         y_axis = {"title": names[1], "scaleanchor": "x"}
         figure.update_layout(xaxis_title=names[0], yaxis=y_axis, dragmode="lasso")
     if isinstance(colouring, Shading):
-        figure.update_layout(legend={"x": 1, "xanchor": "right", "bgcolor": "rgba(0,0,0,0)"})
+        figure.update_layout(legend={"x": 1, "xanchor": "right"})
     size = 10 if len(ids) <= 100 else 7 if len(ids) <= 600 else 5
     traces = point_traces(ids, points, colouring or Grouping.whole(ids), selected, size)
     return figure.add_traces(traces)
@@ -50,8 +51,8 @@ def shepard_figure(projection: Projection) -> go.Figure:
     """Pairs on the diagonal are drawn at their true distance."""
     given, drawn = projection.shepard.T.astype(np.float32)
     figure = theme.new_figure(
-        "Distance in the input",
-        "Distance in the picture",
+        "True distance",
+        "Drawn distance",
         showlegend=False,
         title=_title(f"Shepard plot of {projection.method}"),
     )

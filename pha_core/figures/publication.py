@@ -1,6 +1,7 @@
 """One figure for a paper: a tree, the alignment rows at its leaves, and logos below them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from pha_core.figures.logo import COLOURS, COLUMN_WIDTH, MARGIN, LogoStack, is_s
 from pha_core.grouping import Grouping
 
 REPRESENTATIVES = 24
+COLUMNS = 30
 MOST_ROWS = 200
 MOST_COLUMNS = 150
 _ROW_HEIGHT = 11.0
@@ -30,7 +32,10 @@ def publication_figure(
     columns: Ints,
     units: str = "substitutions per site",
 ) -> Drawing:
-    """`tree` has every row of the alignment, and is pruned to `rows`. The logos count them all."""
+    """`tree` has every row of the alignment, and is pruned to `rows`.
+
+    The logos count every row. The whole family's is drawn only where no group has one.
+    """
     if len(rows) < 2 or len(columns) < 1:
         raise UnavailableError("The figure needs at least two sequences and one column.")
     if len(rows) > MOST_ROWS or len(columns) > MOST_COLUMNS:
@@ -39,6 +44,9 @@ def publication_figure(
             f"not {len(rows):,} and {len(columns):,}. Choose fewer."
         )
     rows = sorted(rows)
+    stack = replace(
+        stack, logos=[each for each in stack.logos if each.slot is not None] or stack.logos
+    )
     if len(rows) < len(tree):
         tree = tree.select(rows)
     slots = np.array([*grouping.slots, -1])[grouping.labels[rows]]
@@ -56,7 +64,7 @@ def publication_figure(
     scattered = is_scattered(stack.numbering, columns)
     y = stack.add_numbers(drawing, columns, x, top + len(rows) * _ROW_HEIGHT, scattered)
     bottom = stack.add_logos(drawing, columns, x, y)
-    bottom = stack.add_numbers(drawing, columns, x, bottom, scattered) if stack.logos else bottom
+    bottom = stack.add_numbers(drawing, columns, x, bottom, scattered)
     stack.add_marks(drawing, columns, x, top + len(rows) * _ROW_HEIGHT, bottom)
     drawing.height = stack.add_key(drawing, columns, x, bottom + 8)
     return drawing

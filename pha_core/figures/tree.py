@@ -49,6 +49,8 @@ def tree_figure(
         reach = deepest / max(1 - (20 + 13 * longest) / height, 0.3)
         step = float(f"{deepest / 4:.1g}")
         traces.append(_scale_bar(-reach, step, f"{step:g} {units}"))
+        if named:
+            traces.insert(0, _guides(tree))
         layout |= {
             "dragmode": "lasso",
             "xaxis": hidden | {"range": [-reach, reach]},
@@ -58,7 +60,7 @@ def tree_figure(
     else:
         height = max(380, count * _ROW_PIXELS + 80) if named else 800
         if named:
-            labels = [f"  {theme.escape(name)}" for name in names]
+            labels = [f"   {theme.escape(name)}" for name in names]
             traces.append(_texts(points[:count], labels, "middle right", 11))
         room = deepest * min(0.05 + 0.012 * longest, 0.7)
         title = f"Distance from the root ({units})"
@@ -96,7 +98,19 @@ def _branches(tree: Tree, nodes: Ints, radial: bool, colour: str, thick: bool) -
     depths = tree.depths[np.where(step > steps[owner], nodes[owner], parents[owner])]
     depths[step == steps[owner] + 2] = np.nan
     x, y = _place(tree, depths, places, radial).T
-    line = {"color": colour, "width": 1.6 if thick else 0.9}
+    return _lines(x, y, colour, 1.6 if thick else 0.9)
+
+
+def _guides(tree: Tree) -> Trace:
+    """Faint lines from the leaves to their names on the rim."""
+    depths, places = tree.depths[: len(tree)], tree.places[: len(tree)]
+    ends = np.column_stack([depths, np.full((len(tree), 2), (depths.max(), np.nan))])
+    x, y = _place(tree, ends.ravel(), places.repeat(3), radial=True).T
+    return _lines(x, y, theme.FAINT, 1)
+
+
+def _lines(x: Floats, y: Floats, colour: str, width: float) -> Trace:
+    line = {"color": colour, "width": width}
     return {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False}
 
 

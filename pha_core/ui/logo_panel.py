@@ -3,19 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import get_args
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pha_core.alignment.alignment import Alignment
 from pha_core.arrays import Ints
 from pha_core.family.divergence import units_of
-from pha_core.family.logo import STACKED, LogoStyle, Numbering, main_columns
+from pha_core.family.logo import STACKED, LogoStyle, Numbering, Units, main_columns
 from pha_core.family.subfamilies import Subfamilies, subfamilies
 from pha_core.figures import family_tables as tables
 from pha_core.figures.drawing import Drawing
 from pha_core.figures.logo import PER_LINE, LogoStack
-from pha_core.figures.publication import MOST_ROWS, REPRESENTATIVES, publication_figure
+from pha_core.figures.publication import COLUMNS, MOST_ROWS, REPRESENTATIVES, publication_figure
 from pha_core.formats.tables import format_frame
 from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
@@ -24,10 +26,9 @@ from pha_core.ui.drawing import show_drawing
 from pha_core.ui.tree_panel import chosen_tree, tree_controls
 
 _COLUMN_SETS = ("Main columns", "All columns", "Subfamily positions", "Selected columns")
+_UNITS: tuple[Units, ...] = get_args(Units)
 _WINDOW = 300
-_FIGURE_WINDOW = 40
 _RANKED = 50
-_RANKED_DRAWN = 25
 
 
 @dataclass(frozen=True)
@@ -63,14 +64,13 @@ class Family:
 
 
 def logo_controls(grouping: Grouping) -> LogoChoices:
-    units = st.segmented_control(
+    units = st.selectbox(
         "Height",
-        ("bits", "probability"),
-        default="bits",
-        required=True,
+        _UNITS,
         format_func=str.title,
         key="logo-units",
         persist_state="session",
+        width=125,
     )
     names = st.multiselect(
         "Groups",
@@ -78,7 +78,7 @@ def logo_controls(grouping: Grouping) -> LogoChoices:
         placeholder=f"The {STACKED} largest" if len(grouping.names) > STACKED else "All",
         key="logo-groups",
         persist_state="session",
-        width=260,
+        width=190,
         help="Draw and compare only these groups.",
     )
     with st.popover("More"):
@@ -101,26 +101,23 @@ def logo_controls(grouping: Grouping) -> LogoChoices:
         per_line = st.slider(
             "Columns per line", 20, 100, PER_LINE, 10, key="logo-line", persist_state="session"
         )
-    style = LogoStyle(
-        units="bits" if units == "bits" else "probability", corrected=corrected, scaled=scaled
-    )
+    style = LogoStyle(units=units, corrected=corrected, scaled=scaled)
     only = tuple(grouping.names.index(name) for name in names)
     return LogoChoices(style, weighted, only, per_line)
 
 
-def show_logos(family: Family) -> None:
+def show_logos(family: Family, controls: DeltaGenerator) -> None:
     stack = family.stack
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with controls:
         columns = _choose_columns(family, "logo", "Main columns", _WINDOW)
     if not len(columns):
         _explain_no_columns()
         return
     drawing = stack.drawing(columns, family.choices.per_line)
     facts = [f"{len(columns):,} of {counted(family.alignment.width, 'column')}."]
-    if hidden := len(family.grouping.names) - len(stack.logos) + 1:
-        facts.append(
-            f"{counted(hidden, 'group')} not drawn." if len(family.grouping.names) > 1 else ""
-        )
+    if len(family.grouping.names) > (drawn := len(stack.logos) - 1) and drawn:
+        rule = "" if family.choices.only else ": the largest, and none of a single sequence"
+        facts.append(f"{drawn} of {len(family.grouping.names):,} groups{rule}.")
     if stack.style.corrected and any(logo.size == 1 for logo in stack.logos):
         facts.append("One sequence alone has no bits left after the small-sample correction.")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
@@ -159,6 +156,7 @@ def show_positions(family: Family) -> None:
         disabled=list(table.columns[1:]),
         column_config={
             "Selected": st.column_config.CheckboxColumn("", width=32, help="Select this column."),
+            "Residues": st.column_config.TextColumn(help="The commonest residue of each group."),
             **dict.fromkeys(["Score", "Same within", "Same between", "Occupancy"], share),
         },
     )
@@ -188,8 +186,8 @@ def show_pssm(family: Family) -> None:
             "background is added, so that no residue is impossible."
         )
         charts.downloads("pssm", tsv=lambda: format_frame(table))
-    number = st.column_config.NumberColumn(format="%.2f")
-    config = dict.fromkeys(table.columns[3:], number)
+    number = st.column_config.NumberColumn(format="%.1f" if odds else "%.2f")
+    config = dict.fromkeys(table.columns[4:], number)
     st.dataframe(table, hide_index=True, height=460, column_config=config)
 
 
@@ -219,7 +217,7 @@ def show_publication(family: Family) -> None:
                 width=130,
             )
         start = "Subfamily positions" if family.found.marked else "Main columns"
-        columns = _choose_columns(family, "figure", start, _FIGURE_WINDOW)
+        columns = _choose_columns(family, "figure", start, COLUMNS)
     with st.expander("Tree settings"), st.container(horizontal=True, vertical_alignment="bottom"):
         choices = tree_controls(grouping)
     if not len(columns):
@@ -227,7 +225,7 @@ def show_publication(family: Family) -> None:
         return
     tree = chosen_tree(family.alignment, choices)
     rows = tree.representatives(grouping.labels, count) if count else selected
-    stack = replace(family.stack, logos=family.found.logos[1:] or family.found.logos, selected=())
+    stack = replace(family.stack, selected=())
     with text.explained():
         units = units_of(choices.correction)
         drawing = publication_figure(tree, family.alignment, grouping, stack, rows, columns, units)
@@ -243,20 +241,20 @@ def show_publication(family: Family) -> None:
 
 
 def _choose_columns(family: Family, key: str, start: str, window: int) -> Ints:
-    numbering, positions = family.stack.numbering, family.found.positions
+    numbering = family.stack.numbering
     chosen = st.selectbox(
         "Columns",
         _COLUMN_SETS,
         _COLUMN_SETS.index(start),
         key=f"{key}-columns",
         persist_state="session",
-        width=190,
+        width=175,
         help="Main columns are the reference's, and those that are half filled in any logo.",
     )
     if chosen == "Selected columns":
         return np.array(family.stack.selected, int)
     if chosen == "Subfamily positions":
-        return np.sort(positions.top(_RANKED_DRAWN)) if positions else np.zeros(0, int)
+        return np.sort(family.found.top(COLUMNS))
     length, columns = int(numbering.positions[-1]), np.arange(family.alignment.width)
     if length > 1:
         first, last = st.slider(

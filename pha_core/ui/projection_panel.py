@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from pha_core.family.labels import agreement, as_numbers
+from pha_core.family.labels import agreement, as_numbers, own_groups
 from pha_core.family.logo import Numbering
 from pha_core.family.projection import Projection
 from pha_core.family.space import Space, alignment_space, distance_space, feature_space
@@ -18,6 +18,7 @@ from pha_core.ui.groups_panel import show_labels
 from pha_core.workspace import LABEL_PREFIX
 
 _SOURCES = ("Current distances", "Mean embeddings", "One-hot alignment")
+_ALONE_HEIGHT = 500
 _CHECK_HEIGHT = 300
 
 
@@ -41,7 +42,7 @@ def chosen_space(source: str) -> Space:
         task = run.task(feature_space, name, run.sequences.ids, state.embeddings().means)
     else:
         state.sweep()
-        task = run.task(distance_space, f"the {run.settings.distance} distances", run.distances)
+        task = run.task(distance_space, run.settings.distance, run.distances)
     return jobs.need(task, "Measuring distances")
 
 
@@ -89,7 +90,7 @@ def show_projection(
         figure.update_layout(showlegend=alone),
         projection.method,
         data=lambda: tables.coordinates_table(projection, grouping),
-        height=470 if alone else 380,
+        height=_ALONE_HEIGHT if alone else 380,
         on_select=lambda points: state.select(charts.selected_ids(points)),
     )
     facts = [
@@ -104,32 +105,28 @@ def show_projection(
     st.caption(" · ".join(facts))
 
 
-def show_checks(space: Space, projections: Sequence[Projection]) -> None:
-    """A Shepard plot for each picture; for PCA also its scree plot, and loadings if any."""
-    if not projections:
+def show_checks(projections: Sequence[Projection], *, stacked: bool) -> None:
+    """A Shepard plot for each picture, and the scree plot of PCA."""
+    checks = {f"Shepard {each.method}": figures.shepard_figure(each) for each in projections}
+    for each in projections:
+        if each.components:
+            dimensions = each.coordinates.shape[1]
+            checks["scree"] = figures.scree_figure(each.components.explained, dimensions)
+    across = 1 if stacked else 3 if len(checks) in (3, 5) else 2
+    places = [place for _ in range(0, len(checks), across) for place in st.columns(across)]
+    height = (_ALONE_HEIGHT - 16) // len(checks) if stacked and checks else _CHECK_HEIGHT
+    for (name, figure), place in zip(checks.items(), places, strict=False):
+        with place:
+            charts.show_chart(figure, name, height=height)
+    if checks:
+        st.caption("Shepard: each dot is a pair. Those below the line are drawn too close.")
+
+
+def show_loadings(space: Space, projection: Projection) -> None:
+    """Only PCA of the alignment has loadings that belong to positions."""
+    loadings, cells = projection.components and projection.components.loadings, space.cells
+    if loadings is None or cells is None:
         return
-    st.subheader("How far to trust it", anchor=False)
-    st.caption(
-        "Each dot of a Shepard plot is a pair of sequences. A faithful picture keeps the dots on "
-        "the dashed line; dots below it are pairs drawn too close."
-    )
-    components = projections[0].components
-    count = len(projections) + (components is not None)
-    across = 3 if count in (3, 5) else 2
-    places = iter([place for _ in range(0, count, across) for place in st.columns(across)])
-    if components:
-        with next(places):
-            scree = figures.scree_figure(components.explained, projections[0].coordinates.shape[1])
-            charts.show_chart(scree, "scree", height=_CHECK_HEIGHT)
-    for projection in projections:
-        with next(places):
-            name = f"Shepard {projection.method}"
-            charts.show_chart(figures.shepard_figure(projection), name, height=_CHECK_HEIGHT)
-    if components and components.loadings is not None and space.cells is not None:
-        _show_loadings(components.loadings, space.cells)
-
-
-def _show_loadings(loadings: np.ndarray, cells: np.ndarray) -> None:
     alignment = state.alignment()
     numbering = Numbering.of(alignment, state.workspace().reference_row)
     st.subheader("What each axis is made of", anchor=False)
@@ -159,20 +156,16 @@ def _show_loadings(loadings: np.ndarray, cells: np.ndarray) -> None:
 
 
 def show_agreement() -> None:
-    """The labels in use, or else the first column of labels, against the clusters."""
-    workspace = state.workspace()
     st.subheader("Your labels against the clusters", anchor=False)
     left, right = st.columns(2, gap="large")
     with left:
         show_labels()
-    own = [each for each in workspace.colourings if each not in ("clusters", "none")]
-    if not own or "clusters" not in workspace.colourings:
+    groups = own_groups(state.workspace())
+    if groups is None:
         right.caption("Upload labels, or name a selection, to see how well the clusters match.")
         return
-    if workspace.colouring not in own:
-        workspace = workspace.replace(colour_by=own[0])
     with right:
-        groups, clusters = workspace.chosen_groups, Grouping.of_clusters(state.clusters())
+        clusters = Grouping.of_clusters(state.clusters())
         found = jobs.need(state.analysis().task(agreement, groups, clusters), "Comparing labels")
         st.markdown(
             f"{text.plain(groups.title)}: adjusted Rand index **{found.adjusted_rand:.2f}**, "

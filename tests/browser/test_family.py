@@ -1,0 +1,88 @@
+import io
+
+from Bio import Phylo
+from playwright.sync_api import expect
+
+POINTS = """chart => chart.data.filter(trace => trace.marker?.symbol && trace.customdata)
+  .map(trace => [trace.name, trace.marker.color, Array.from(trace.customdata)])"""
+
+
+def coloured(app, name):
+    """The ids in each legend entry, with their colour."""
+    traces = app.chart(name).locator(".js-plotly-plot").evaluate(POINTS)
+    return {name: (colour, sorted(ids)) for name, colour, ids in traces}
+
+
+def logo_titles(app):
+    return set(app.main.locator("svg text[font-weight=bold]").all_text_contents())
+
+
+def drag_epsilon_to_the_top(app):
+    thumb = app.sidebar.get_by_role("slider").first
+    thumb.focus()
+    thumb.press("End")
+    expect(app.sidebar.get_by_role("button", name="Back to the suggested")).to_be_visible()
+    return app.idle()
+
+
+def lasso(app, name, entry):
+    """Draw round the points of one legend entry."""
+    box = app.chart(name).locator(".scatterlayer .trace").nth(entry).bounding_box()
+    left, top = box["x"] - 8, box["y"] - 8
+    right, bottom = left + box["width"] + 16, top + box["height"] + 16
+    app.page.mouse.move(left, top)
+    app.page.mouse.down()
+    for corner in (right, top), (right, bottom), (left, bottom), (left, top + 2):
+        app.page.mouse.move(*corner, steps=4)
+    app.page.mouse.up()
+    expect(app.sidebar.get_by_role("button", name="Name as group")).to_be_visible()
+    return app.idle()
+
+
+def test_epsilon_drives_every_view_and_a_lasso_reaches_the_alignment(app):
+    app.open("projections", "globins")
+    clusters, merged = coloured(app, "PCA"), {"Cluster 0 (45)"}
+    assert len(clusters) >= 3
+    assert set(coloured(drag_epsilon_to_the_top(app), "PCA")) == merged
+    assert set(coloured(app.go("Tree"), "phylogeny")) == merged
+    assert coloured(app.click("Back to the suggested"), "phylogeny") == clusters
+    stacked = {name for name, (_, ids) in clusters.items() if len(ids) > 1}
+    assert logo_titles(app.go("Logos")) == {"All sequences (45)", *stacked}
+    assert logo_titles(drag_epsilon_to_the_top(app)) == {"All sequences (45)"}
+    expect(app.main.get_by_text("need at least two groups")).to_be_visible()
+
+    app.click("Back to the suggested").go("Projections")
+    _, myoglobins = next(iter(clusters.values()))
+    count = len(myoglobins)
+    assert coloured(lasso(app, "PCA", 0), "PCA")[f"Selected ({count})"][1] == myoglobins
+    app.go("Alignment")
+    expect(app.main.locator(".viewer .status")).to_contain_text(f"{count} sequences selected")
+
+    app.click("Name as group")
+    app.page.get_by_label("Group name").fill("<b>Mine</b>")
+    app.click("Save group").go("Logos")
+    assert logo_titles(app) == {"All sequences (45)", f"<b>Mine</b> ({count})"}
+
+
+def test_a_kept_alignment_is_explored_and_saved(app):
+    rows = ["MKVLA-GDEW", "MKVLAAGDEW", "MKILAAGDEW", "MRCHAAYKKW", "MRCHA-YKKW", "MRCHSAYKKW"]
+    app.paste("".join(f">s_{number}\n{row}\n" for number, row in enumerate(rows)))
+    app.go("Tree").choose("Bootstrap", "100 replicates")
+    tree = Phylo.read(io.StringIO(app.download("Newick").decode()), "newick")
+    clade = tree.common_ancestor("s_0", "s_2")
+    assert {leaf.name for leaf in clade.get_terminals()} == {"s_0", "s_1", "s_2"}
+    assert clade.confidence > 90
+
+    app.go("Projections").choose("Input", "One-hot alignment")
+    expect(app.chart("PCA")).to_contain_text("PCA of the one-hot alignment")
+    expect(app.chart("loadings")).to_contain_text("Loading on PC1")
+
+    app.go("Logos").main.locator("[data-column='3']").click()
+    expect(app.sidebar).to_contain_text("1 column selected")
+    assert app.idle().download("PDF").startswith(b"%PDF")
+    app.main.get_by_text("Publication figure").click()
+    app.idle().choose("Columns", "Selected columns")
+    figure = app.download("SVG").decode()
+    assert ">s_5</text>" in figure
+    assert ">L4</text>" in figure
+    assert ">K2</text>" not in figure

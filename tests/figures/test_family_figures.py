@@ -1,0 +1,162 @@
+import io
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.image import imread
+
+from pha_core.errors import LimitError, UnavailableError
+from pha_core.family.conservation import MAX_BITS
+from pha_core.family.logo import LogoStyle, Numbering, family_logo, main_columns
+from pha_core.family.phylogeny import bootstrap, phylogeny
+from pha_core.family.projection import project
+from pha_core.family.space import alignment_space
+from pha_core.family.subfamilies import subfamilies
+from pha_core.figures import family_report, theme
+from pha_core.figures.logo import LogoStack
+from pha_core.figures.points import Shading
+from pha_core.figures.projection import projection_figure
+from pha_core.figures.publication import publication_figure
+from pha_core.figures.tree import picked_leaves, tree_figure
+from pha_core.grouping import Grouping
+from pha_core.settings import Settings
+from pha_core.workspace import Workspace
+from tests.family.synthetic import alignment_of, planted_family
+
+SVG = "{http://www.w3.org/2000/svg}"
+AWKWARD = "<b>$x^2$&\"'</text>"
+
+
+def grouped(alignment, labels, prefix="Group "):
+    count = labels.max() + 1
+    names = tuple(f"{prefix}{label}" for label in range(count))
+    return Grouping("Groups", alignment.ids, labels, names, tuple(range(count)))
+
+
+def texts(svg):
+    return [each.text for each in ElementTree.fromstring(svg).iter(f"{SVG}text")]
+
+
+def lone_logo(rows):
+    alignment = alignment_of(rows)
+    style = LogoStyle(corrected=False)
+    return LogoStack([family_logo(alignment.codes)], Numbering.of(alignment), style).drawing()
+
+
+def test_letters_are_stacked_by_height_and_an_all_gap_column_draws_nothing():
+    drawing = lone_logo(["W-AK", "W-A-", "W-A-", "W-C-"])
+    boxes = {each.letter: each.boxes[0] for each in drawing.letters}
+    assert sorted(boxes) == ["A", "C", "K", "W"]
+    assert sum(len(each.boxes) for each in drawing.letters) == 4
+    full = boxes["W"][3]
+    assert boxes["K"][3] == pytest.approx(full / 4)
+    assert boxes["A"][3] == pytest.approx(full * 0.75 * (1 - 0.8113 / MAX_BITS), rel=1e-3)
+    assert boxes["A"][1] + boxes["A"][3] == pytest.approx(boxes["C"][1])
+
+
+def test_the_png_has_an_upright_letter_where_the_layout_puts_it():
+    drawing = lone_logo(["T-"] * 5)
+    image = imread(io.BytesIO(drawing.png()))
+    x, y, width, height = (drawing.letters[0].boxes[0] * len(image) / drawing.height).astype(int)
+    ink = image[y : y + height, x : x + 2 * width, 0] < 0.5
+    assert ink[: height // 8, :width].mean() > 0.7 > 0.4 > ink[height // 2 :, :width].mean() > 0.1
+    assert not ink[:-5, width:].any()
+
+
+def test_numbering_follows_the_reference_through_gaps_and_insertions():
+    alignment = alignment_of(["-MK--VL", "AMKWWVL", "-MK-WV-"])
+    numbering = Numbering.of(alignment)
+    assert numbering.names == ("0+1", "M1", "K2", "2+1", "2+2", "V3", "L4")
+    assert numbering.between(2, 3).tolist() == [2, 3, 4, 5]
+    assert main_columns(numbering, [family_logo(alignment.codes)]).tolist() == [1, 2, 4, 5, 6]
+    assert Numbering.of(alignment.select_columns([1, 5])).names == ("M1", "V3")
+
+
+def test_a_wrapped_logo_shows_every_column_once():
+    alignment, labels, _ = planted_family()
+    found = subfamilies(alignment, grouped(alignment, labels))
+    drawing = LogoStack(found.logos, Numbering.of(alignment)).drawing(per_line=30)
+    assert [each.column for each in drawing.hotspots] == list(range(120))
+    assert texts(drawing.svg()).count("Group 2 (12)") == 4
+    assert all(each.box.x + each.box.width <= drawing.width for each in drawing.hotspots)
+
+
+def test_the_publication_figure_holds_the_chosen_cells_as_editable_text():
+    plain, labels, planted = planted_family(planted=30)
+    alignment = alignment_of(plain.rows, [AWKWARD, *plain.ids[1:]])
+    grouping, columns = grouped(alignment, labels, AWKWARD), np.sort(planted[:7])
+    tree = phylogeny(alignment).tree
+    stack = LogoStack(subfamilies(alignment, grouping).logos, Numbering.of(alignment))
+    rows = [*{0, *tree.representatives(labels, 6)}]
+    assert set(labels[rows]) == {0, 1, 2}
+    drawing = publication_figure(tree, alignment, grouping, stack, rows, columns)
+    written = texts(drawing.svg())
+    for row in rows:
+        at = written.index(alignment.ids[row])
+        assert written[at + 1 : at + 8] == [alignment.rows[row][column] for column in columns]
+    assert f"{AWKWARD}1 (12)" in written
+    assert AWKWARD + "1: " in "".join(
+        ElementTree.fromstring(drawing.svg(on_screen=True)).itertext()
+    )
+    pdf = drawing.pdf()
+    assert b"/FontFile2" in pdf
+    assert b"/Subtype /Image" not in pdf
+    assert pdf == drawing.pdf()
+
+    supported = bootstrap(alignment, replicates=10).annotate(tree)
+    whole = publication_figure(supported, alignment, grouping, stack, range(36), columns)
+    assert "100" in texts(whole.svg())
+    with pytest.raises(UnavailableError):
+        publication_figure(tree, alignment, grouping, stack, [0], columns)
+    with pytest.raises(LimitError):
+        publication_figure(tree, alignment, grouping, stack, rows, np.arange(500))
+
+
+@pytest.mark.parametrize("radial", [False, True])
+def test_leaves_are_drawn_at_their_depth_in_their_colour(radial):
+    alignment, labels, _ = planted_family(planted=30)
+    tree = phylogeny(alignment).tree
+    figure = tree_figure(tree, grouped(alignment, labels), radial=radial)
+    trace = next(each for each in figure.data if each.name == "Group 1 (12)")
+    assert list(trace.customdata) == list(alignment.ids[12:24])
+    assert trace.marker.color == theme.group_colour(1)
+    depths = np.hypot(trace.x, trace.y) if radial else trace.x
+    assert np.allclose(depths, tree.depths[12:24], atol=1e-5)
+    assert set(picked_leaves(tree, [tree.root])) == set(tree.ids)
+    assert picked_leaves(tree, ["s3", tree.root]) == ("s3",)
+
+
+def test_every_sequence_is_drawn_once_however_it_is_coloured():
+    alignment, _, _ = planted_family()
+    projection = project(alignment_space(alignment))
+    many = grouped(alignment, np.arange(36) - 1, AWKWARD)
+    for colouring in many, Shading("Length", np.array([np.nan, *range(35)])):
+        figure = projection_figure(projection, colouring)
+        drawn = [name for trace in figure.data for name in trace.customdata]
+        assert sorted(drawn) == sorted(alignment.ids)
+        assert not any("<b>" in trace.name + "".join(trace.hovertext) for trace in figure.data)
+    assert "one-hot alignment" in figure.layout.title.text
+
+
+@pytest.mark.parametrize(
+    "rows", [["MKV"], ["MKV"] * 2, ["MKVLA"] * 6, ["X-", "-X", "XX"], ["A", "C", "D"]]
+)
+def test_tiny_and_uniform_alignments_give_a_view_or_a_reason(rows):
+    workspace = Workspace.of(alignment_of(rows), "tiny", Settings())
+    made = set()
+    for view in family_report.views(workspace, workspace.analysis()):
+        try:
+            view.make()
+            made.add(view.name)
+        except UnavailableError:
+            pass
+    assert {"logos", "pssm"} <= made
+    assert ("tree" in made) == ("publication-figure" in made) == (len(rows) > 1)
+
+
+def test_a_kept_alignment_needs_no_model():
+    settings = Settings(model="/no/such/model")
+    workspace = Workspace.of(planted_family(planted=40)[0], "kept", settings)
+    views = {view.name: view for view in family_report.views(workspace, workspace.analysis())}
+    for name in "pca", "mds", "alignment-pca", "tree", "logos", "publication-figure":
+        assert views[name].make()
