@@ -7,7 +7,7 @@ from pha_core.ui.frame import ASSETS
 
 text.header(
     "Diagrams",
-    "ESM-2 turns each protein into a cloud with one point per residue. A diagram sums up its shape.",
+    "ESM-2 makes each protein a cloud with one point per residue. A diagram sums up its shape.",
     """
 Join all residues that lie closer than some distance, and let that distance grow. Features appear
 (**birth**) and disappear (**death**). Each is a point of the **diagram** and a bar of the

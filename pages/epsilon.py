@@ -11,7 +11,7 @@ from pha_core.ui.frame import ASSETS
 
 text.header(
     "Epsilon",
-    "Sequences closer than epsilon share a cluster. A good epsilon lies in a gap, where little changes.",
+    "Sequences closer than epsilon share a cluster. Choose it in a gap, where nothing changes.",
     """
 Imagine epsilon growing from 0. At first every sequence is alone; each time two groups come within
 reach they merge, until one is left. All four parts of the figure share this axis.

@@ -218,6 +218,8 @@ class Analysis:
                 return measures.wasserstein(self.diagrams, settings.order, settings.norm)
             case "mean":
                 return measures.mean(self.embeddings)
+            case "identity" if self.kept_alignment is not None:
+                return measures.aligned_identity(self.kept_alignment)
             case "identity":
                 return measures.identity(self.sequences)
             case "length":

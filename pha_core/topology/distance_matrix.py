@@ -51,7 +51,7 @@ def first_copies(sequences: Sequences) -> Ints:
 
 
 def all_pairs(sequences: Sequences, measure: Measure, rows: Ints | None = None) -> DistanceMatrix:
-    """Among `rows`, or among all. Copies of a sequence are measured once and lie exactly 0 apart."""
+    """Among `rows`, or among all. Copies are measured once and lie exactly 0 apart."""
     rows = np.arange(len(sequences)) if rows is None else rows
     originals = first_copies(sequences)[rows]
     # Chains of like length waste little padding, and input order cannot affect any rounding.

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from pha_core.alignment.alignment import Alignment
 from pha_core.arrays import Floats, Ints, offsets_of
 from pha_core.sequences import Sequences
 from pha_core.summary import Embeddings
-from pha_core.topology.recurrence import Chains
+from pha_core.topology.recurrence import MISMATCH, Chains
 from pha_core.topology.wasserstein import optimal_matching, to_diagonal
 
 Measure = Callable[[Ints, Ints], Floats]
@@ -56,10 +57,22 @@ def mean(embeddings: Embeddings) -> Measure:
 def identity(sequences: Sequences) -> Measure:
     """The fewest substitutions, insertions and deletions, as a share of the longer sequence."""
     letters, lengths = sequences.letters.astype(np.float32), sequences.lengths
-    chains = Chains(sequences.offsets, letters, np.ones_like(letters), order=0.0)
+    chains = Chains(sequences.offsets, letters, np.ones_like(letters), MISMATCH)
     return lambda rows, columns: (
         chains.matching_costs(rows, columns) / np.maximum(lengths[rows, None], lengths[columns])
     )
+
+
+def aligned_identity(alignment: Alignment) -> Measure:
+    """The share of the longer sequence that this alignment does not pair with the same letter."""
+    letters, lengths = alignment.letters, alignment.sequences.lengths
+
+    def measure(rows: Ints, columns: Ints) -> Floats:
+        own = np.where(alignment.filled[rows], letters[rows], 0)
+        same = np.column_stack([(own == letters[k]).sum(axis=1, dtype=np.int32) for k in columns])
+        return np.asarray(1 - same / np.maximum(lengths[rows, None], lengths[columns]))
+
+    return measure
 
 
 def length(sequences: Sequences) -> Measure:

@@ -4,17 +4,18 @@ It is an edit distance: each element is either matched or skipped at its own pri
 lie interleaved, so that the processor works on all of them with each instruction.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from pha_core.arrays import Bools, Floats, Ints, offsets_of
 from pha_core.compute import vector_kernel
+from pha_core.topology.cosines import multiplier
 
 LANES = 16
 _CHUNK_CELLS = 400_000  # cosines made at a time, few enough to stay in the processor's cache
-_MISMATCH = 0.0
+_NO_COSINES = np.empty((0, 0), np.float32)
+MISMATCH = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +23,8 @@ class Chains:
     """Concatenated chains; chain `i` owns `offsets[i]:offsets[i + 1]`.
 
     Skipping an element costs its entry in `skips`. Matching values `a` and `b` costs
-    `|a - b| ** order`, or 1 for any difference when `order` is 0. With unit vectors as `labels`,
-    it costs `|a - b| + (1 - cosine) * (a + b) / 2`.
+    `|a - b| ** order`, or 1 for any difference when `order` is `MISMATCH`. With unit vectors as
+    `labels`, it costs `|a - b| + (1 - cosine) * (a + b) / 2`.
     """
 
     offsets: Ints
@@ -34,49 +35,41 @@ class Chains:
 
     def matching_costs(self, rows: Ints, columns: Ints) -> Floats:
         """Rows by columns, for at most `LANES` columns."""
-        values, skips, cosines_with = self._interleave(columns)
-        elements, places = self._elements(rows)
+        values, skips = (self._interleave(each, columns) for each in (self.values, self.skips))
         start = np.concatenate([np.zeros((1, LANES), skips.dtype), skips.cumsum(axis=0)]).ravel()
-        costs = np.tile(start[-LANES:], (len(rows), 1))
-        owners = np.cumsum(places == 0) - 1
-        state, chunk = start.copy(), max(32, _CHUNK_CELLS // max(values.size, 1))
-        filled = np.empty((np.count_nonzero(places == 0), LANES), costs.dtype)
+        elements, places, owners = self._elements(rows)
+        chunk = max(32, _CHUNK_CELLS // max(values.size, 1))
+        if self.labels is not None:
+            theirs = self._interleave(self.labels, columns).reshape(values.size, -1)
+            multiply = multiplier(theirs, chunk, len(elements))
+        state, costs = start.copy(), np.tile(start[-LANES:], (len(rows), 1))
         for first in range(0, len(elements), chunk):
             part = slice(first, first + chunk)
             own = elements[part]
+            cosines = _NO_COSINES if self.labels is None else multiply(self.labels[own])
             _advance(
-                (self.values[own], self.skips[own], cosines_with(own), places[part] == 0),
+                (self.values[own], self.skips[own], cosines, places[part] == 0),
                 (values.ravel(), skips.ravel(), start),
                 self.order,
                 state,
                 owners[part],
-                filled,
+                costs,
             )
-        costs[self.offsets[rows + 1] > self.offsets[rows]] = filled
         return costs[:, : len(columns)].astype(np.float64)
 
-    def _elements(self, chains: Ints) -> tuple[Ints, Ints]:
-        """The elements of these chains, and the place of each in its chain."""
+    def _elements(self, chains: Ints) -> tuple[Ints, Ints, Ints]:
+        """The elements of these chains, the place of each in its chain, and which chain that is."""
         lengths = self.offsets[chains + 1] - self.offsets[chains]
-        places = np.arange(lengths.sum()) - np.repeat(offsets_of(lengths)[:-1], lengths)
-        return np.repeat(self.offsets[chains], lengths) + places, places
+        owners = np.repeat(np.arange(len(chains)), lengths)
+        places = np.arange(len(owners)) - offsets_of(lengths)[owners]
+        return self.offsets[chains][owners] + places, places, owners
 
-    def _interleave(self, chains: Ints) -> tuple[Floats, Floats, Callable[[Ints], Floats]]:
+    def _interleave(self, source: Floats, chains: Ints) -> Floats:
         """Short chains are padded with zeros, which are free to skip and never worth matching."""
-        elements, places = self._elements(chains)
-        lanes = np.repeat(np.arange(len(chains)), self.offsets[chains + 1] - self.offsets[chains])
-
-        def spread(source: Floats) -> Floats:
-            shape = (places.max(initial=-1) + 1, LANES, *source.shape[1:])
-            target = np.zeros(shape, source.dtype)
-            target[places, lanes] = source[elements]
-            return target
-
-        values, skips, labels = spread(self.values), spread(self.skips), self.labels
-        if labels is None:
-            return values, skips, lambda own: np.empty((0, 0), values.dtype)
-        theirs = spread(labels).reshape(values.size, -1)
-        return values, skips, lambda own: labels[own] @ theirs.T
+        elements, places, lanes = self._elements(chains)
+        target = np.zeros((places.max(initial=-1) + 1, LANES, *source.shape[1:]), source.dtype)
+        target[places, lanes] = source[elements]
+        return target
 
 
 @vector_kernel
@@ -108,7 +101,7 @@ def _advance(
         elif order == 2:
             for cell in range(len(values)):
                 entry[cell] = state[cell] + (own - values[cell]) ** 2
-        elif order == _MISMATCH:
+        elif order == MISMATCH:
             for cell in range(len(values)):
                 entry[cell] = state[cell] + np.float32(own != values[cell])
         else:

@@ -158,8 +158,8 @@ def show_pinned(run: Analysis, clusters: Clusters) -> None:
             other = Analysis(run.kept_alignment or run.sequences, settings, store=run.store)
             if found := jobs.maybe(Analysis.clusters.task(other), f"Clustering pin {number + 1}"):
                 st.caption(
-                    f"{counted(found.count, 'cluster')} · silhouette {score_text(found.silhouette)} · "
-                    f"agreement with now (ARI) {adjusted_rand(found.labels, clusters.labels):.2f}"
+                    f"{counted(found.count, 'cluster')} · silhouette {score_text(found.silhouette)}"
+                    f" · agreement (ARI) {adjusted_rand(found.labels, clusters.labels):.2f}"
                 )
 
 
