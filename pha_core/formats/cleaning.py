@@ -25,7 +25,7 @@ _UNSAFE_ID = re.compile(r"^(?:[#;>]|//)|[\x00-\x1f\x7f-\x9f]")  # comments and t
 _THREE_LETTER_CODES = re.compile(
     r"(?:ALA|ARG|ASN|ASP|CYS|GL[NUY]|HIS|ILE|LEU|LYS|MET|PHE|PRO|SER|THR|TRP|TYR|VAL){5,}+"
 )
-_FREE_FORM = ("FASTA", "PIR", "plain text")
+_FREE_FORM = ("FASTA", "PIR", "plain text", "table")
 _BYTES_PER_CELL = 32
 _ROWS_AT_ONCE = 2_000
 
@@ -60,18 +60,16 @@ def renamed(sequences: Sequences) -> list[int]:
 
 
 def to_sequences(records: Records) -> Sequences:
-    sequences, rows = _clean(records)
+    sequences, rows, notices = _clean(records)
     has_insertions = _match_width(records.format, rows)
-    notices = [] if has_insertions else _case_notices(sequences, rows)
+    notices += [] if has_insertions else _case_notices(sequences, rows)
     if gapped := sum(any(gap in row for gap in _GAPS) for row in rows):
         notices.append(f"Removed the gaps from {counted(gapped, 'sequence')}.")
     if has_insertions:
         notices.append("Kept the lower-case insertions, in upper case.")
-    elif records.format not in _FREE_FORM and len(set(map(len, rows))) > 1:
-        notices.append(
-            f"The rows of this {records.format} file differ in length: it may be cut short."
-        )
-    return replace(sequences, notices=(*sequences.notices, *notices))
+    elif records.format not in _FREE_FORM and (problem := _misfit(sequences.ids, rows)):
+        notices.append(f"This {records.format} file may be cut short or edited: {problem}")
+    return replace(sequences, notices=tuple(notices))
 
 
 def is_gapped(records: Records) -> bool:
@@ -84,20 +82,21 @@ def is_gapped(records: Records) -> bool:
 
 
 def to_alignment(records: Records) -> Alignment:
-    sequences, rows = _clean(records)
+    sequences, rows, notices = _clean(records)
     rows = _without_final_stops(rows)
     if width := _match_width(records.format, rows):
-        notices = [f"Lower case marks insertions, which leaves {counted(width, 'match column')}."]
+        notices += [f"Lower case marks insertions, which leaves {counted(width, 'match column')}."]
     else:
-        _check_widths(sequences.ids, rows)
-        notices = _case_notices(sequences, rows)
+        if problem := _misfit(sequences.ids, rows):
+            raise UnalignedError(f"This is not an alignment: {problem}")
+        notices += _case_notices(sequences, rows)
     columns = width or len(rows[0])
     limits.check_memory(_BYTES_PER_CELL * len(rows) * columns, "Reading this alignment")
     index = np.empty((len(rows), columns), np.int32)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         part = slice(start, start + _ROWS_AT_ONCE)
         index[part] = _index(rows[part], sequences.lengths[part], bool(width))
-    return Alignment(replace(sequences, notices=(*sequences.notices, *notices)), index)
+    return Alignment(replace(sequences, notices=tuple(notices)), index)
 
 
 def _index(rows: list[str], lengths: Ints, has_insertions: bool) -> Ints:
@@ -111,8 +110,8 @@ def _index(rows: list[str], lengths: Ints, has_insertions: bool) -> Ints:
     return np.asarray(np.maximum(numbers.reshape(len(rows), -1) - starts[:, None], -1))
 
 
-def _clean(records: Records) -> tuple[Sequences, list[str]]:
-    """The sequences, and the rows as written of the records that have any residues."""
+def _clean(records: Records) -> tuple[Sequences, list[str], list[str]]:
+    """The sequences, their rows as written, and notices. Empty records are left out."""
     limits.check_rows(len(records.rows))
     gaps, notices = _GAPS.encode(), list(records.notices)
     whole = [row.encode("ascii").translate(_TO_RESIDUES, gaps).decode() for row in records.rows]
@@ -140,7 +139,7 @@ def _clean(records: Records) -> tuple[Sequences, list[str]]:
     if unknown := [name for name, row in zip(ids, rows, strict=True) if "?" in row]:
         notices.append(f"Read ? (unknown) as X in {listing(unknown)}.")
     notices += _stop_notices(sequences) + _nucleotide_notices(sequences)
-    return replace(sequences, notices=tuple(notices)), rows
+    return sequences, rows, notices
 
 
 def _refuse_three_letter_codes(sequences: Sequences) -> None:
@@ -211,16 +210,17 @@ def _without_final_stops(rows: list[str]) -> list[str]:
     return [row[:end] + row[end:].replace("*", "-") for row, end in zip(rows, ends, strict=True)]
 
 
-def _check_widths(ids: Sequence[str], rows: list[str]) -> None:
+def _misfit(ids: Sequence[str], rows: list[str]) -> str | None:
+    """The first row whose length is not the usual one, in words."""
     if len(set(map(len, rows))) == 1:
-        return
+        return None
     # In an A3M file it is the match columns that most rows agree on.
     measures = [[len(row) for row in rows], [_match_count(row) or -k for k, row in enumerate(rows)]]
     widths = max(measures, key=lambda each: Counter(each).most_common(1)[0][1] % len(each))
     usual = Counter(widths).most_common(1)[0][0]
     odd = [row for row, width in enumerate(widths) if width != usual]
     more = f" In all, {len(odd):,} rows differ." if len(odd) > 1 else ""
-    raise UnalignedError(
-        f"This is not an alignment: row {shorten(ids[odd[0]])} has {max(widths[odd[0]], 0):,} "
+    return (
+        f"row {shorten(ids[odd[0]])} has {max(widths[odd[0]], 0):,} "
         f"columns, and row {shorten(ids[widths.index(usual)])} has {usual:,}.{more}"
     )

@@ -5,17 +5,37 @@ from collections.abc import Iterator
 
 from pha_core import limits
 from pha_core.errors import InputError
-from pha_core.formats.records import FRAME, ROW, Records, lines_of, residues_of, title_notices
+from pha_core.formats.records import (
+    FRAME,
+    Records,
+    check_before_reading,
+    is_row,
+    lines_of,
+    residues_of,
+    title_notices,
+)
 from pha_core.formats.text import counted, listing, shorten
 
-_HEADER = re.compile(r"^[^\S\n]*+>([^\n]*)", re.MULTILINE)
+_HEADER = re.compile(r">([^\n]*)")
 _PIR_TYPE = re.compile(r"(?:P1|F1|D[LC1]|R[LC]|N[13]|XX);")
 _ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp")  # rows that HH-suite adds to A3M
 
 
+def _headers(text: str, start: int = 0) -> Iterator[re.Match[str]]:
+    """Searching for the sign and then looking behind it is far quicker than trying each line."""
+    for match in _HEADER.finditer(text, start):
+        at = match.start()
+        if not text[text.rfind("\n", 0, at) + 1 : at].strip():
+            yield match
+
+
+def find_fasta(text: str) -> int | None:
+    return next((match.start() for match in _headers(text)), None)
+
+
 def _entries(text: str, start: int) -> Iterator[tuple[str, int, int]]:
     """Each header with the span of the text below it."""
-    matches = _HEADER.finditer(text, start)
+    matches = _headers(text, start)
     current, count = next(matches, None), 0
     while current:
         following, count = next(matches, None), count + 1
@@ -26,11 +46,10 @@ def _entries(text: str, start: int) -> Iterator[tuple[str, int, int]]:
 
 def _row(text: str, header: str, start: int, end: int) -> str:
     row = text[start:end].replace("\n", "")
-    if ROW.fullmatch(row) and "ORIGIN" not in row:
+    if is_row(row) and "ORIGIN" not in row:
         return row
     name = (header.split() or ["without a name"])[0]
-    if len(row) > 100 * limits.MAX_RESIDUES:  # refused before the slower reading by line
-        limits.check_length(shorten(name), len(re.sub(r"[^A-Za-z]+", "", row)))
+    check_before_reading(name, row)
     lines = (line for line in lines_of(text, start, end) if line.content not in FRAME)
     return "".join(residues_of(line, owner=name) for line in lines)
 

@@ -12,6 +12,7 @@ from pha_core.formats.records import (
     Line,
     Records,
     blocks_of,
+    check_before_reading,
     is_prose,
     lines_of,
     residues_of,
@@ -97,6 +98,7 @@ def _named_rows(lines: list[Line]) -> tuple[list[str], list[str]] | None:
     """Two columns, as copied from a spreadsheet."""
     names, rows = [], []
     for line in lines:
+        check_before_reading("without a name", line.content)
         match = _NAMED.fullmatch(line.content)
         if not match or _BLOCK_OF_RESIDUES.fullmatch(match[1]):
             return None

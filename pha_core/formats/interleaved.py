@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from pha_core import limits
 from pha_core.errors import InputError
-from pha_core.formats.records import ROW, Line, Records, lines_of, residues_of, title_notices
+from pha_core.formats.records import Line, Records, is_row, lines_of, residues_of, title_notices
 
 _END = re.compile(r"^[^\S\n]*+//[^\S\n]*$", re.MULTILINE)
 _DESCRIPTION = re.compile(r"#=GS[ \t]+(\S+)[ \t]+DE[ \t]+([^\n]*)")
-_MSF_NAME = re.compile(r"Name:[ \t]*(\S+)[^\n]*?Len:[ \t]*(\d{1,9})", re.IGNORECASE)
+_MSF_NAME = re.compile(r"Name:[ \t]*(\S++)[^\n]{0,200}?Len:[ \t]*(\d{1,9})", re.IGNORECASE)
 _CONSERVATION_OR_RULER = re.compile(r"[*:.\s]*|[\d\s]*")
 _RULER = re.compile(r"[\d\s]*")
 
@@ -25,13 +25,13 @@ def _join_blocks(lines: Iterable[Line]) -> tuple[list[str], list[str]]:
             seen, blocks = Counter(), blocks + 1
         name, *rest = line.content.split(None, 1)
         piece = "".join(rest).replace(" ", "")
-        if not ROW.fullmatch(piece):
+        if not is_row(piece):
             piece = residues_of(line, rest[0], name)
         pieces.setdefault((name, seen[name]), []).append(piece)
         seen[name] += 1
         previous = line
         limits.check_rows(len(pieces))
-    if blocks == 1 and len(seen) > 1 and len(set(seen.values())) == 1:
+    if blocks == 1 and 1 < len(seen) < len(pieces) and len(set(seen.values())) == 1:
         # Every name repeats equally often: the blank lines between blocks were lost.
         pieces = {(name, 0): [pieces[name, k][0] for k in range(seen[name])] for name in seen}
     return [name for name, _ in pieces], ["".join(row) for row in pieces.values()]

@@ -1,25 +1,18 @@
 """Tables of labels, and the one rule that joins a name to a sequence."""
 
-import csv
-import io
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from pha_core import limits
-from pha_core.errors import InputError, LimitError
+from pha_core.errors import InputError
 from pha_core.formats.cleaning import first_word
-from pha_core.formats.tables import as_typed
+from pha_core.formats.sheets import ID_HEADING, Row, rows_of
 from pha_core.formats.text import Source, counted, listing, read_bytes, shorten, to_text
 from pha_core.sequences import Sequences
 
 _DELIMITERS = "\t,; "
-_ID_HEADING = re.compile(
-    r"(?i)#?\s*(?:(?:seq(?:uence)?|protein)[ _]?)?(?:id|name|accession|entry|)"
-)
-Row = list[str]
+_ID_COLUMNS = 20
 
 
 def match_names(names: Sequence[str], sequences: Sequences) -> list[int | None]:
@@ -89,20 +82,8 @@ def read_labels(source: Source, sequences: Sequences) -> LabelTable:
 
 def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
     """The separator and the column of ids are those that fit `sequences` best."""
-    text = to_text(data)
-    layouts = {delimiter: _id_column(text, delimiter, sequences) for delimiter in _DELIMITERS}
-    delimiter = max(layouts, key=lambda each: layouts[each][0])
-    score, id_column = layouts[delimiter]
-    if not score:
-        raise InputError(
-            "The label table needs a column of sequence ids and one of labels, separated by "
-            f"commas, semicolons or tabs. No row has a label and an id such as "
-            f"{listing(sequences.ids[:2])}."
-        )
-    rows = _rows(text, delimiter, limits.MAX_ROWS + 100)
-    if len(rows) > limits.MAX_ROWS + 10:
-        raise LimitError(f"The label table has more than the limit of {limits.MAX_ROWS:,} rows.")
-    width = max(id_column + 1, *map(len, rows))
+    delimiter, rows, id_column = _layout(to_text(data), sequences)
+    width = max(map(len, rows))
     limits.check_size(width * len(rows))
     rows = [row + [""] * (width - len(row)) for row in rows]
     titles, heading, body = _split(rows, id_column, sequences)
@@ -122,26 +103,31 @@ def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
     return table
 
 
-def _rows(text: str, delimiter: str, most: int) -> list[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=False)
-    rows = ([as_typed(cell.strip()) for cell in row] for row in reader)
-    try:
-        return list(islice(filter(any, rows), most))
-    except csv.Error as error:
-        raise InputError(
-            f"The label table cannot be read at line {reader.line_num:,}: a quote is not closed, "
-            "or a cell is too long."
-        ) from error
-
-
-def _id_column(text: str, delimiter: str, sequences: Sequences) -> tuple[int, int]:
-    """How many sequences the best column names in rows that also hold a label, and that column."""
-    rows = [row for row in _rows(text, delimiter, limits.MAX_ROWS) if sum(map(bool, row)) > 1]
-    cells = [(k, cell) for row in rows for k, cell in enumerate(row[:50]) if cell]
-    matches = match_names([cell for _, cell in cells], sequences)
-    found = {(k, row) for (k, _), row in zip(cells, matches, strict=True) if row is not None}
-    counts = Counter(sorted(k for k, _ in found))
-    return next(((count, k) for k, count in counts.most_common(1)), (0, 0))
+def _layout(text: str, sequences: Sequences) -> tuple[str, list[Row], int]:
+    """The separator, the rows, and the column that names most sequences beside a label."""
+    best, layout, fault = 0, None, None
+    for delimiter in _DELIMITERS:
+        if delimiter not in text or (delimiter == " " and layout):
+            continue
+        try:
+            rows = rows_of(text, delimiter)
+        except InputError as error:
+            fault = fault or error
+            continue
+        labelled = (row for row in rows if sum(map(bool, row)) > 1)
+        cells = [each for row in labelled for each in enumerate(row[:_ID_COLUMNS]) if each[1]]
+        matches = match_names([cell for _, cell in cells], sequences)
+        found = {(k, row) for (k, _), row in zip(cells, matches, strict=True) if row is not None}
+        for column, count in Counter(sorted(k for k, _ in found)).most_common(1):
+            if count > best:
+                best, layout = count, (delimiter, rows, column)
+    if layout is None or (fault and layout[0] == " "):
+        raise fault or InputError(
+            "The label table needs a column of sequence ids and one of labels, separated by "
+            f"commas, semicolons or tabs. No row has a label and an id such as "
+            f"{listing(sequences.ids[:2])}."
+        )
+    return layout
 
 
 def _split(
@@ -152,7 +138,7 @@ def _split(
     first = next(k for k, row in enumerate(matches) if row is not None)
     filled = [sum(map(bool, row)) for row in rows[: first + 1]]
     above = [k for k in range(first) if filled[k] >= min(2, filled[first] - 1)]
-    named = [k for k in above if _ID_HEADING.fullmatch(rows[k][id_column])]
+    named = [k for k in above if ID_HEADING.fullmatch(rows[k][id_column])]
     named = [k for k in named if filled[k] > 1 or not rows[k][id_column]]
     full = [k for k in above if filled[k] >= max(2, filled[first])]
     if not named and not full:

@@ -44,6 +44,10 @@ def _options(words: list[str]) -> dict[str, str]:
     }
 
 
+def _number(options: dict[str, str], name: str) -> int | None:
+    return int(options[name]) if re.fullmatch(r"\d{1,9}", options.get(name, "")) else None
+
+
 def _matrix(words: list[str], width: int, interleaved: bool) -> tuple[list[str], list[str]]:
     """A row ends with its line when interleaved, and otherwise at the declared width."""
     names: list[str] = []
@@ -69,11 +73,12 @@ def _matrix(words: list[str], width: int, interleaved: bool) -> tuple[list[str],
 def parse_nexus(text: str, start: int) -> Records:
     options: dict[str, str] = {}
     matrices = []
-    for words in _commands(text, start):
+    for words in _commands(text, text.index("#", start) + len("#NEXUS")):
         command = words[0].lower() if words else ""
         if command in ("dimensions", "format") and not matrices:
             options |= _options(words[1:])
-        elif command == "matrix" and re.fullmatch(r"\d{1,9}", options.get("nchar", "")):
+            limits.check_rows(_number(options, "ntax") or 0)
+        elif command == "matrix" and _number(options, "nchar"):
             matrices.append(words[1:])
     if len(matrices) != 1:
         raise InputError(
@@ -97,7 +102,7 @@ def parse_nexus(text: str, start: int) -> Records:
                 f"NEXUS row {shorten(name)} has {found}. Each row needs {width:,} letters or gaps."
             )
         rows[k] = row
-    if options.get("ntax", str(len(rows))) != str(len(rows)):
+    if _number(options, "ntax") not in (None, len(rows)):
         raise InputError(
             f"This NEXUS file declares {shorten(options['ntax'])} rows, but has {len(rows):,}."
         )

@@ -1,15 +1,31 @@
 """PHYLIP in its four dialects, told apart by which one gives rows of the declared length."""
 
+import re
 from collections.abc import Callable
+from itertools import islice, pairwise
 
 from pha_core import limits
 from pha_core.errors import InputError
-from pha_core.formats.records import ROW, Records, lines_of, title_notices
+from pha_core.formats.records import ROW, Records, is_row, lines_of, title_notices
 from pha_core.formats.text import shorten
 
+_SIZES = re.compile(r"[1-9]\d{0,8}\s+\d{1,9}(?:\s+[IS])?")
+_BLOCKS = re.compile(r"[A-Z-]{10}(?: [A-Z]{1,10}){0,2}")
+_MOST_TITLES = 5
 _STRICT_NAME = 10
 Rows = list[tuple[str, str]]
 Splitter = Callable[[str], tuple[str, str]]
+
+
+def find_phylip(text: str) -> int | None:
+    """A first line of two sizes, below any title. A ruler over bare residues is not one."""
+    for line, following in pairwise(islice(lines_of(text), _MOST_TITLES + 2)):
+        if _SIZES.fullmatch(line.content):
+            ruler = line.content.split() == ["10", "20"] and _BLOCKS.fullmatch(following.content)
+            return None if ruler else text.rfind("\n", 0, line.start) + 1
+        if _BLOCKS.match(line.content[:200].split()[-1]) or line.content.startswith("10 "):
+            break
+    return None
 
 
 def _squeeze(line: str) -> str:
@@ -51,12 +67,13 @@ def _sequential(lines: list[str], count: int, width: int, split: Splitter) -> Ro
 
 
 def parse_phylip(text: str, start: int) -> Records:
-    sizes, *lines = (line.content for line in lines_of(text, start))
-    count, width = map(int, sizes.split()[:2])
+    contents = (line.content for line in lines_of(text, start))
+    count, width = map(int, next(contents).split()[:2])
     limits.check_rows(count)
+    lines = list(contents)
 
     def fits(row: tuple[str, str]) -> bool:
-        return len(row[1]) == width and bool(ROW.fullmatch(row[1]))
+        return len(row[1]) == width and is_row(row[1])
 
     layouts = [_interleaved] if len(lines) <= count else [_interleaved, _sequential]
     attempts: list[Rows] = []

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from numbers import Number
 
 from pha_core.alignment.alignment import Alignment
 from pha_core.errors import InputError
 from pha_core.formats.choices import Headerless, UnalignedError
 from pha_core.formats.cleaning import is_gapped, to_alignment, to_sequences
-from pha_core.formats.fasta import parse_fasta
+from pha_core.formats.fasta import find_fasta, parse_fasta
 from pha_core.formats.headerless import parse_headerless
 from pha_core.formats.interleaved import parse_clustal, parse_msf, parse_stockholm
 from pha_core.formats.nexus import parse_nexus
-from pha_core.formats.phylip import parse_phylip
+from pha_core.formats.phylip import find_phylip, parse_phylip
 from pha_core.formats.records import Records, lines_of, residues_of
-from pha_core.formats.text import Source, read_bytes, to_text
+from pha_core.formats.sheets import parse_sheet
+from pha_core.formats.text import Source, read_bytes, shorten, to_text
 from pha_core.sequences import Sequences
 
+Finder = Callable[[str], int | None]
 Parser = Callable[[str, int], Records]
 _HEAD = 100_000
 
@@ -24,17 +27,22 @@ def _line(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"^[^\S\n]*+(?:{pattern})", re.MULTILINE | re.IGNORECASE)
 
 
-# The line that opens each format. A title can imitate one, so each also asks for what follows.
-_OPENINGS: dict[re.Pattern[str], Parser] = {
-    _line(r"#[ \t]*STOCKHOLM[ \t]+\d"): parse_stockholm,
-    _line(r"#NEXUS\b"): parse_nexus,
-    _line(r"(?![>;#])[^\n]{0,300}?\bMSF:[ \t]*\d"): parse_msf,
-    _line(r">"): parse_fasta,
-    _line(r"(?:CLUSTAL|(?![>;#])[^\n]{0,60}multiple sequence alignment)"): parse_clustal,
-    _line(
-        r"(?!0|10[ \t]+20\b\s*\n[A-Z]{10} [A-Z]{10}\b)\d{1,9}[ \t]+\d{1,9}(?:[ \t]+[IS])?[ \t]*$"
-    ): (parse_phylip),
-}
+def _search(pattern: str) -> Finder:
+    """Where the first line that begins with this lies, near the top of a text."""
+    search = _line(pattern).search
+    return lambda text: found.start() if (found := search(text, 0, _HEAD)) else None
+
+
+# In order of certainty, since a title can imitate the later ones.
+_FORMATS: tuple[tuple[Finder, Parser], ...] = (
+    (_search(r"#[ \t]*STOCKHOLM[ \t]+\d"), parse_stockholm),
+    (_search(r"#NEXUS\b"), parse_nexus),
+    (_search(r"(?![>;#])[^\n]{0,300}?\bMSF:[ \t]*\d"), parse_msf),
+    (find_fasta, parse_fasta),
+    (find_phylip, parse_phylip),
+    (_search(r"(?-i:CLUSTAL\b|CLUSTAL[WXO])"), parse_clustal),
+    (_search(r"(?![;#])[^\n]{0,60}(?:\bclustal|multiple sequence alignment)"), parse_clustal),
+)
 _OTHER_FILES = {
     _line(r"(?-i:ATOM  [ \d]{5} |HEADER {4}|_atom_site\.)"): "a structure",
     _line(r"(?-i:LOCUS {5}|ID {3}\S+ )"): "a GenBank, EMBL or UniProt entry",
@@ -50,10 +58,10 @@ def _records(data: str | bytes, headerless: Headerless | None) -> Records:
     for pattern, kind in _OTHER_FILES.items():
         if pattern.search(text, 0, _HEAD):
             raise InputError(f"This file is {kind}. Give the protein sequences as FASTA.")
-    for opening, parser in _OPENINGS.items():
-        if found := opening.search(text, 0, len(text) if parser is parse_fasta else _HEAD):
-            return parser(text, found.end() if parser is parse_nexus else found.start())
-    return parse_headerless(text, headerless)
+    for find, parser in _FORMATS:
+        if (start := find(text)) is not None:
+            return parser(text, start)
+    return parse_sheet(text) or parse_headerless(text, headerless)
 
 
 def parse_sequences(data: str | bytes, *, headerless: Headerless | None = None) -> Sequences:
@@ -98,6 +106,11 @@ def make_sequences(source: Mapping[str, str] | Iterable[str] | str) -> Sequences
         strings = [source] if isinstance(source, str) else source
         source = {f"seq{number}": each for number, each in enumerate(strings, 1)}
     headers = [" ".join(to_text(str(header)).split("\n")).strip() for header in source]
+    for header, residues in zip(headers, source.values(), strict=True):
+        if residues is None or isinstance(residues, Number | bytes):  # str() would give letters
+            raise InputError(
+                f"Sequence {shorten(header)} must be text, not {type(residues).__name__}."
+            )
     rows = [
         "".join(residues_of(line, owner=header) for line in lines_of(to_text(str(residues))))
         for header, residues in zip(headers, source.values(), strict=True)

@@ -1,14 +1,17 @@
 """What every parser returns, and how one line of residues is read."""
 
 import re
+import string
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.text import shorten
 
 ROW = re.compile(r"[A-Za-z*?.~-]*")
+_ROW_BYTES = bytes(code for code in range(128) if ROW.fullmatch(chr(code)))
 _LINE = re.compile(r"^[^\S\n]*+([^\s;#][^\n]*)", re.MULTILINE)
 _POSITION = re.compile(r"(?<!\S)\d[\d,]*+[.:)]?(?!\S)|^\d++(?=[A-Za-z]{10})|(?<=[A-Za-z]{10})\d++$")
 _DASHES = str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-----")
@@ -53,6 +56,11 @@ def lines_of(text: str, start: int = 0, end: int | None = None) -> Iterator[Line
         yield Line(match[1].rstrip(), text, match.start(1))
 
 
+def is_row(text: str) -> bool:
+    """Like `ROW.fullmatch`, and several times quicker on long rows."""
+    return text.isascii() and not text.encode().translate(None, _ROW_BYTES)
+
+
 def blocks_of(content: str) -> list[str]:
     """The words of a line, less position numbers."""
     return _POSITION.sub(" ", content).translate(_DASHES).split()
@@ -73,11 +81,20 @@ def is_prose(blocks: list[str]) -> bool:
     return len(joined) < _BLOCK * len(sizes) and bool(_RARE_IN_PROTEINS.search(joined))
 
 
+def check_before_reading(name: str, text: str) -> None:
+    """Refuse a huge sequence without first taking it apart."""
+    if len(text) > 10 * limits.MAX_RESIDUES:
+        data = text.encode(errors="replace")
+        letters = len(data) - len(data.translate(None, string.ascii_letters.encode()))
+        limits.check_length(shorten(name), letters)
+
+
 def residues_of(line: Line, content: str | None = None, owner: str = "") -> str:
     """The row text of a line, or of `content` within it. Anything else is refused by line."""
     content = line.content if content is None else content
-    if ROW.fullmatch(content):
+    if is_row(content):
         return content
+    check_before_reading(owner or "without a name", content)
     blocks = blocks_of(content)
     row = "".join(blocks)
     where = f"in sequence {shorten(owner)} " if owner else ""

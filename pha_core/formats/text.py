@@ -22,6 +22,8 @@ _PLAIN_FORMS = {
     " ": "\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000",
     "": "\x1a\xad\u200b\u200e\u200f\u2060\ufeff",
 }
+# Terminal colours, and the fences around a block of Markdown.
+_DECORATION = re.compile(r"\x1b\[[\d;]{0,20}[mK]|^ *+```\w*+ *$", re.MULTILINE)
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip archive or an Office document",
     b"\xd0\xcf\x11\xe0": "an Office document",
@@ -56,6 +58,8 @@ def to_text(data: str | bytes) -> str:
     for plain, forms in _PLAIN_FORMS.items():
         for form in forms:
             text = text.replace(form, plain)
+    if "\x1b" in text or "```" in text:
+        text = _DECORATION.sub("", text)
     return text
 
 

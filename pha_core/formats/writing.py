@@ -39,10 +39,10 @@ def _a3m(alignment: Alignment) -> Iterator[str]:
     whole = alignment.expanded()
     letters = whole.letters
     # A stop has no lower case, so its column must be a match column.
-    is_match = whole.filled[0] | (letters == ord("*")).any(axis=0)
-    aligned = (alignment.residue_columns >= 0) | (alignment.sequences.letters == ord("*"))
-    aligned[: alignment.sequences.offsets[1]] = True
-    loose = whole.spread(~aligned, False)
+    stops = letters == ord("*")
+    loose = whole.spread(alignment.residue_columns < 0, False) & ~stops
+    aligned = whole.filled & ~loose
+    is_match = aligned[aligned.any(axis=1).argmax()] | stops.any(axis=0)
     rows = []
     for row, filled, unaligned in zip(letters, whole.filled, loose, strict=True):
         inserted = filled & (unaligned | ~is_match)

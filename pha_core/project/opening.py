@@ -1,5 +1,6 @@
 """From the bytes of a project file to a workspace, with its results put back in the store."""
 
+import hashlib
 import math
 import zipfile
 import zlib
@@ -24,7 +25,7 @@ from pha_core.formats.labels import LabelTable
 from pha_core.formats.text import read_bytes, shorten
 from pha_core.project import schema
 from pha_core.project.archive import MANIFEST, Unpacker, is_project
-from pha_core.project.provenance import restore_provenance
+from pha_core.project.provenance import RESTORED, restore_provenance
 from pha_core.sequences import Sequences
 from pha_core.settings import Settings
 from pha_core.tasks import Store
@@ -48,8 +49,7 @@ _DAMAGE = (
 def open_project(source: bytes | str | PathLike[str], store: Store) -> Workspace:
     """The saved workspace. `workspace.analysis(store)` then has the saved results, with no model.
 
-    Anyone can edit a file, so give it a store that other people's work does not share. A file that
-    is damaged anywhere changes nothing.
+    A file that is damaged anywhere changes nothing.
     """
     data = source if isinstance(source, bytes) else read_bytes(source)
     if not is_project(data):
@@ -60,6 +60,11 @@ def open_project(source: bytes | str | PathLike[str], store: Store) -> Workspace
         stamp = schema.Stamp.model_validate_json(manifest)
         if stamp.version <= schema.VERSION:
             project = schema.SavedProject.model_validate_json(manifest)
+            if project.results:
+                origin = (
+                    f"{shorten(stamp.written_by)}, checksum {hashlib.sha256(data).hexdigest()[:16]}"
+                )
+                project.sequences.notices += (f"{RESTORED} ({origin}).",)
             return _restore(project, unpacker, store)
     except _DAMAGE as error:
         raise InputError(

@@ -10,6 +10,9 @@ from pha_core.project.schema import Provenance
 from pha_core.tasks import digest
 
 _LIBRARIES = ("torch", "transformers", "numpy", "scipy", "numba", "scikit-learn", "gudhi")
+# Notices are part of every task's key, so this one also keeps the results in a file, which anyone
+# can edit, apart from those that a shared store holds for other people.
+RESTORED = "Results were restored from a project file"
 
 
 def _key(run: Analysis) -> str:

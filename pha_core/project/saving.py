@@ -11,7 +11,7 @@ from pha_core.alignment.alignment import Alignment
 from pha_core.analysis import Analysis, Stage
 from pha_core.project import schema
 from pha_core.project.archive import Packer
-from pha_core.project.provenance import provenance_of
+from pha_core.project.provenance import RESTORED, provenance_of
 from pha_core.settings import Settings
 from pha_core.tasks import Store
 from pha_core.workspace import Workspace
@@ -40,7 +40,7 @@ def save_project(workspace: Workspace, store: Store | None = None) -> bytes:
             ids=sequences.ids,
             headers=sequences.headers,
             residues=sequences.residues,
-            notices=sequences.notices,
+            notices=tuple(each for each in sequences.notices if not each.startswith(RESTORED)),
         ),
         uploaded_alignment=_alignment(source, packer) if isinstance(source, Alignment) else None,
         realign=workspace.realign,
