@@ -108,7 +108,7 @@ def _matching_residues(test: Alignment, reference: Alignment) -> Ints:
     if missing := [name for name in reference.ids if name not in row_of]:
         others = f" and {len(missing) - 1} more are" if len(missing) > 1 else " is"
         raise InputError(
-            f"Sequence {missing[0]}{others} in the reference but not in the alignment it is "
+            f"Sequence {missing[0]}{others} in the reference alignment but not in the one it is "
             "compared with. Rows are matched by id, the first word of the header."
         )
     rows = [row_of[name] for name in reference.ids]
@@ -125,6 +125,6 @@ def _matching_residues(test: Alignment, reference: Alignment) -> Ints:
 
 def _difference(mine: str, theirs: str) -> str:
     if len(mine) != len(theirs):
-        return f"it has {len(mine)} residues, but {len(theirs)} in the reference"
+        return f"it has {len(mine)} residues, but {len(theirs)} in the reference alignment"
     at = next(at for at in range(len(mine)) if mine[at] != theirs[at])
-    return f"residue {at + 1} is {mine[at]}, but {theirs[at]} in the reference"
+    return f"residue {at + 1} is {mine[at]}, but {theirs[at]} in the reference alignment"

@@ -12,6 +12,7 @@ from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.hits import WEAKEST_HIT, mutual_best
 from pha_core.alignment.posterior import posterior, similarity
 from pha_core.arrays import Bools, Floats, Ints
+from pha_core.clustering.neighbour_graph import spread_over
 from pha_core.errors import UnavailableError
 
 if TYPE_CHECKING:
@@ -158,5 +159,4 @@ def _steps(chain: list[int], posts: list[Post]) -> set[tuple[int, int]]:
 def _shown_rows(voters: Ints, wanted: Ints, labels: Ints) -> Ints:
     pool = np.intersect1d(wanted, voters)
     pool = pool if len(pool) >= 2 else voters
-    pool = pool[np.argsort(labels[pool], kind="stable")]
-    return pool[np.linspace(0, len(pool) - 1, min(len(pool), MOST_ROWS)).round().astype(int)]
+    return spread_over(pool[np.argsort(labels[pool], kind="stable")], MOST_ROWS)

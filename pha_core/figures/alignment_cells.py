@@ -16,7 +16,7 @@ Fade = Literal["Low confidence", "Unlike the consensus", "Nothing"]
 CONFIDENCE, DISAGREEMENT, HYDROPHOBICITY = "Confidence", "Disagreement", "Hydrophobicity"
 LOW_CONFIDENCE, HIGH_CONFIDENCE = 0.5, 0.9
 _UNKNOWN = 255
-_FULL, _FADED = 0.62, 0.13
+_FULL, _FADED = 0.76, 0.14
 # Kyte and Doolittle's scale (1982), in five steps.
 _HYDROPATHY = {"IVL": 1.0, "FCMA": 0.5, "GTSWYP": 0.0, "HEQDN": -0.6, "KR": -1.0}
 

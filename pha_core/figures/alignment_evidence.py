@@ -27,6 +27,10 @@ def pair_figure(
     values, title = evidence.similarity, "Cosine similarity"
     if probability and evidence.probability is not None:
         values, title = evidence.probability, "Pair probability"
+    lowest, highest = (0, 1) if probability else (float(values.min()), float(values.max()))
+    # The lower part of the scale stays blank, so that the diagonal stands out.
+    blank = float((np.median(values) - lowest) / max(highest - lowest, 1e-9))
+    nothing = theme.translucent(theme.GOOD, 0)
     start, step = (evidence.step + 1) / 2, evidence.step
     figure.add_heatmap(
         z=values.astype(np.float32),
@@ -35,9 +39,9 @@ def pair_figure(
         y0=start,
         dy=step,
         name=title,
-        zmin=0 if probability else float(np.quantile(values, 0.3)),
-        zmax=1 if probability else float(values.max()),
-        colorscale=[theme.translucent(theme.MUTED, 0.04), theme.translucent(theme.GOOD, 1)],
+        zmin=lowest,
+        zmax=highest,
+        colorscale=[(0, nothing), (min(blank, 0.9), nothing), (1, theme.GOOD)],
         colorbar={"title": {"text": title, "side": "right"}, "thickness": 12, "outlinewidth": 0},
         hovertemplate="%{y} with %{x}: %{z:.2f}<extra></extra>",
     )
@@ -75,16 +79,16 @@ def pair_table(evidence: PairEvidence, alignment: Alignment) -> pd.DataFrame:
     )
 
 
-def network_figure(window: WindowEvidence, alignment: Alignment, dark: bool = False) -> go.Figure:
+def network_figure(window: WindowEvidence, alignment: Alignment) -> go.Figure:
     """Residues in their columns, joined by their reciprocal best hits."""
-    figure = _column_figure(window, 80 + 28 * max(len(window.rows), 4))
+    figure = _column_figure(window, 160 + 26 * len(window.rows))
     (rows, columns), (other_rows, other_columns) = window.hits.transpose(1, 2, 0)
     same, strong = columns == other_columns, window.weights >= _STRONG
     for name, colour, chosen in (
         ("Hit inside a column", theme.GOOD, same),
         ("Hit across columns", theme.BAD, ~same),
     ):
-        for is_strong, opacity in (False, 0.16), (True, 0.5):
+        for is_strong, opacity in (False, 0.22), (True, 0.65):
             picked = chosen & (strong == is_strong)
             bulge = np.where(same, 0.5 * (abs(rows - other_rows) / len(window.rows)) ** 0.6, 0)
             figure.add_scatter(
@@ -102,7 +106,12 @@ def network_figure(window: WindowEvidence, alignment: Alignment, dark: bool = Fa
     size = float(np.clip(620 / len(window.columns), 11, 19))
     for name, chosen, fill, ink in (
         ("Residue in a guidepost", window.anchored, theme.ACCENT, "white"),
-        ("Other residue", ~window.anchored & (index >= 0), theme.paper(dark), theme.ink(dark)),
+        (
+            "Other residue",
+            ~window.anchored & (index >= 0),
+            theme.paper(dark=False),
+            theme.ink(dark=False),
+        ),
     ):
         y, x = np.nonzero(chosen)
         figure.add_scatter(
@@ -148,7 +157,7 @@ def dag_figure(window: WindowEvidence) -> go.Figure:
         colour = theme.translucent(theme.BAD if refused else theme.MUTED, 0.25 + 0.3 * width)
         # An arrow that passes other guideposts bends around them.
         bend = np.where(abs(x[heads] - x[tails]) > 1.5, -0.2 * window.voters, 0)
-        tips = np.tile((np.arange(len(_CURVE) + 1) == 5) * (5 + 2 * width), len(steps))
+        tips = np.tile((np.arange(len(_CURVE) + 1) == 5) * (7 + 2 * width), len(steps))
         figure.add_scatter(
             x=_arcs(x[tails], x[heads], 0),
             y=_arcs(y[tails], y[heads], bend),

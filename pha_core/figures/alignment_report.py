@@ -16,7 +16,7 @@ from pha_core.figures.alignment_scene import ColumnSummary, summarise_columns
 from pha_core.views import View
 from pha_core.workspace import Workspace
 
-USUAL_COLUMNS = 24
+USUAL_COLUMNS = 20
 
 
 def column_table(
@@ -53,7 +53,7 @@ def dispute_table(comparison: Comparison, reference_row: int) -> pd.DataFrame:
             (
                 start + 1,
                 stop,
-                f"{held[0]}–{held[-1]}" if len(held) else "",
+                "–".join(map(str, sorted({*held[:1], *held[-1:]}))),
                 int(alignment.filled[:, start:stop].sum()),
                 agreement,
                 None if confidence is None else float(confidence[start:stop].mean()),
@@ -62,7 +62,7 @@ def dispute_table(comparison: Comparison, reference_row: int) -> pd.DataFrame:
     names = [
         "From column",
         "To column",
-        "Reference positions",
+        "Positions",
         "Residues",
         "Agreement",
         "Confidence",
@@ -86,16 +86,19 @@ def usual_pair(workspace: Workspace) -> tuple[int, int]:
     last = len(workspace.rows) - 1
     if not last:
         raise UnavailableError("Hits join two sequences, and there is only one.")
-    selected = [workspace.rows[name] for name in workspace.selected_ids if name in workspace.rows]
+    selected = [workspace.rows[name] for name in workspace.selected_ids]
     first, second, *_ = dict.fromkeys([*selected, workspace.reference_row, last, last - 1])
     return first, second
 
 
 def usual_columns(alignment: Alignment) -> range:
-    """The first stretch in which most rows have residues."""
-    start = int((alignment.filled.mean(axis=0) >= 0.5).argmax())
-    start = max(0, min(start, alignment.width - USUAL_COLUMNS))
-    return range(alignment.width)[start : start + USUAL_COLUMNS]
+    """The stretch with most to show: one that has both sure and doubtful residues."""
+    filled, confidence = alignment.filled.mean(axis=0), alignment.column_confidence
+    window = np.ones(min(USUAL_COLUMNS, alignment.width))
+    shares = (1, 1) if confidence is None else (confidence, 1 - confidence)
+    sure, doubtful = (np.convolve(filled * share, window, "valid") for share in shares)
+    start = int((sure**2 * doubtful).argmax())
+    return range(start, start + len(window))
 
 
 def views(workspace: Workspace, run: Analysis) -> list[View]:
@@ -121,7 +124,7 @@ def views(workspace: Workspace, run: Analysis) -> list[View]:
     always = View("columns", "Alignment columns", "How conserved and how sure each is.", columns)
     built = [
         View("pair-map", "Similarity map", "One pair, with its reciprocal best hits.", pair),
-        View("hit-network", "Hit network", "The best hits in the first columns.", network),
+        View("hit-network", "Hit network", "The best hits in one stretch of columns.", network),
         View("guideposts", "Guidepost DAG", "The order of the guideposts there.", dag),
     ]
     return [always] if run.kept_alignment else [always, *built]

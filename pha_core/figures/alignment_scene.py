@@ -23,7 +23,7 @@ _MOST_MATCHES = 20_000
 
 @dataclass(frozen=True, eq=False)
 class ColumnSummary:
-    """With similar sequences counted as one, as on the Logos page."""
+    """Similar sequences count as one. The consensus is `-` where most rows are gaps."""
 
     weights: Floats
     consensus: str
@@ -33,7 +33,8 @@ class ColumnSummary:
 def summarise_columns(alignment: Alignment) -> ColumnSummary:
     weights = sequence_weights(alignment.codes)
     columns = profile(alignment.codes, weights)
-    return ColumnSummary(weights, columns.consensus, columns.conservation)
+    consensus = "".join(np.where(columns.occupancy < 0.5, "-", list(columns.consensus)))
+    return ColumnSummary(weights, consensus, columns.conservation)
 
 
 def specific_columns(alignment: Alignment, labels: Ints, summary: ColumnSummary) -> Ints:

@@ -52,10 +52,10 @@ def _offer_larger_models(alignment: Alignment) -> None:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.button(f"Redo with {name}", on_click=state.guarded(_redo), args=(name,), width=150)
             gain = card.twilight_sp - now.twilight_sp
-            st.markdown(f"**SP {card.twilight_sp:.2f} (+{gain:.2f})** · {cost}{download}")
+            st.markdown(f"**{gain:+.3f} SP** · {cost}{download}")
     st.caption(
-        f"SP is the share of residue pairs that match alignments of structures. On a benchmark of "
-        f"remote homologs, {current} scores {now.twilight_sp:.2f}. "
+        "SP is the share of residue pairs that match alignments of structures. It was measured on "
+        f"a benchmark of remote homologs, where {current} scores {now.twilight_sp:.3f}. "
         + ("Close homologs gain less." if larger else "No larger model is on offer.")
     )
 

@@ -52,7 +52,7 @@ def show_comparison(alignment: Alignment) -> None:
         comparison, notices = _compare(alignment, upload)
         for notice in notices:
             st.warning(text.plain(notice), icon=":material/warning:")
-        scores, disputes = st.columns([2, 3], gap="large")
+        scores, disputes = st.columns([1, 2], gap="medium")
         with scores:
             _show_scores(comparison)
         with disputes:
@@ -61,13 +61,13 @@ def show_comparison(alignment: Alignment) -> None:
 
 def _show_scores(comparison: Comparison) -> None:
     for name, value, meaning in (
-        ("SP", comparison.sp, "of the file's residue pairs are also paired here."),
-        ("TC", comparison.tc, "of the file's columns are reproduced whole."),
-        ("Reverse SP", comparison.precision, "of the pairs here are also in the file."),
+        ("SP", comparison.sp, "Share of the file's residue pairs that are paired here"),
+        ("TC", comparison.tc, "Share of the file's columns that are reproduced whole"),
+        ("Reverse SP", comparison.precision, "Share of the pairs here that are in the file"),
     ):
-        with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.metric(name, f"{value:.3f}", width=90)
-            st.caption(f"{value:.1%} {meaning}")
+            st.caption(meaning)
 
 
 def _show_disputes(comparison: Comparison) -> None:
@@ -81,8 +81,11 @@ def _show_disputes(comparison: Comparison) -> None:
         stretches = map(range, picked["From column"] - 1, picked["To column"])
         state.select_columns(comparison.test, [column for each in stretches for column in each])
 
-    st.caption("Stretches with under 80% agreement. Tick one to select it in the viewer.")
-    share = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1)
+    st.caption(
+        "Stretches with under 80% agreement, with their positions in the reference sequence. "
+        "Tick one to select it in the viewer."
+    )
+    share = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=115)
     st.dataframe(
         table,
         hide_index=True,

@@ -11,6 +11,7 @@ from pha_core.settings import CHOICES
 from pha_core.tasks import digest
 from pha_core.ui import charts, jobs, state, text
 
+_FEWEST_COLUMNS = 10
 _HITS = {"posterior": "Order-aware probabilities", "cosine": "Raw cosine similarity"}
 
 
@@ -73,9 +74,7 @@ def _show_window(alignment: Alignment) -> None:
     run, workspace = state.analysis(), state.workspace()
     st.subheader("2. The network of hits", anchor=False)
     columns = _column_range(alignment)
-    wanted = tuple(
-        workspace.rows[name] for name in workspace.selected_ids if name in workspace.rows
-    )
+    wanted = tuple(workspace.rows[name] for name in workspace.selected_ids)
     found = jobs.maybe(run.task(window_evidence, run, columns, wanted), "Tracing the hits")
     if not found:
         return
@@ -91,7 +90,7 @@ def _show_window(alignment: Alignment) -> None:
         )
     )
     charts.show_chart(
-        figures.network_figure(found, alignment, text.is_dark()),
+        figures.network_figure(found, alignment),
         "hit-network",
         data=lambda: figures.network_table(found, alignment),
     )
@@ -108,19 +107,19 @@ def _show_window(alignment: Alignment) -> None:
 
 def _column_range(alignment: Alignment) -> range:
     """It starts from the viewer's selection, and returns there whenever that changes."""
-    columns = usual_columns(alignment)
+    every, columns = range(alignment.width), usual_columns(alignment)
     if selected := state.workspace().selected_columns(alignment):
-        margin = max(0, 8 - (selected[-1] - selected[0])) // 2
-        columns = range(alignment.width)[max(0, selected[0] - margin) : selected[-1] + margin + 1]
-    if alignment.width > 1:
-        first, last = st.slider(
-            "Columns, or select some in the viewer",
-            1,
-            alignment.width,
-            (columns.start + 1, columns.stop),
-            key=f"evidence-columns-{digest([columns, alignment.width])}",
-        )
-        columns = range(first - 1, last)
-    if len(columns) > MOST_COLUMNS:
-        st.caption(f"Only the first {MOST_COLUMNS} of these {len(columns):,} columns fit.")
-    return columns[:MOST_COLUMNS]
+        margin = max(0, _FEWEST_COLUMNS - (selected[-1] - selected[0])) // 2
+        columns = every[max(0, selected[0] - margin) : selected[-1] + margin + 1][:MOST_COLUMNS]
+    if alignment.width == 1:
+        return every
+    key, (left, right) = digest([every, columns]), st.columns([3, 1], gap="large")
+    first = left.slider(
+        "First column, or select columns in the viewer",
+        1,
+        alignment.width,
+        columns.start + 1,
+        key=f"first-{key}",
+    )
+    count = right.slider("Columns shown", 1, MOST_COLUMNS, len(columns), key=f"count-{key}")
+    return every[first - 1 :][:count]

@@ -67,9 +67,7 @@ def download_control(
         )
         st.caption(f"{_USES[format]} Rows are whole sequences, in input order.")
         _offer("Download alignment", format, lambda: format_alignment(alignment, format), True)
-        rows = sorted(
-            workspace.rows[name] for name in workspace.selected_ids if name in workspace.rows
-        )
+        rows = sorted(workspace.rows[name] for name in workspace.selected_ids)
         if rows:
             label = f"Download the {counted(len(rows), 'selected sequence')}"
             _offer(label, f"selected.{format}", lambda: _subset(alignment, rows, format))

@@ -8,11 +8,13 @@ from pha_core.alignment import motif
 from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.compare import Comparison
 from pha_core.alignment.trim import Trimming
+from pha_core.analysis import Analysis
 from pha_core.errors import InputError
 from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_scene as scene
 from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
+from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.ui import jobs, state, text
 from pha_core.ui.viewer import show_scene
 
@@ -38,7 +40,6 @@ def look_controls(alignment: Alignment, comparing: bool) -> Look:
         key=COLOURING_KEY,
         persist_state="session",
         label_visibility="collapsed",
-        width=240,
     )
     pattern = st.text_input(
         "Find a motif",
@@ -101,7 +102,7 @@ def show_view(
     specific = run.task(scene.specific_columns, alignment, grouping.labels, summary)
 
     def select(ids: list[str], columns: list[int]) -> None:
-        state.select(name for name in ids if name in workspace.rows)
+        state.select(ids)
         if tuple(sorted(columns)) != state.workspace().selected_columns(alignment):
             state.select_columns(alignment, sorted(columns))
 
@@ -126,9 +127,13 @@ def show_view(
 
 
 def _grouping(alignment: Alignment) -> Grouping:
-    """A family too large to cluster is still shown."""
-    with text.explained():
+    """The viewer does not wait for clusters, which take long in a large family."""
+    if state.workspace().colouring != "clusters":
         return state.grouping()
+    if len(alignment) > MAX_ALL_PAIRS:
+        st.caption(f"Clusters are shown for up to {MAX_ALL_PAIRS:,} sequences.")
+    elif clusters := jobs.maybe(Analysis.clusters.task(state.analysis()), "Clustering"):
+        return Grouping.of_clusters(clusters)
     return Grouping.whole(alignment.ids)
 
 

@@ -75,7 +75,7 @@ def test_rows_that_the_reference_lacks_are_not_judged():
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ({"a": "MKV", "c": "MKV"}, "Sequence c is in the reference but not"),
+        ({"a": "MKV", "c": "MKV"}, "Sequence c is in the reference alignment but not"),
         ({"a": "MKV", "b": "MRV"}, "Sequence b .* residue 2 is K, but R"),
         ({"a": "MKV", "b": "MK-"}, "Sequence b .* 3 residues, but 2"),
     ],

@@ -67,8 +67,17 @@ function drawMarks(paint, { box, marks }) {
     for (let column = box.firstColumn; column < box.stopColumn; column++) {
       if (!columns.has(column)) continue;
       const x = box.x(column) + box.cellWidth / 2;
-      const triangle = [[x - half * 0.8, y - 2.5], [x + half * 0.8, y - 2.5], [x, y + 3]];
-      const diamond = [[x - 4.5, y], [x, y - 4.5], [x + 4.5, y], [x, y + 4.5]];
+      const triangle = [
+        [x - half * 0.8, y - 2.5],
+        [x + half * 0.8, y - 2.5],
+        [x, y + 3],
+      ];
+      const diamond = [
+        [x - 4.5, y],
+        [x, y - 4.5],
+        [x + 4.5, y],
+        [x, y + 4.5],
+      ];
       paint.polygon(shape === "triangle" ? triangle : diamond, colour);
     }
   });
@@ -85,7 +94,13 @@ function drawTracks(paint, view) {
   const [tallest, spacing] = [LANES.track - 4, box.cellWidth >= 5 ? 1 : 0];
   scene.tracks.forEach(({ values, colour }, number) => {
     const base = trackTop(box, number) + LANES.track;
-    paint.rect(box.left, base - tallest, box.right - box.left, tallest, mix(theme.paper, colour, 0.09));
+    paint.rect(
+      box.left,
+      base - tallest,
+      box.right - box.left,
+      tallest,
+      mix(theme.paper, colour, 0.09),
+    );
     for (let column = box.firstColumn; column < box.stopColumn; column++) {
       const height = (values[column] ?? 0) * tallest;
       paint.rect(box.x(column), base - height, box.cellWidth - spacing, height, colour);
@@ -100,10 +115,16 @@ function drawLaneNames(paint, { box, theme, scene }) {
   label(reference === null ? "Column" : "Position in", 10);
   if (reference !== null) {
     const own = { fill: theme.ink, weight: 600 };
-    label(shortened(reference, { ...look, ...own }, box.left - 16), LANES.numbers + LANES.letters / 2, own);
+    label(
+      shortened(reference, { ...look, ...own }, box.left - 16),
+      LANES.numbers + LANES.letters / 2,
+      own,
+    );
   }
   if (box.letterSize) label("Consensus", box.bottom + 2 + LANES.letters / 2);
-  scene.tracks.forEach(({ name }, number) => label(name, trackTop(box, number) + LANES.track / 2 + 2));
+  scene.tracks.forEach(({ name }, number) =>
+    label(name, trackTop(box, number) + LANES.track / 2 + 2),
+  );
 }
 
 function drawColumnStates(paint, { box, theme, scene, trimmed, selection }) {
@@ -130,13 +151,20 @@ function nameLook({ box, theme }) {
 function drawNames(paint, view) {
   const { box, scene, selection, hover, shortNames } = view;
   const [look, x] = [nameLook(view), scene.groups.length ? BAND + 7 : 10];
-  if (hover?.row !== undefined) paint.rect(0, box.y(hover.row), box.left, box.cellHeight, view.theme.ink, 0.08);
+  if (hover?.row !== undefined)
+    paint.rect(0, box.y(hover.row), box.left, box.cellHeight, view.theme.ink, 0.08);
   for (let row = box.firstRow; row < box.stopRow; row++) {
     const name = scene.names[row];
-    if (selection.ids.has(name)) paint.rect(0, box.y(row), box.left, box.cellHeight, scene.highlight, 0.2);
+    if (selection.ids.has(name))
+      paint.rect(0, box.y(row), box.left, box.cellHeight, scene.highlight, 0.2);
     if (!box.letterSize) continue;
     const own = { ...look, weight: name === scene.ruler.reference ? 700 : 400 };
-    paint.text((shortNames[row] ??= shortened(name, own, box.left - x - 6)), x, box.y(row + 0.5) + 0.5, own);
+    paint.text(
+      (shortNames[row] ??= shortened(name, own, box.left - x - 6)),
+      x,
+      box.y(row + 0.5) + 0.5,
+      own,
+    );
   }
 }
 
@@ -150,10 +178,17 @@ function drawGroups(paint, { box, theme, scene, groupOfRow, groupsAreBlocks }) {
       paint.rect(0, box.y(start), BAND, 1, theme.paper);
       paint.rect(BAND, box.y(start), box.right - BAND, 1, theme.ink, 0.55);
     }
-    const look = { size: 11, family: theme.sans, weight: 600, fill: inkOn(colour), align: "center" };
+    const look = {
+      size: 11,
+      family: theme.sans,
+      weight: 600,
+      fill: inkOn(colour),
+      align: "center",
+    };
     const [middle, last] = [(top + bottom) / 2 + 0.5, name.split(" ").at(-1)];
     if (bottom - top < 11) continue;
-    if (textWidth(name, look) + 8 <= bottom - top) paint.text(name, BAND / 2, middle, { ...look, upright: true });
+    if (textWidth(name, look) + 8 <= bottom - top)
+      paint.text(name, BAND / 2, middle, { ...look, upright: true });
     else if (textWidth(last, look) <= BAND - 2) paint.text(last, BAND / 2, middle, look);
   }
 }
@@ -162,7 +197,14 @@ function drawRowSelection(paint, { box, scene, selection }) {
   const left = scene.groups.length ? BAND : 0;
   const isSelected = (row) => selection.ids.has(scene.names[row]);
   for (const [start, stop] of runs(box.firstRow - 1, box.stopRow + 1, isSelected)) {
-    outline(paint, left, box.y(start), box.right - left, (stop - start) * box.cellHeight, scene.highlight);
+    outline(
+      paint,
+      left,
+      box.y(start),
+      box.right - left,
+      (stop - start) * box.cellHeight,
+      scene.highlight,
+    );
   }
 }
 
@@ -170,7 +212,13 @@ function drawInsertions(paint, { box, theme, insertions }) {
   for (let row = box.firstRow; row < box.stopRow; row++) {
     for (const column of insertions.get(row)?.keys() ?? []) {
       if (column < box.firstColumn || column > box.stopColumn) continue;
-      paint.rect(clamp(box.x(column) - 1, box.left, box.right - 2), box.y(row), 2, box.cellHeight, theme.ink);
+      paint.rect(
+        clamp(box.x(column) - 1, box.left, box.right - 2),
+        box.y(row),
+        2,
+        box.cellHeight,
+        theme.ink,
+      );
     }
   }
 }

@@ -6,7 +6,8 @@ const BAND = 16; // the group colours, left of the names
 const LANES = { numbers: 20, mark: 9, letters: 20, track: 26 };
 
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
-const span = (from, to) => Array.from({ length: Math.abs(to - from) + 1 }, (_, at) => Math.min(from, to) + at);
+const span = (from, to) =>
+  Array.from({ length: Math.abs(to - from) + 1 }, (_, at) => Math.min(from, to) + at);
 
 function measureBox(scene, zoom, ratio, left) {
   const whole = (size) => Math.max(1, Math.round(size * ratio)) / ratio;
@@ -32,12 +33,13 @@ function placeBox(measures, scene, scrollLeft, scrollTop, width, height) {
   const x = (column) => left + column * cellWidth - shiftX;
   const y = (row) => top + row * cellHeight - shiftY;
   const columnAt = (at) => clamp(Math.floor((at - left + shiftX) / cellWidth), 0, scene.width - 1);
-  const rowAt = (at) => clamp(Math.floor((at - top + shiftY) / cellHeight), 0, scene.names.length - 1);
-  const [firstColumn, stopColumn] = [columnAt(left), columnAt(width - 1) + 1];
-  const [firstRow, stopRow] = [rowAt(top), rowAt(bottom - 1) + 1];
+  const rowAt = (at) =>
+    clamp(Math.floor((at - top + shiftY) / cellHeight), 0, scene.names.length - 1);
+  const [firstColumn, stopColumn] = [columnAt(left + 0.1), columnAt(width - 1) + 1];
+  const [firstRow, stopRow] = [rowAt(top + 0.1), rowAt(bottom - 1) + 1];
   const right = Math.min(width, x(scene.width));
-  const window = { firstColumn, stopColumn, firstRow, stopRow, shiftX, shiftY };
-  return { ...measures, ...window, width, height, right, bottom, x, y, columnAt, rowAt };
+  const shown = { firstColumn, stopColumn, firstRow, stopRow, shiftX, shiftY };
+  return { ...measures, ...shown, width, height, right, bottom, x, y, columnAt, rowAt };
 }
 
 // The stretches [start, stop) of first..stop that pass the test.
@@ -51,11 +53,11 @@ function runs(first, stop, passes) {
   return found;
 }
 
-const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+const measurer = new OffscreenCanvas(1, 1).getContext("2d");
 
 function textWidth(text, look) {
-  ruler.font = fontOf(look);
-  return ruler.measureText(text).width;
+  measurer.font = fontOf(look);
+  return measurer.measureText(text).width;
 }
 
 // Ids often differ only at the end, so a long one loses its middle.

@@ -35,7 +35,13 @@ function stretched({ scene }, base, from, to, removes = false) {
   };
   const rows = from.row === undefined ? [] : span(from.row, to.row);
   const columns = from.column === undefined ? [] : span(from.column, to.column);
-  return { ids: changed(base.ids, rows.map((row) => scene.names[row])), columns: changed(base.columns, columns) };
+  return {
+    ids: changed(
+      base.ids,
+      rows.map((row) => scene.names[row]),
+    ),
+    columns: changed(base.columns, columns),
+  };
 }
 
 function holds({ scene, selection }, { row, column }) {
@@ -48,7 +54,10 @@ function startDrag(viewer, place, event) {
   const [hasRow, hasColumn] = [place.row !== undefined, place.column !== undefined];
   const adds = event.ctrlKey || event.metaKey;
   const origin = event.shiftKey ? { ...place, ...anchor } : place;
-  const from = { row: hasRow ? origin.row : undefined, column: hasColumn ? origin.column : undefined };
+  const from = {
+    row: hasRow ? origin.row : undefined,
+    column: hasColumn ? origin.column : undefined,
+  };
   const base = {
     ids: hasRow && !adds ? [] : selection.ids,
     columns: hasColumn && !adds ? [] : selection.columns,
@@ -78,7 +87,10 @@ function listenToPointer(viewer) {
     if (!drag) return;
     const { box } = viewer;
     const { from, point } = drag;
-    const inside = { x: clamp(point.x, box.left, box.width - 1), y: clamp(point.y, box.top, box.bottom - 1) };
+    const inside = {
+      x: clamp(point.x, box.left, box.width - 1),
+      y: clamp(point.y, box.top, box.bottom - 1),
+    };
     const to = { row: box.rowAt(inside.y), column: box.columnAt(inside.x) };
     const moved = (from.row ?? to.row) !== to.row || (from.column ?? to.column) !== to.column;
     if (moved) drag.waits = false;
@@ -87,14 +99,19 @@ function listenToPointer(viewer) {
     scroller.scrollBy(pull("column", "x"), pull("row", "y"));
     viewer.redraw();
   }
-  const keepFollowing = (own) => drag === own && (follow(), requestAnimationFrame(() => keepFollowing(own)));
+  const keepFollowing = (own) =>
+    drag === own && (follow(), requestAnimationFrame(() => keepFollowing(own)));
 
   main.addEventListener("pointerdown", (event) => {
     const point = pointOf(viewer, event);
     const place = viewer.box && placeAt(viewer, point);
     if (!place || event.button !== 0) return;
-    if (place.onBand) return selectGroup(viewer, place.row, event.ctrlKey || event.metaKey || event.shiftKey);
-    viewer.cursor = { row: place.row ?? viewer.box.firstRow, column: place.column ?? viewer.box.firstColumn };
+    if (place.onBand)
+      return selectGroup(viewer, place.row, event.ctrlKey || event.metaKey || event.shiftKey);
+    viewer.cursor = {
+      row: place.row ?? viewer.box.firstRow,
+      column: place.column ?? viewer.box.firstColumn,
+    };
     main.setPointerCapture(event.pointerId);
     drag = { ...startDrag(viewer, place, event), point, before: viewer.selection };
     keepFollowing(drag);
@@ -113,21 +130,28 @@ function listenToPointer(viewer) {
     if (drag) viewer.selection = drag.before; // a finger began to scroll
     drag = null;
   });
-  for (const [target, name] of [[main, "pointerleave"], [scroller, "blur"]]) {
+  for (const [target, name] of [
+    [main, "pointerleave"],
+    [scroller, "blur"],
+  ]) {
     target.addEventListener(name, () => {
       viewer.pointer = viewer.hover = null;
       viewer.redraw();
     });
   }
   let turned = 0;
-  main.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey) return; // a pinch on a trackpad also arrives as Ctrl and the wheel
-    event.preventDefault();
-    turned += event.deltaY;
-    if (Math.abs(turned) < 25) return;
-    viewer.zoomBy(-Math.sign(turned), pointOf(viewer, event));
-    turned = 0;
-  }, { passive: false });
+  main.addEventListener(
+    "wheel",
+    (event) => {
+      if (!event.ctrlKey) return; // a pinch on a trackpad also arrives as Ctrl and the wheel
+      event.preventDefault();
+      turned += event.deltaY;
+      if (Math.abs(turned) < 25) return;
+      viewer.zoomBy(-Math.sign(turned), pointOf(viewer, event));
+      turned = 0;
+    },
+    { passive: false },
+  );
 }
 
 function listenToOverview(viewer) {
@@ -136,7 +160,10 @@ function listenToOverview(viewer) {
     if (!viewer.box || !overview.hasPointerCapture(event.pointerId)) return;
     const { left, top, width, height } = overview.getBoundingClientRect();
     const { grid } = viewer;
-    viewer.centre(((event.clientY - top) / height) * grid.height, ((event.clientX - left) / width) * grid.width);
+    viewer.centre(
+      ((event.clientY - top) / height) * grid.height,
+      ((event.clientX - left) / width) * grid.width,
+    );
   };
   overview.addEventListener("pointermove", move);
   overview.addEventListener("pointerdown", (event) => {
@@ -169,7 +196,8 @@ function pressKey(viewer, event) {
     viewer.selection = selection;
     viewer.commit();
   };
-  const toggle = (place) => choose(stretched(viewer, viewer.selection, place, place, holds(viewer, place)));
+  const toggle = (place) =>
+    choose(stretched(viewer, viewer.selection, place, place, holds(viewer, place)));
   const command = {
     r: () => toggle({ row: cursor.row }),
     c: () => toggle({ column: cursor.column }),

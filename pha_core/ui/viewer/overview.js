@@ -6,11 +6,16 @@ function shrink({ grid, theme, scene }, width, height) {
   const colours = theme.styles.map(({ fill }) => channels(fill));
   const image = new ImageData(width, height);
   const picks = (pixels, cells) =>
-    Int32Array.from({ length: pixels * SAMPLES }, (_, at) => ((at + 0.5) * cells) / (pixels * SAMPLES));
+    Int32Array.from(
+      { length: pixels * SAMPLES },
+      (_, at) => ((at + 0.5) * cells) / (pixels * SAMPLES),
+    );
   const [columns, rows] = [picks(width, grid.width), picks(height, grid.height)];
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at += 4) {
-      let red = 0, green = 0, blue = 0;
+      let red = 0,
+        green = 0,
+        blue = 0;
       for (let down = y * SAMPLES; down < (y + 1) * SAMPLES; down++) {
         for (let across = x * SAMPLES; across < (x + 1) * SAMPLES; across++) {
           const colour = colours[grid.styles[rows[down] * grid.width + columns[across]]];
@@ -38,12 +43,18 @@ function shrink({ grid, theme, scene }, width, height) {
 function drawOverview(canvas, view, [cssWidth, cssHeight]) {
   const { box, grid, theme, scene, selection, trimmed } = view;
   const [width, height] = fitCanvas(canvas, cssWidth, cssHeight, box.ratio);
-  if (view.miniature?.width !== canvas.width) view.miniature = shrink(view, canvas.width, canvas.height);
+  if (view.miniature?.width !== canvas.width)
+    view.miniature = shrink(view, canvas.width, canvas.height);
   const paint = new CanvasPainter(canvas, box.ratio);
   paint.context.drawImage(view.miniature, 0, 0);
   const [perColumn, perRow] = [width / grid.width, height / grid.height];
-  for (const [columns, fill, opacity] of [[trimmed, trimmedColour(theme), 0.84], [selection.columns, scene.highlight, 0.6]]) {
-    for (const [start, stop] of columns.size ? runs(0, grid.width, (column) => columns.has(column)) : []) {
+  for (const [columns, fill, opacity] of [
+    [trimmed, trimmedColour(theme), 0.84],
+    [selection.columns, scene.highlight, 0.6],
+  ]) {
+    for (const [start, stop] of columns.size
+      ? runs(0, grid.width, (column) => columns.has(column))
+      : []) {
       paint.rect(start * perColumn, 0, (stop - start) * perColumn, height, fill, opacity);
     }
   }

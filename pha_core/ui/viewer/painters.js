@@ -2,7 +2,10 @@
 
 function channels(colour) {
   if (colour.startsWith("#")) return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-  return colour.match(/[\d.]+/g).slice(0, 3).map(Number);
+  return colour
+    .match(/[\d.]+/g)
+    .slice(0, 3)
+    .map(Number);
 }
 
 function mix(from, to, share) {
@@ -34,7 +37,8 @@ const fontOf = ({ size, family, weight = 400 }) => `${weight} ${size}px ${family
 // Sizes a canvas to whole device pixels, so that nothing on it is resampled.
 function fitCanvas(canvas, width, height, ratio) {
   const [wide, high] = [width, height].map((size) => Math.max(1, Math.floor(size * ratio)));
-  if (canvas.width !== wide || canvas.height !== high) Object.assign(canvas, { width: wide, height: high });
+  if (canvas.width !== wide || canvas.height !== high)
+    Object.assign(canvas, { width: wide, height: high });
   return [wide / ratio, high / ratio];
 }
 
@@ -45,7 +49,9 @@ class CanvasPainter {
   }
 
   snap(x, y, width, height) {
-    const [left, top, right, bottom] = [x, y, x + width, y + height].map((at) => Math.round(at * this.ratio));
+    const [left, top, right, bottom] = [x, y, x + width, y + height].map((at) =>
+      Math.round(at * this.ratio),
+    );
     return [left, top, Math.max(right - left, 1), Math.max(bottom - top, 1)];
   }
 
@@ -122,7 +128,14 @@ class SvgPainter {
     const turn = upright ? { transform: `rotate(-90 ${x} ${y})` } : {};
     const font = { "font-size": size, "font-family": family, "font-weight": weight };
     const anchor = align === "center" ? "middle" : align;
-    const element = this.add("text", { x, y: y + size * 0.3, fill, "text-anchor": anchor, ...font, ...turn });
+    const element = this.add("text", {
+      x,
+      y: y + size * 0.3,
+      fill,
+      "text-anchor": anchor,
+      ...font,
+      ...turn,
+    });
     element.textContent = text.replace(/[\x00-\x1f\ufffe\uffff]/g, "\ufffd"); // XML cannot hold these
   }
 
@@ -151,7 +164,10 @@ class SvgPainter {
         start = column + 1;
       }
       for (const [fill, placed] of box.letterSize ? letters : []) {
-        const [text, places] = [placed.map(([letter]) => letter).join(""), placed.map(([, x]) => x).join(" ")];
+        const [text, places] = [
+          placed.map(([letter]) => letter).join(""),
+          placed.map(([, x]) => x).join(" "),
+        ];
         this.text(text, places, y + box.cellHeight / 2, { ...letterLook(view), fill });
       }
     }

@@ -1,7 +1,8 @@
 // The words around the canvas. Users' text is only ever set as textContent.
 
 const HINT = "Point at a residue to read it. Drag over names, the ruler or the cells to select.";
-const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const counted = (number, noun) =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
@@ -10,7 +11,8 @@ function setText(element, text) {
 function describeCell({ grid, scene, insertions }, row, column) {
   const [first, inserted] = [row * grid.width, insertions.get(row) ?? new Map()];
   let position = 0;
-  for (let at = 0; at <= column; at++) position += (grid.letters[first + at] !== GAP) + (inserted.get(at) ?? 0);
+  for (let at = 0; at <= column; at++)
+    position += (grid.letters[first + at] !== GAP) + (inserted.get(at) ?? 0);
   const letter = grid.letters[first + column];
   const sure = letter !== GAP && grid.confidence.length;
   const after = column + 1 === scene.width && inserted.get(scene.width);
@@ -24,7 +26,8 @@ function describeCell({ grid, scene, insertions }, row, column) {
 
 function describeColumn({ scene, marks, trimmed }, column) {
   const { reference, numbers, letters } = scene.ruler;
-  const inReference = reference !== null && numbers[column] && ` (reference ${letters[column]}${numbers[column]})`;
+  const inReference =
+    reference !== null && numbers[column] && ` (reference ${letters[column]}${numbers[column]})`;
   const measured = scene.tracks.filter(({ values }) => values[column] !== null);
   return [
     `column ${column + 1}${inReference || ""}`,
@@ -38,7 +41,10 @@ function describe(view) {
   const { hover, scene, selection, groupOfRow } = view;
   if (!hover) {
     const { ids, columns } = selection;
-    const chosen = [ids.size && counted(ids.size, "sequence"), columns.size && counted(columns.size, "column")];
+    const chosen = [
+      ids.size && counted(ids.size, "sequence"),
+      columns.size && counted(columns.size, "column"),
+    ];
     const listed = chosen.filter(Boolean).join(" and ");
     return listed ? `${listed} selected. Shift extends, Ctrl or ⌘ adds, Esc clears.` : HINT;
   }

@@ -45,7 +45,13 @@ class Tiles {
         const cell = (firstRow + row) * grid.width + firstColumn + column;
         const style = grid.styles[cell];
         const letter = grid.letters[cell];
-        const stamp = (this.stamps[style * 128 + letter] ??= this.stamp(view, style, letter, width, height));
+        const stamp = (this.stamps[style * 128 + letter] ??= this.stamp(
+          view,
+          style,
+          letter,
+          width,
+          height,
+        ));
         for (let y = 0, from = 0; y < height; y++) {
           const to = (row * height + y) * stride + column * width;
           for (let x = 0; x < width; x++) pixels[to + x] = stamp[from++];
@@ -57,20 +63,34 @@ class Tiles {
 
   draw(context, view) {
     const { box } = view;
-    const [width, height] = [box.cellWidth, box.cellHeight].map((size) => Math.round(size * box.ratio));
+    const [width, height] = [box.cellWidth, box.cellHeight].map((size) =>
+      Math.round(size * box.ratio),
+    );
     const [across, down] = [width, height].map((size) => Math.ceil(TILE_PIXELS / size));
-    const capacity = 2 * (context.canvas.width / TILE_PIXELS + 2) * (context.canvas.height / TILE_PIXELS + 2);
+    const capacity =
+      2 * (context.canvas.width / TILE_PIXELS + 2) * (context.canvas.height / TILE_PIXELS + 2);
     for (let row = box.firstRow - (box.firstRow % down); row < box.stopRow; row += down) {
-      for (let column = box.firstColumn - (box.firstColumn % across); column < box.stopColumn; column += across) {
+      for (
+        let column = box.firstColumn - (box.firstColumn % across);
+        column < box.stopColumn;
+        column += across
+      ) {
         const key = row * view.grid.width + column;
         let tile = this.tiles.get(key);
         if (!tile) {
-          tile = this.tiles.size < capacity ? new OffscreenCanvas(across * width, down * height) : this.takeOldest();
+          tile =
+            this.tiles.size < capacity
+              ? new OffscreenCanvas(across * width, down * height)
+              : this.takeOldest();
           this.paint(view, tile, row, column, width, height);
         }
         this.tiles.delete(key); // a Map keeps its order, so this makes the tile the newest
         this.tiles.set(key, tile);
-        context.drawImage(tile, Math.round(box.x(column) * box.ratio), Math.round(box.y(row) * box.ratio));
+        context.drawImage(
+          tile,
+          Math.round(box.x(column) * box.ratio),
+          Math.round(box.y(row) * box.ratio),
+        );
       }
     }
   }

@@ -21,10 +21,14 @@ class Viewer {
     const { signal } = (this.watching = new AbortController());
     addEventListener("pha-cells", () => this.load(), { signal });
     addEventListener("resize", () => this.rebuild(), { signal });
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", () => {
-      this.watchPage();
-      this.rebuild();
-    }, { signal });
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener(
+      "change",
+      () => {
+        this.watchPage();
+        this.rebuild();
+      },
+      { signal },
+    );
   }
 
   receive({ data, key, setTriggerValue }) {
@@ -36,30 +40,46 @@ class Viewer {
   // The old picture stays until the new scene and its cells are both here.
   load() {
     const scene = this.waiting;
-    const cells = [...(globalThis.phaDeliveredCells?.values() ?? [])].find((each) => each.cellsKey === scene?.cellsKey);
+    const cells = [...(globalThis.phaDeliveredCells?.values() ?? [])].find(
+      (each) => each.cellsKey === scene?.cellsKey,
+    );
     if (!cells) return;
     const [old, size] = [this.scene, scene.names.length * scene.width];
-    const [letters, styles, confidence] = [0, 1, 2].map((at) => cells.planes.subarray(at * size, (at + 1) * size));
+    const [letters, styles, confidence] = [0, 1, 2].map((at) =>
+      cells.planes.subarray(at * size, (at + 1) * size),
+    );
     this.grid = { letters, styles, confidence, width: scene.width, height: scene.names.length };
-    Object.assign(this, { scene, waiting: null, trimmed: new Set(scene.trimmed), insertions: new Map() });
+    Object.assign(this, {
+      scene,
+      waiting: null,
+      trimmed: new Set(scene.trimmed),
+      insertions: new Map(),
+    });
     this.marks = scene.marks.map((mark) => ({ ...mark, columns: new Set(mark.columns) }));
     for (const [row, column, length] of scene.insertions) {
       this.insertions.set(row, (this.insertions.get(row) ?? new Map()).set(column, length));
     }
     this.groupOfRow = new Int32Array(scene.names.length);
     scene.groups.forEach(({ start, stop }, number) => this.groupOfRow.fill(number, start, stop));
-    this.groupsAreBlocks = new Set(scene.groups.map(({ name }) => name)).size === scene.groups.length;
+    this.groupsAreBlocks =
+      new Set(scene.groups.map(({ name }) => name)).size === scene.groups.length;
     if (old?.cellsKey !== scene.cellsKey) Object.assign(this, { hover: null, anchor: {} });
 
     const place = places.get(this.placeKey);
     const resumes = old?.fileName === scene.fileName && old.largeText === scene.largeText;
-    if (!resumes) this.zoom = place?.largeText === scene.largeText ? place.zoom : USUAL_ZOOM + 2 * scene.largeText;
-    const selectedElsewhere = this.adopt(scene.selection) && place?.selection !== signature(scene.selection);
+    if (!resumes)
+      this.zoom =
+        place?.largeText === scene.largeText ? place.zoom : USUAL_ZOOM + 2 * scene.largeText;
+    const selectedElsewhere =
+      this.adopt(scene.selection) && place?.selection !== signature(scene.selection);
     this.rebuild();
     if (!resumes) this.parts.scroller.scrollTo(place?.left ?? 0, place?.top ?? 0);
     if (String(scene.matches) !== String((old ?? place)?.matches)) this.goToMatch(0);
     if (selectedElsewhere) this.revealSelection();
-    if (!old) document.fonts.load(fontOf({ size: 13, weight: 500, family: this.theme.mono })).then(() => this.rebuild(true));
+    if (!old)
+      document.fonts
+        .load(fontOf({ size: 13, weight: 500, family: this.theme.mono }))
+        .then(() => this.rebuild(true));
     this.redraw();
   }
 
@@ -70,7 +90,8 @@ class Viewer {
     this.received = incoming;
     const echo = this.unconfirmed.indexOf(incoming);
     this.unconfirmed = echo < 0 ? [] : this.unconfirmed.slice(echo + 1);
-    if (echo < 0) this.selection = { ids: new Set(selection.ids), columns: new Set(selection.columns) };
+    if (echo < 0)
+      this.selection = { ids: new Set(selection.ids), columns: new Set(selection.columns) };
     return echo < 0;
   }
 
@@ -93,7 +114,11 @@ class Viewer {
     const sizes = measureBox(scene, this.zoom, devicePixelRatio, 0);
     const look = { ...nameLook({ box: sizes, theme: this.theme }), weight: 700 };
     const longest = scene.names.reduce((best, name) => (name.length > best.length ? name : best));
-    const left = clamp(textWidth(longest, look) * 1.05 + BAND + 16, 160, Math.max(160, look.size * 18));
+    const left = clamp(
+      textWidth(longest, look) * 1.05 + BAND + 16,
+      160,
+      Math.max(160, look.size * 18),
+    );
     const box = (this.measures = measureBox(scene, this.zoom, devicePixelRatio, left));
     const pictureKey = JSON.stringify([scene.cellsKey, this.theme, this.zoom, box.ratio]);
     if (fontsChanged || pictureKey !== this.pictureKey) {
@@ -112,8 +137,16 @@ class Viewer {
     if (!this.measures || !this.parts.viewer.isConnected) return;
     const { main, scroller, overview } = this.parts;
     main.style.width = main.style.height = "0"; // or its old size would keep a scroll bar alive
-    this.canvasSize = fitCanvas(main, scroller.clientWidth, scroller.clientHeight, this.measures.ratio);
+    this.canvasSize = fitCanvas(
+      main,
+      scroller.clientWidth,
+      scroller.clientHeight,
+      this.measures.ratio,
+    );
     [main.style.width, main.style.height] = this.canvasSize.map((size) => `${size}px`);
+    this.parts.top.hidden =
+      scroller.scrollWidth <= scroller.clientWidth &&
+      scroller.scrollHeight <= scroller.clientHeight;
     this.overviewSize = [overview.clientWidth, overview.clientHeight];
     this.draw();
   }
@@ -127,7 +160,13 @@ class Viewer {
 
   locate() {
     const { scrollLeft, scrollTop } = this.parts.scroller;
-    return (this.box = placeBox(this.measures, this.scene, scrollLeft, scrollTop, ...this.canvasSize));
+    return (this.box = placeBox(
+      this.measures,
+      this.scene,
+      scrollLeft,
+      scrollTop,
+      ...this.canvasSize,
+    ));
   }
 
   draw() {
@@ -138,7 +177,14 @@ class Viewer {
     drawOverview(parts.overview, this, this.overviewSize);
     showStatus(parts, this);
     const { largeText, matches } = scene;
-    const place = { left: box.shiftX, top: box.shiftY, zoom, largeText, matches, selection: this.received };
+    const place = {
+      left: box.shiftX,
+      top: box.shiftY,
+      zoom,
+      largeText,
+      matches,
+      selection: this.received,
+    };
     if (!this.waiting) places.set(this.placeKey, place);
   }
 
@@ -165,16 +211,31 @@ class Viewer {
   reveal(rows, columns) {
     const box = this.locate();
     const target = (items, first, stop, now) =>
-      items.length && !items.some((item) => item >= first && item < stop - 1) ? items[0] + 0.5 : now;
+      items.length && !items.some((item) => item >= first && item < stop - 1)
+        ? items[0] + 0.5
+        : now;
     this.centre(
-      target(rows, box.firstRow, box.stopRow, (box.shiftY + (box.bottom - box.top) / 2) / box.cellHeight),
-      target(columns, box.firstColumn, box.stopColumn, (box.shiftX + (box.width - box.left) / 2) / box.cellWidth),
+      target(
+        rows,
+        box.firstRow,
+        box.stopRow,
+        (box.shiftY + (box.bottom - box.top) / 2) / box.cellHeight,
+      ),
+      target(
+        columns,
+        box.firstColumn,
+        box.stopColumn,
+        (box.shiftX + (box.width - box.left) / 2) / box.cellWidth,
+      ),
     );
   }
 
   revealSelection() {
     const { ids, columns } = this.selection;
-    this.reveal(this.scene.names.flatMap((name, row) => (ids.has(name) ? [row] : [])), [...columns]);
+    this.reveal(
+      this.scene.names.flatMap((name, row) => (ids.has(name) ? [row] : [])),
+      [...columns],
+    );
   }
 
   goToMatch(number) {
@@ -198,10 +259,17 @@ class Viewer {
     this.draw();
   }
 
+  // Rows and columns that are partly in view are drawn whole.
   saveSvg() {
-    const box = this.locate();
-    const paint = new SvgPainter(box.right, box.height);
-    drawFrame(paint, { ...this, hover: null });
+    const { firstRow, stopRow, firstColumn, stopColumn, cellWidth, cellHeight, top, footer } =
+      this.locate();
+    const left = Math.round(this.measures.left * 1.15); // other programs may use a wider font
+    const width = left + (stopColumn - firstColumn) * cellWidth;
+    const height = top + (stopRow - firstRow) * cellHeight + footer;
+    const corner = [firstColumn * cellWidth, firstRow * cellHeight];
+    const box = placeBox({ ...this.measures, left }, this.scene, ...corner, width, height);
+    const paint = new SvgPainter(width, height);
+    drawFrame(paint, { ...this, box, hover: null, shortNames: [...this.shortNames] });
     const href = URL.createObjectURL(paint.toBlob());
     Object.assign(document.createElement("a"), { href, download: this.scene.fileName }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);

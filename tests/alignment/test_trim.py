@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pha_core.alignment.trim import trim
+from pha_core.errors import SettingsError, UnavailableError
+from pha_core.formats import format_alignment, parse_alignment, parse_sequences
+
+GAPPED = parse_alignment(">a one\nMKVWLE\n>b\nMK--LE\n>c\n-KV-IE\n>d\nMR--LD\n")
+SCORED = replace(GAPPED, confidence=np.float32([0.9, 0.7, 0.2, 0, 1, 1])[GAPPED.residue_columns])
+
+
+@pytest.mark.parametrize(
+    ("limits", "rows"),
+    [
+        ({}, GAPPED.rows),
+        ({"max_gaps": 0.5}, ("MKVLE", "MK-LE", "-KVIE", "MR-LD")),
+        ({"max_gaps": 0}, ("KLE", "KLE", "KIE", "RLD")),
+        ({"min_confidence": 0.7}, ("MKLE", "MKLE", "-KIE", "MRLD")),
+        ({"min_confidence": 0.9, "max_gaps": 0}, ("LE", "LE", "IE", "LD")),
+    ],
+)
+def test_columns_at_a_limit_stay_and_those_past_it_go(limits, rows):
+    assert trim(SCORED, **limits).cut().rows == rows
+
+
+def test_a_cut_alignment_keeps_headers_and_confidence():
+    cut = trim(SCORED, min_confidence=0.5).cut()
+    assert cut.sequences.headers == GAPPED.sequences.headers
+    assert cut.column_confidence == pytest.approx([0.9, 0.7, 1, 1])
+
+
+@given(st.floats(0, 1), st.floats(0, 1))
+def test_every_residue_is_in_the_file_or_counted_in_the_notice(confidence, gaps):
+    trimming = trim(SCORED, confidence, gaps)
+    lossless = format_alignment(trimming.for_format("a3m"), "a3m")
+    assert parse_sequences(lossless).residues == GAPPED.sequences.residues
+    written = parse_alignment(format_alignment(trimming.for_format("phy"), "phy"))
+    assert f"{18 - written.filled.sum()} of 18 residues are left out" in trimming.notice("phy")
+    assert f"keeps {written.width} of 6 columns" in trimming.notice("phy")
+
+
+def test_a_row_that_would_vanish_is_named():
+    trimming = trim(parse_alignment(">a\nMKL--\n>b\nMKL--\n>tail\n---EW\n"), max_gaps=0.5)
+    with pytest.raises(UnavailableError, match="no residue of tail"):
+        trimming.for_format("afa")
+    assert trimming.for_format("a3m").sequences.residues[2] == "EW"
+
+
+def test_impossible_limits_are_explained():
+    with pytest.raises(UnavailableError, match="has no confidence"):
+        trim(GAPPED, min_confidence=0.5)
+    with pytest.raises(UnavailableError, match="No column passes"):
+        trim(parse_alignment(">a\nML--\n>b\n--KE\n"), max_gaps=0)
+    with pytest.raises(SettingsError, match="max_gaps must be a number from 0 to 1, not 50"):
+        trim(GAPPED, max_gaps=50)
