@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -70,12 +70,17 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 class View:
     """What one run of a page sent: its elements by kind, and all its bytes."""
 
+    session: Any = None
     elements: list[tuple[str, Any]] = field(default_factory=list)
     raw: bytes = b""
     poller: str | None = None
 
     def of_kind(self, *kinds: str) -> list[Any]:
         return [element for kind, element in self.elements if kind in kinds]
+
+    @property
+    def title(self) -> str:
+        return str(self.of_kind("heading")[0].body)
 
     @property
     def messages(self) -> list[str]:
@@ -96,17 +101,18 @@ class Visitor:
 
     def __init__(self, url: str, **link: Any) -> None:
         address = f"{url.replace('http', 'ws', 1)}/_stcore/stream"
-        self._socket = connect(
-            address, max_size=None, proxy=None, ping_interval=None, open_timeout=60
+        self._exit = ExitStack()
+        self._socket = self._exit.enter_context(
+            connect(address, max_size=None, proxy=None, ping_interval=None, open_timeout=60)
         )
-        self._query, self._page = urlencode(link), ""
+        self._query, self._page, self._page_hash = urlencode(link), "", ""
         self.view = View()
 
     def close(self) -> None:
-        self._socket.close()
+        self._exit.close()
 
     def open(self, page: str, wait: bool = True) -> View:
-        self._page = "" if page == "sequences" else page
+        self._page, self._page_hash = "" if page == "sequences" else page, ""
         return self._run({}, wait)
 
     def use(self, values: Mapping[str, Any], wait: bool = True) -> View:
@@ -139,6 +145,7 @@ class Visitor:
         message = BackMsg()
         request = message.rerun_script
         request.query_string, request.page_name = self._query, self._page
+        request.page_script_hash = self._page_hash
         request.fragment_id, request.is_auto_rerun = fragment, bool(fragment)
         for name, value in values.items():
             widget = request.widget_states.widgets.add(id=name)
@@ -161,7 +168,9 @@ class Visitor:
             view.raw += raw
             match message.WhichOneof("type"):
                 case "new_session":
-                    view = View()
+                    view = View(message.new_session)
+                case "navigation":
+                    self._page_hash = message.navigation.page_script_hash
                 case "page_info_changed":
                     self._query = message.page_info_changed.query_string
                 case "auto_rerun":

@@ -24,7 +24,7 @@ def show_chart(
     name: str,
     *,
     data: "Callable[[], pd.DataFrame] | None" = None,
-    height: int | None = None,
+    height: int | Literal["stretch"] | None = None,
     on_select: Callable[[list[Point]], None] | None = None,
     selection_mode: Sequence[SelectionMode] = ("points", "box", "lasso"),
     key: str | None = None,

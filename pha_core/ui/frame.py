@@ -15,7 +15,7 @@ from pha_core.ui import jobs, state, text, visit
 
 ASSETS = Path(__file__).parent / "assets"
 _STYLE = f"<style>{(ASSETS / 'page.css').read_text('utf-8')}</style>"
-_LARGE_TEXT = "<style>html { font-size: 20px !important; }</style>"
+_LARGE_TEXT = f"<style>{(ASSETS / 'large_text.css').read_text('utf-8')}</style>"
 _SCRIPT = f"<script>{(ASSETS / 'page.js').read_text('utf-8')}</script>"
 _cold = threading.Lock()  # taken for good by the first page that is drawn
 

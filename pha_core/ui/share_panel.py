@@ -39,8 +39,7 @@ def show_project_download() -> None:
     ready = [[name for name, stage in _RESULTS.items() if stage.task(r).ready] for r in runs]
     if data := jobs.maybe(_file_task(save_project, workspace, ready), "Packing the project"):
         _download("Download project", data, f"{safe_name(workspace.name)}{SUFFIX}")
-        results = f"with the {', '.join(ready[0])}" if ready[0] else "with no computed results yet"
-        st.caption(f"{limits.describe_bytes(len(data))} or less, {results}.")
+        st.caption(f"Results in it: {', '.join(ready[0]) or 'none yet'}.")
 
 
 def show_project_upload() -> None:

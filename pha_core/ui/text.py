@@ -9,7 +9,10 @@ import streamlit as st
 from pha_core.errors import PhaError, UnavailableError
 
 # Words of letters and sentence punctuation, which Markdown and its extensions leave alone.
-_HARMLESS = re.compile(r"""(?!www\.)[("']?(?:[^\W_]|[,.'/+=%-](?=[^\W_]))+[)"'%]*[,.;:?!]?""", re.I)
+_LETTER = r"[A-Za-z0-9\u00a1-\U0010ffff]"
+_HARMLESS = re.compile(
+    rf"""(?!.*(?i:www)\.)[("']?(?:{_LETTER}|[,.'/+=%-](?={_LETTER}))+[)"'%]*[,.;:?!]?"""
+)
 
 
 def literal(text: str) -> str:

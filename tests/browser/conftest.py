@@ -66,7 +66,9 @@ class App:
 
     def go(self, title):
         """Change page by the navigation bar, which keeps the visit."""
-        link = self.page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True)
+        links = self.page.get_by_test_id("stTopNavLink").filter(visible=True)
+        links.first.wait_for()
+        link = links.filter(has_text=title)
         if not link.count():
             self.page.get_by_test_id("stTopNavSection").filter(visible=True).last.click()
             link = self.page.get_by_role("link", name=title).filter(visible=True)

@@ -1,0 +1,67 @@
+"""Background work as a visitor meets it, on a page whose job ends when the test says so."""
+
+import sys
+
+from playwright.sync_api import expect
+
+# The real app, with the embedding step made to wait for a file and to count its starts.
+HELD_APP = """
+import os, time
+from pathlib import Path
+from pha_core import analysis
+from pha_core.cli.main import main
+from pha_core.errors import ModelError
+from pha_core.progress import report
+
+folder = Path(os.environ["HELD"])
+
+def held(*arguments):
+    with (folder / "starts").open("a") as starts:
+        starts.write("x")
+    while not (folder / "fail").exists():
+        report("Held", 1, 4)
+        time.sleep(0.02)
+    raise ModelError("The model *broke*.")
+
+analysis.summarise = held
+main()
+"""
+
+
+def test_a_job_runs_once_through_clicks_and_reloads_and_can_be_cancelled_and_retried(
+    new_visitor, start_server, tmp_path
+):
+    command, starts = (sys.executable, "-c", HELD_APP), tmp_path / "starts"
+    with start_server("--shared", command=command, env={"HELD": str(tmp_path)}) as url:
+        app, classmate = new_visitor(url), new_visitor(url)
+        for each in (app, classmate):
+            each.page.goto(f"{url}/epsilon?example=globins&model=8M")
+            expect(each.main).to_contain_text("Held · 1 of 4")
+
+        app.sidebar.get_by_text("Large text").click()
+        expect(app.page.locator("html")).to_have_css("font-size", "20px")
+        app.page.reload()
+        expect(app.main).to_contain_text("Held · 1 of 4")
+        app.go("Sequences")
+        expect(app.sidebar).to_contain_text("Reading the sequences")
+        app.click("More model settings")
+        expect(app.page.get_by_text("Number format")).to_be_visible()
+        assert not app.page.locator(".st-key-other-model, .st-key-setting-device").count()
+        app.page.keyboard.press("Escape")
+
+        classmate.click("Cancel")
+        expect(classmate.main).to_contain_text("was cancelled")
+        app.page.get_by_role("button", name="Find clusters").click()
+        expect(app.main).to_contain_text("Held · 1 of 4")
+        assert starts.read_text() == "x"
+
+        (tmp_path / "fail").touch()
+        expect(app.main.get_by_test_id("stAlert")).to_contain_text("The model *broke*.")
+        (tmp_path / "fail").unlink()
+        app.page.get_by_role("button", name="Try again").click()
+        expect(app.main).to_contain_text("Held · 1 of 4")
+        classmate.page.get_by_role("button", name="Start again").click()
+        expect(classmate.main).to_contain_text("Held · 1 of 4")
+        assert starts.read_text() == "xx"
+        for each in (app, classmate):
+            each.page.goto("about:blank")

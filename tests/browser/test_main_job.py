@@ -1,0 +1,76 @@
+"""From pasted text to a downloaded alignment, and what the pages share on the way."""
+
+from playwright.sync_api import expect
+
+from pha_core.examples import FOLDER
+from pha_core.formats import parse_alignment, parse_sequences
+
+GLOBINS = (FOLDER / "globins.fa").read_text()
+
+
+def metric(app, label):
+    box = app.main.get_by_test_id("stMetric").filter(has_text=label).first
+    return box.get_by_test_id("stMetricValue")
+
+
+def test_paste_click_a_gap_and_download_the_alignment(app):
+    app.paste(GLOBINS).click("Find clusters")
+    clusters, silhouette = metric(app, "Clusters"), metric(app, "Silhouette")
+    before = clusters.inner_text(), silhouette.inner_text()
+
+    gaps = app.chart("epsilon").locator(".barlayer .trace").first.locator(".point path")
+    expect(gaps.first).to_be_visible()
+    box = min((gap.bounding_box() for gap in gaps.all()), key=lambda box: box["x"])
+    app.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 5, delay=50)
+    expect(clusters).not_to_have_text(before[0])
+    expect(silhouette).not_to_have_text(before[1])
+    app.idle()
+
+    assert b"<svg" in app.download(app.chart("epsilon").get_by_role("button", name="SVG").last)
+    table = app.download(app.chart("epsilon").get_by_role("button", name="Data")).decode()
+    assert "silhouette" in table.splitlines()[0].lower()
+
+    chosen = app.main.get_by_test_id("stSliderThumbValue").first.inner_text()
+    app.go("Alignment")
+    expect(app.sidebar.get_by_test_id("stSliderThumbValue")).to_have_text(chosen)
+    app.click("Download")
+    alignment = parse_alignment(app.download("Download alignment"))
+    assert alignment.sequences.residues == parse_sequences(GLOBINS).residues
+    assert alignment.width < 200
+
+
+def test_exclusion_undo_and_reset(app):
+    app.paste(GLOBINS)
+    table = app.main.get_by_test_id("stDataFrame").first
+    for row in (0, 2):
+        table.click(position={"x": 16, "y": 50 + 30 * row}, delay=30)
+        expect(app.sidebar).to_contain_text(
+            f"{1 + row // 2} sequence" + "s" * (row > 0) + " selected"
+        )
+    app.idle().click("Exclude selected")
+    expect(app.sidebar).to_contain_text("43 sequences · 2 excluded")
+    remaining = parse_sequences(app.download("FASTA")).ids
+    assert set(parse_sequences(GLOBINS).ids) - set(remaining) == {"MYG_ESCGI", "MYG_PROGU"}
+
+    app.page.get_by_role("button", name="Reset").click()
+    expect(app.sidebar).to_contain_text("Nothing is loaded")
+    app.page.wait_for_function("performance.getEntriesByType('navigation')[0].type === 'reload'")
+    app.idle().click("Undo")
+    expect(app.sidebar).to_contain_text("43 sequences · 2 excluded")
+    app.click("Include all")
+    expect(metric(app, "Sequences")).to_have_text("45")
+
+
+def test_a_copied_address_shares_the_settings_but_never_the_sequences(new_visitor):
+    owner = new_visitor().paste(">private\nMKVLAAGIW\n")
+    owner.page.reload()
+    expect(owner.idle().sidebar).to_contain_text("1 sequence")
+
+    other = new_visitor()
+    other.page.goto(owner.page.url)
+    expect(other.idle().sidebar).to_contain_text("Nothing is loaded")
+    expect(other.main).to_contain_text("ESM-2 8M")
+    other.go("Tree").click("Globins")
+    expect(other.sidebar).to_contain_text("45 sequences")
+    assert "/tree?" in other.page.url
+    assert "example=globins" in other.page.url
