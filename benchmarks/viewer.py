@@ -59,13 +59,9 @@ def open_alignment(page: Page, url: str, size: int) -> float:
     page.get_by_test_id("stTopNavLink").filter(has_text="Alignment", visible=True).click()
     page.get_by_text(f"{size:,} rows, {size:,} columns").wait_for()
     seconds = time.perf_counter() - started
-    # Without groups, so that no clustering shares the cores with the browser.
-    page.get_by_test_id("stSelectbox").filter(has_text="colour by").locator("input").click()
-    page.get_by_role("option", name="Nothing").click()
-    page.wait_for_timeout(500)
-    for stop in page.get_by_role("button", name="Stop").all():
-        stop.click()
-    page.wait_for_timeout(1_000)
+    page.locator(".pha-legend").wait_for()  # the clusters, which regroup the rows
+    page.locator("[data-test-script-state=notRunning]").wait_for()
+    page.wait_for_timeout(2_000)
     return seconds
 
 

@@ -45,6 +45,8 @@ class PairEvidence:
 
 def pair_evidence(run: "Analysis", first: int, second: int) -> PairEvidence:
     """What these two sequences say by themselves, before the others vote."""
+    cosines: Floats
+    scores: Floats
     if run.settings.hits == "cosine":
         cosines = scores = _unit_states(run, first) @ _unit_states(run, second).T
         probability, weakest = None, max(run.settings.cosine_threshold, WEAKEST_HIT)

@@ -41,8 +41,8 @@ def _match(theirs: Sequences, mine: Sequences) -> dict[int, int]:
     named = match_names(theirs.ids, mine)
     rows: dict[int, int] = {}
     free: dict[str, list[int]] = defaultdict(list)
-    for row, residues in enumerate(mine.residues):
-        free[residues].append(row)
+    for my_row, residues in enumerate(mine.residues):
+        free[residues].append(my_row)
     for their_row, row in enumerate(named):
         if row is not None and row in free[theirs.residues[their_row]]:
             free[theirs.residues[their_row]].remove(row)

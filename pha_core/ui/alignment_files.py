@@ -93,7 +93,7 @@ def download_control(
 
 def _subset(alignment: Alignment, rows: list[int], format: Format) -> str:
     chosen = alignment.select_rows(rows)
-    return format_alignment(chosen.select_columns(chosen.filled.any(axis=0)), format)
+    return format_alignment(chosen.select_columns(chosen.filled.sum(axis=0) > 0), format)
 
 
 def _offer(label: str, ending: str, make: Callable[[], str], primary: bool = False) -> None:

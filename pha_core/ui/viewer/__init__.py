@@ -44,7 +44,7 @@ def show_scene(
     selected_columns: Sequence[int] = (),
     on_select: OnSelect | None = None,
 ) -> None:
-    """The scroll position and zoom last for as long as `key` and `name` stay the same."""
+    """The browser keeps the scroll position and zoom of each `key` and `name`."""
 
     def selected() -> None:
         if on_select and (picked := st.session_state[f"viewer-{key}"].get("selection")):
@@ -53,6 +53,7 @@ def show_scene(
 
     data = scene | {
         "selection": {"ids": list(selected_ids), "columns": list(selected_columns)},
+        "placeKey": f"{key} {name}",
         "fileName": f"{safe_name(name)}.svg",
         "largeText": visit.current().large_text,
     }

@@ -6,4 +6,5 @@ export default function ({ data, key }) {
   const cellsKey = new TextDecoder().decode(data.subarray(0, KEY_LENGTH));
   delivered.set(key, { cellsKey, planes: data.subarray(KEY_LENGTH) });
   globalThis.dispatchEvent(new Event("pha-cells"));
+  return () => delivered.delete(key);
 }

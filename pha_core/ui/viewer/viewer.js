@@ -31,8 +31,8 @@ class Viewer {
     );
   }
 
-  receive({ data, key, setTriggerValue }) {
-    Object.assign(this, { waiting: data, placeKey: key + data.fileName, setTriggerValue });
+  receive({ data, setTriggerValue }) {
+    Object.assign(this, { waiting: data, setTriggerValue });
     this.watchPage();
     this.load();
   }
@@ -65,8 +65,8 @@ class Viewer {
       new Set(scene.groups.map(({ name }) => name)).size === scene.groups.length;
     if (old?.cellsKey !== scene.cellsKey) Object.assign(this, { hover: null, anchor: {} });
 
-    const place = places.get(this.placeKey);
-    const resumes = old?.fileName === scene.fileName && old.largeText === scene.largeText;
+    const place = places.get(scene.placeKey);
+    const resumes = old?.placeKey === scene.placeKey && old.largeText === scene.largeText;
     if (!resumes)
       this.zoom =
         place?.largeText === scene.largeText ? place.zoom : USUAL_ZOOM + 2 * scene.largeText;
@@ -185,7 +185,7 @@ class Viewer {
       matches,
       selection: this.received,
     };
-    if (!this.waiting) places.set(this.placeKey, place);
+    places.set(scene.placeKey, place);
   }
 
   centre(row, column) {
