@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pha_core.alignment.alignment import Alignment
     from pha_core.analysis import Analysis
+    from pha_core.coevolution.methods import predict_contacts
     from pha_core.errors import PhaError
-    from pha_core.formats import read_alignment, read_sequences, write_alignment
+    from pha_core.formats import make_sequences, read_alignment, read_sequences, write_alignment
     from pha_core.sequences import Sequences
     from pha_core.settings import Settings
 
@@ -18,6 +19,8 @@ __all__ = [
     "PhaError",
     "Sequences",
     "Settings",
+    "make_sequences",
+    "predict_contacts",
     "read_alignment",
     "read_sequences",
     "write_alignment",
@@ -30,6 +33,8 @@ _HOMES = {
     "PhaError": "errors",
     "Sequences": "sequences",
     "Settings": "settings",
+    "make_sequences": "formats",
+    "predict_contacts": "coevolution.methods",
     "read_alignment": "formats",
     "read_sequences": "formats",
     "write_alignment": "formats",

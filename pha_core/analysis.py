@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Generic, ParamSpec, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, overload
 
 from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.engine import align
@@ -20,8 +20,7 @@ from pha_core.clustering.neighbour_graph import (
 )
 from pha_core.clustering.outliers import Outliers, find_outliers, from_medoid
 from pha_core.clustering.sweep import Sweep, sweep_epsilon
-from pha_core.embedding.embedder import Embedder
-from pha_core.limits import check_all_pairs
+from pha_core.limits import check_alignable, check_all_pairs
 from pha_core.neighbours import nearest_neighbours
 from pha_core.sequences import Sequences
 from pha_core.settings import Preset, Settings
@@ -31,6 +30,9 @@ from pha_core.topology import measures
 from pha_core.topology.diagrams import embed_diagrams, h0_diagram
 from pha_core.topology.distance_matrix import DistanceMatrix, all_pairs
 from pha_core.topology.frechet import FrechetMean, frechet_mean
+
+if TYPE_CHECKING:
+    from pha_core.embedding.embedder import Embedder
 
 Value = TypeVar("Value")
 Arguments = ParamSpec("Arguments")
@@ -108,11 +110,12 @@ class Analysis:
         **kwargs: Arguments.kwargs,
     ) -> Task[Value]:
         """A call of a pure module-level function, keyed on the content of its arguments."""
-        key = digest([function.__module__, function.__qualname__, args, kwargs])
-        return Task(key, partial(function, *args, **kwargs), self.store)
+        return self.store.task(function, *args, **kwargs)
 
     @property
-    def embedder(self) -> Embedder:
+    def embedder(self) -> "Embedder":
+        from pha_core.embedding.embedder import Embedder  # torch takes a second to import
+
         return Embedder.of(self.settings)
 
     def states(self, row: int) -> Floats:
@@ -122,6 +125,7 @@ class Analysis:
     @stage("model", "device", "precision", "layer", "keep_end_tokens")
     def embeddings(self) -> Embeddings:
         """Residue features, H0 bars and mean states of every sequence."""
+        check_alignable(len(self.sequences))
         return summarise(self.sequences, self.embedder)
 
     @stage(embeddings, "dimension")

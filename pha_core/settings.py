@@ -93,6 +93,11 @@ class Settings:
             raise SettingsError(f"{unknown[0]!r} is not a setting. Choose from {', '.join(HELP)}.")
         return replace(self, **(PRESETS[preset] if preset else {}) | changes)
 
+    def measures_like(self, other: "Settings") -> bool:
+        """Whether both give the same distances, so that an epsilon carries over."""
+        names = ("model", "layer", "keep_end_tokens", "distance", "dimension", "order", "norm")
+        return all(getattr(self, name) == getattr(other, name) for name in names)
+
     def _check_number(self, name: str, kind: type, low: float, high: float = math.inf) -> None:
         value: Any = getattr(self, name)
         if value is None and getattr(Settings, name) is None:

@@ -11,20 +11,25 @@ from pha_core.topology.spanning_tree import spanning_tree
 
 if TYPE_CHECKING:
     from pha_core.embedding.embedder import Embedder
+    from pha_core.embedding.head import Scoring
 
 
 @dataclass(frozen=True, eq=False)
 class Embeddings:
     """Per-residue arrays are concatenated: sequence `i` owns `offsets[i]:offsets[i + 1]`.
 
-    `features` are float32 unit vectors. `bars` is the H0 bar that each residue owns, the edge to
+    `features` are float32 unit vectors, and `traits` the three gap habits that the head gives each
+    residue; `scoring` turns both, with the `letters`, into pair probabilities. `bars` is the H0 bar that each residue owns, the edge to
     its parent in the spanning tree rooted at the first residue, which takes the longest. `deaths`
     are each cloud's finite H0 deaths, sorted, and `means` its average state; these two include
     the end tokens where they are kept.
     """
 
     offsets: Ints
+    letters: Ints
     features: Floats
+    traits: Floats
+    scoring: "Scoring"
     bars: Floats
     deaths: tuple[Floats, ...]
     means: Floats
@@ -48,12 +53,17 @@ def summarise(sequences: Sequences, embedder: "Embedder") -> Embeddings:
         features[residues] = embedding.features.astype(np.float16)
         means[residues] = embedding.states.mean(axis=0)
     order = sequences.residues
-    joined = np.concatenate([features[each] for each in order], dtype=np.float32)
-    joined -= joined.mean(axis=0)
-    joined /= np.sqrt(np.einsum("ij,ij->i", joined, joined))[:, None] + 1e-9
+    traits = np.concatenate([features[each][:, -3:] for each in order], dtype=np.float32)
+    units = np.concatenate([features[each][:, :-3] for each in order], dtype=np.float32)
+    if embedder.head.weight is None:
+        units -= units.mean(axis=0)
+    units /= np.sqrt(np.einsum("ij,ij->i", units, units))[:, None] + 1e-9
     return Embeddings(
         sequences.offsets,
-        read_only(joined),
+        sequences.letters,
+        read_only(units),
+        read_only(traits),
+        embedder.head.scoring,
         read_only(np.concatenate([bars[each] for each in order])),
         tuple(deaths[each] for each in order),
         read_only(np.stack([means[each] for each in order])),

@@ -5,7 +5,8 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, is_dataclass
-from typing import Any, Generic, TypeVar, cast
+from functools import partial
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -14,6 +15,7 @@ from cachetools import LRUCache
 from pha_core.progress import report
 
 Value = TypeVar("Value")
+Arguments = ParamSpec("Arguments")
 _SMALLEST_ENTRY = 10_000
 
 
@@ -70,6 +72,16 @@ class Store:
 
     def __contains__(self, key: str) -> bool:
         return key in self._results
+
+    def task(
+        self,
+        function: Callable[Arguments, Value],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> "Task[Value]":
+        """A call of a pure module-level function, keyed on the content of its arguments."""
+        key = digest([function.__module__, function.__qualname__, args, kwargs])
+        return Task(key, partial(function, *args, **kwargs), self)
 
     def put(self, key: str, value: Any) -> None:
         with self._guard:

@@ -10,6 +10,7 @@ from pha_core.arrays import Bools, Floats, Ints, offsets_of, read_only
 from pha_core.errors import InputError
 from pha_core.sequences import AMINO_ACIDS, Sequences
 
+_CHECKED_ROWS = 2_000  # at a time, to keep the largest uploads lean
 GAP_CODE = len(AMINO_ACIDS)
 _CODE_OF_LETTER = np.full(256, GAP_CODE, np.uint8)
 _CODE_OF_LETTER[list(AMINO_ACIDS.encode())] = np.arange(GAP_CODE)
@@ -35,9 +36,13 @@ class Alignment:
         object.__setattr__(self, "index", index)
         if index.ndim != 2 or len(index) != len(self.sequences):
             raise InputError("An alignment needs one row for each sequence.")
-        in_range = (index >= -1) & (index < self.sequences.lengths[:, None])
-        if not in_range.all() or (np.diff(self._residue_numbers()) <= 0).any():
-            raise InputError("An alignment must keep the residues of each row in order.")
+        for start in range(0, len(index), _CHECKED_ROWS):
+            block = index[start : start + _CHECKED_ROWS]
+            seen = np.maximum.accumulate(block, axis=1)
+            rising = (block[:, 1:] > seen[:, :-1]) | (block[:, 1:] < 0)
+            inside = seen[:, -1:] < self.sequences.lengths[start : start + _CHECKED_ROWS, None]
+            if not (rising.all() and inside.all() and (block >= -1).all()):
+                raise InputError("An alignment must keep the residues of each row in order.")
         sizes = (self.confidence, self.sequences.offsets[-1]), (self.guideposts, self.width)
         for values, size in sizes:
             if values is not None and read_only(values).shape != (size,):

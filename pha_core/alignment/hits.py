@@ -30,9 +30,7 @@ class Hits:
 
     @classmethod
     def join(cls, pairs: Ints, parts: list[tuple[Ints, Ints, Floats]]) -> "Hits":
-        nothing = np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32)
-        first, second, weights = map(np.concatenate, zip(nothing, *parts, strict=True))
-        return cls(pairs, offsets_of([len(part[0]) for part in parts]), first, second, weights)
+        return cls(pairs, offsets_of([len(part[0]) for part in parts]), *concatenate(parts))
 
     def of_pair(self, number: int) -> tuple[Ints, Ints, Floats]:
         span = slice(self.starts[number], self.starts[number + 1])
@@ -41,6 +39,12 @@ class Hits:
     def reciprocal_best(self) -> Bools:
         """Which hits are the best of both their residues, within their pair of sequences."""
         return _reciprocal_best(self.starts, self.first, self.second, self.weights)
+
+
+def concatenate(parts: list[tuple[Ints, Ints, Floats]]) -> tuple[Ints, Ints, Floats]:
+    nothing = np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32)
+    first, second, weights = map(np.concatenate, zip(nothing, *parts, strict=True))
+    return first, second, weights
 
 
 @kernel

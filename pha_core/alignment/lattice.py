@@ -12,6 +12,7 @@ from pha_core.arrays import Floats
 from pha_core.compute import vector_kernel
 
 ENTER, LEAVE, BEGIN, FINISH = range(4)
+WIDEST_SPAN = 600.0  # in natural logarithms; a float64 ends near 709
 _NEGLIGIBLE = 1e-290
 
 
@@ -90,9 +91,10 @@ def pair_probabilities(
     opening, back_scales, back_total = sweep_back(weights, first, second, tails)
     height, width = weights.shape
     probabilities = np.empty_like(weights)
+    units = scales + back_scales[::-1] - log_total
     for i in range(height):
-        unit = np.exp(min(scales[i] + back_scales[height - 1 - i] - log_total, 600.0))
+        unit = np.exp(min(units[i], WIDEST_SPAN))
         row, before, after = probabilities[i], ending[i], opening[height - 1 - i]
         for j in range(width):
             row[j] = np.float32(before[j] * unit * after[width - 1 - j]) / weights[i, j]
-    return probabilities, abs(log_total - back_total) < 1e-3
+    return probabilities, abs(log_total - back_total) < 1e-3 and units.max() < WIDEST_SPAN

@@ -9,9 +9,9 @@ import numpy as np
 
 from pha_core.alignment.consistency import reinforce
 from pha_core.alignment.guideposts import Guideposts, find_guideposts
-from pha_core.alignment.hits import Hits, mutual_best, sparse_hits
+from pha_core.alignment.hits import Hits, concatenate, mutual_best, sparse_hits
 from pha_core.alignment.pairing import Pairing, plan_pairs
-from pha_core.alignment.posterior import posterior
+from pha_core.alignment.posterior import posterior_blocks
 from pha_core.arrays import Floats, Ints
 from pha_core.compute import thread_map
 from pha_core.sequences import Sequences
@@ -44,7 +44,9 @@ def build_network(
     offsets = sequences.offsets
 
     def posterior_hits(first: int, second: int) -> tuple[Ints, Ints, Floats]:
-        return sparse_hits(posterior(embeddings, first, second), offsets[first], offsets[second])
+        blocks = posterior_blocks(embeddings, first, second)
+        parts = [sparse_hits(block, top, left) for top, left, block in blocks]
+        return parts[0] if len(parts) == 1 else concatenate(parts)
 
     finder: HitFinder = posterior_hits
     if settings.hits == "cosine":

@@ -1,10 +1,36 @@
-"""How likely each residue of one sequence is to pair with each residue of another."""
+"""How likely each residue of one sequence is to pair with each residue of another.
+
+A pair's log-weight is `a * cosine + b * substitution + c` plus each residue's own readiness to
+pair, and opening a gap costs `d` plus the habits of the residues around it. `a` to `d` are
+quadratic in how close the two sequences are (`Scoring.response`), so letters and stiff gaps rule
+between near-identical sequences, and embeddings between remote ones.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from pha_core.alignment.lattice import pair_probabilities
-from pha_core.arrays import Floats
+from pha_core.alignment.lattice import BEGIN, ENTER, FINISH, LEAVE, pair_probabilities
+from pha_core.alignment.merging import heaviest_chain
+from pha_core.arrays import Floats, Ints
+from pha_core.compute import vector_kernel
 from pha_core.summary import Embeddings
+
+MOST_CELLS = 6_000_000
+_TYPICAL_CLOSENESS, _CLOSENESS_SPREAD = 0.6, 0.25
+
+
+class Chain(NamedTuple):
+    """A run of residues: unit features, traits and ASCII letters."""
+
+    features: Floats
+    traits: Floats
+    letters: Ints
+
+    @classmethod
+    def of(cls, embeddings: Embeddings, span: slice) -> "Chain":
+        return cls(embeddings.features[span], embeddings.traits[span], embeddings.letters[span])
 
 
 def similarity(embeddings: Embeddings, first: int, second: int) -> Floats:
@@ -15,11 +41,120 @@ def similarity(embeddings: Embeddings, first: int, second: int) -> Floats:
 
 def posterior(embeddings: Embeddings, first: int, second: int) -> Floats:
     """The probability of each residue pair, over all matchings that keep chain order."""
-    cosines = similarity(embeddings, first, second)
-    scores = sum(
-        (cosines - cosines.mean(axis, keepdims=True)) / (cosines.std(axis, keepdims=True) + 1e-3)
-        for axis in (0, 1)
+    rows, columns = embeddings.span(first), embeddings.span(second)
+    whole = np.zeros((rows.stop - rows.start, columns.stop - columns.start), np.float32)
+    for top, left, block in posterior_blocks(embeddings, first, second):
+        whole[top - rows.start :, left - columns.start :][: len(block), : block.shape[1]] = block
+    return whole
+
+
+def posterior_blocks(
+    embeddings: Embeddings, first: int, second: int
+) -> Iterator[tuple[int, int, Floats]]:
+    """The posterior in blocks along the diagonal, each with its first two residues' numbers.
+
+    There is one block, unless the pair is too long for memory or has repeats so long and exact
+    that their weights overflow. Then it is cut in the middle of its best chain of hits.
+    """
+    scoring = embeddings.scoring
+    pending = [(embeddings.span(first), embeddings.span(second))]
+    while pending:
+        rows, columns = pending.pop()
+        one, other = Chain.of(embeddings, rows), Chain.of(embeddings, columns)
+        if len(one.letters) * len(other.letters) <= MOST_CELLS:
+            cosines = one.features @ other.features.T
+            constants = scoring.response, scoring.end_decay, scoring.substitution
+            weights, *costs, _ = weigh(cosines, *one[1:], *other[1:], *constants)
+            block, sound = pair_probabilities(weights, costs[0], costs[1], scoring.tails)
+            if sound:
+                yield rows.start, columns.start, block
+                continue
+        i, j = _middle_hit(one.features, other.features)
+        i, j = rows.start + i, columns.start + j
+        halves = [(i, rows.stop, j, columns.stop), (rows.start, i, columns.start, j)]
+        pending += [(slice(a, b), slice(c, d)) for a, b, c, d in halves if a < b and c < d]
+
+
+def _middle_hit(first: Floats, second: Floats) -> tuple[int, int]:
+    step = max(1, len(first) // 500)
+    cosines = first[::step] @ second.T
+    best = cosines.argmax(axis=1)
+    chain = heaviest_chain(np.arange(len(best)), best, cosines.max(axis=1) + 1, *cosines.shape)
+    linked = np.flatnonzero(chain >= 0)
+    middle = linked[len(linked) // 2]
+    if len(linked) < 10:
+        return (len(first) + 1) // 2, len(second) // 2
+    return int(middle * step), int(chain[middle])
+
+
+@vector_kernel
+def weigh(
+    cosines: Floats,
+    first_traits: Floats,
+    first_letters: Ints,
+    second_traits: Floats,
+    second_letters: Ints,
+    response: Floats,
+    end_decay: Floats,
+    substitution: Floats,
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """What `lattice` needs (pair weights, costs along each chain), and the powers of closeness."""
+    closeness = (_best_hit_mean(cosines) - _TYPICAL_CLOSENESS) / _CLOSENESS_SPREAD
+    powers = np.array([1.0, closeness, closeness**2 / 2])
+    by_cosine, by_letter, level, opening = (response * powers).sum(axis=1).astype(np.float32)
+    height, width = cosines.shape
+    weights = np.empty_like(cosines)
+    profile, known = np.empty((len(substitution), width), np.float32), np.zeros(128, np.bool_)
+    for i in range(height):
+        letter = first_letters[i]
+        scores = profile[letter]
+        if not known[letter]:
+            known[letter] = True
+            for j in range(width):
+                pair = substitution[letter, second_letters[j]]
+                scores[j] = by_letter * pair + second_traits[j, 0] + level
+        own, row, cosine = first_traits[i, 0], weights[i], cosines[i]
+        for j in range(width):
+            row[j] = _exp(by_cosine * cosine[j] + scores[j] + own)
+    first, second = (
+        _costs(first_traits, opening, end_decay[0]),
+        _costs(second_traits, opening, end_decay[0]),
     )
-    costs = [np.tile([[0.2], [0.2], [1.0], [1.0]], length) for length in cosines.shape]
-    weights = np.exp(0.35 * scores - 0.7).astype(np.float32)
-    return pair_probabilities(weights, costs[0], costs[1], np.array([0.6, 0.93, 0.02]))[0]
+    return weights, first, second, powers
+
+
+@vector_kernel
+def _best_hit_mean(cosines: Floats) -> float:
+    """The mean cosine of each residue's best hit, for the chain in which it is higher."""
+    # Positive floats sort like their bits, and only a maximum of integers vectorises.
+    bits = cosines.view(np.int32)
+    of_rows, of_columns = np.zeros(len(bits), np.int32), np.zeros(bits.shape[1], np.int32)
+    for i in range(len(bits)):
+        best, row = np.int32(0), bits[i]
+        for j in range(len(row)):
+            best = max(best, row[j])
+            of_columns[j] = max(of_columns[j], row[j])
+        of_rows[i] = best
+    return max(of_rows.view(np.float32).mean(), of_columns.view(np.float32).mean())
+
+
+@vector_kernel
+def _exp(x: float) -> float:
+    """Within 0.1% over the scores that occur; unlike the library's, it vectorises."""
+    small = x * np.float32(1 / 64)
+    y = np.float32(1) + small * (
+        np.float32(1) + small * (np.float32(1 / 2) + small * np.float32(1 / 6))
+    )
+    for _ in range(6):
+        y *= y
+    return y
+
+
+@vector_kernel
+def _costs(traits: Floats, opening: float, end_decay: float) -> Floats:
+    costs = np.empty((4, len(traits)))
+    for i in range(len(traits)):
+        costs[ENTER, i] = _exp(traits[i, 1] + opening / 2)
+        costs[LEAVE, i] = _exp(traits[i, 2] + opening / 2)
+        costs[BEGIN, i] = costs[FINISH, len(traits) - 1 - i] = (1.0 + i) ** -end_decay
+    return costs

@@ -13,7 +13,7 @@ from pha_core.arrays import Floats, read_only
 from pha_core.embedding import cache
 from pha_core.embedding.catalogue import WINDOW
 from pha_core.embedding.forward import PackedEncoder
-from pha_core.embedding.head import head_for
+from pha_core.embedding.head import FeatureHead, head_for
 from pha_core.embedding.loading import Checkpoint, choose_hardware, load_model, locate
 from pha_core.errors import LimitError, SettingsError
 from pha_core.progress import report
@@ -28,7 +28,8 @@ _GPU_BATCH_TOKENS = 16_000
 
 @dataclass(frozen=True)
 class Embedding:
-    """One sequence. `states` has a row per residue, plus the end tokens where they are kept."""
+    """One sequence. `states` has a row per residue, plus the end tokens where they are kept;
+    `features` are the head's output for each residue."""
 
     states: Floats
     features: Floats
@@ -54,6 +55,7 @@ class Embedder:
     dtype: torch.dtype
     layer: int
     keep_end_tokens: bool
+    head: FeatureHead
 
     @classmethod
     def of(cls, settings: "Settings") -> "Embedder":
@@ -65,7 +67,7 @@ class Embedder:
                 f"layer must be from 0 to {checkpoint.layer_count} for model {settings.model}, "
                 f"not {layer}."
             )
-        return cls(checkpoint, device, dtype, layer, settings.keep_end_tokens)
+        return cls(checkpoint, device, dtype, layer, settings.keep_end_tokens, head_for(checkpoint))
 
     @property
     def encoder(self) -> PackedEncoder:
@@ -86,7 +88,7 @@ class Embedder:
             yield residues, Embedding(*arrays)
 
     def _tensors(self, sequences: list[str]) -> Iterator[tuple[str, dict[str, Tensor]]]:
-        head = head_for(self.checkpoint)
+        head = self.head
         recipe = [
             self.checkpoint.revision,
             self.device.type,

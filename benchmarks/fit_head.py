@@ -1,0 +1,200 @@
+"""Fit the feature head of one model to reference alignments.
+
+    python -m benchmarks.fit_head ALIGNMENTS WORK --model 35M
+
+Writes the head that ships with PHA and, into WORK, one head for each fold, fitted without it.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import torch
+import typer
+from Bio.Align import substitution_matrices
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from benchmarks.head_gradient import pair_gradient
+from benchmarks.references import FOLDS, Family, assign_folds, read_families
+from pha_core.alignment.posterior import Chain
+from pha_core.arrays import Floats, Ints
+from pha_core.embedding.embedder import Embedder
+from pha_core.embedding.head import (
+    HEADS,
+    TRAIT_COUNT,
+    FeatureHead,
+    Scoring,
+    head_file,
+    side_by_side,
+)
+from pha_core.embedding.loading import locate
+from pha_core.settings import Settings
+
+LAYERS = {
+    "8M": (2, 4, 5, 6),
+    "35M": (4, 8, 10, 11, 12),
+    "150M": (20, 24, 28, 29, 30),
+    "650M": (24, 28, 31, 32, 33),
+}
+FEATURE_COUNT, EPOCHS = 128, 4
+INPUT_NOISE, INPUT_DROPOUT, CROPPED_SHARE = 0.7, 0.1, 0.15
+_TRAIT_SCALE, _COSINE_SCALE = 0.25, 4.0
+
+
+@dataclass(frozen=True)
+class Member:
+    """One training sequence: model states, ASCII letters, and scored columns or -1."""
+
+    inputs: Tensor
+    letters: Ints
+    columns: Ints
+
+
+def members_of(family: Family, model: str, work: Path) -> list[Member]:
+    """The two large models see three rows of each shorter family, and all of the remote ones."""
+    reference = family.reference
+    if model in ("150M", "650M") and family.collection != "twilight":
+        if reference.sequences.lengths.mean() > 300 or family.collection.endswith("_full"):
+            return []
+        reference = reference.select_rows(np.linspace(0, len(reference) - 1, 3).round().astype(int))
+    sequences, layers = reference.sequences, LAYERS[model]
+    path = work / model / family.collection / family.name
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        embedder = Embedder.of(Settings(model=model))
+        found = [states for _, states in embedder.hidden_states([*sequences.residues], {*layers})]
+        save_file({str(k): torch.cat([each[k][1:-1] for each in found]) for k in layers}, path)
+    states = load_file(path)
+    inputs = side_by_side([states[str(layer)] for layer in layers]).bfloat16()
+    columns = np.where(family.scored[reference.residue_columns], reference.residue_columns, -1)
+    spans = map(slice, sequences.offsets[:-1], sequences.offsets[1:])
+    return [Member(inputs[span], sequences.letters[span], columns[span]) for span in spans]
+
+
+def blosum_by_letter() -> Floats:
+    blosum = substitution_matrices.load("BLOSUM62")
+    letters = [chr(code) if chr(code) in blosum.alphabet[:-1] else "X" for code in range(91)]
+    return np.array([[blosum[a][b] / 4 for b in letters] for a in letters], np.float32)
+
+
+class Trainee(nn.Module):
+    """Starts as the principal components of the standardised states, half whitened."""
+
+    def __init__(self, sample: Tensor) -> None:
+        super().__init__()
+        self.mean, self.spread = sample.mean(0), sample.std(0)
+        variances, axes = torch.linalg.eigh(torch.corrcoef(sample.T))
+        damping = variances[-FEATURE_COUNT:] ** -0.25
+        components = (axes[:, -FEATURE_COUNT:] * damping / damping.mean() / 2).T
+        self.weight = nn.Parameter(functional.pad(components, (0, 0, 0, TRAIT_COUNT)).contiguous())
+        self.bias = nn.Parameter(torch.zeros(len(self.weight)))
+        self.response = nn.Parameter(functional.pad(torch.tensor([[1.2, 0, -0.7, -2]]).T, (0, 2)))
+        self.tails = nn.Parameter(torch.tensor([0.5, 3.0, -3.0]))
+        self.end_decay = nn.Parameter(torch.tensor([0.5]))
+        self.substitution = blosum_by_letter()
+        self.noise = (torch.randn(4096, len(self.mean)) * INPUT_NOISE).bfloat16()
+        self.output_scale = torch.tensor([1.0] * FEATURE_COUNT + [_TRAIT_SCALE] * TRAIT_COUNT)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        kept = ((torch.rand(len(self.mean)) > INPUT_DROPOUT) / (1 - INPUT_DROPOUT)).bfloat16()
+        noise = self.noise[torch.randint(len(self.noise), (len(inputs),))]
+        standard = (inputs - self.mean.bfloat16()) / self.spread.bfloat16()
+        outputs = (standard * kept + noise) @ self.weight.bfloat16().T
+        return (outputs.float() + self.bias) * self.output_scale
+
+    def constants(self) -> list[Tensor]:
+        response = self.response * torch.tensor([[_COSINE_SCALE], [1], [1], [1]])
+        return [response.double(), self.tails.sigmoid().double(), self.end_decay.double()]
+
+    def scoring(self) -> Scoring:
+        response, tails, end_decay = (each.detach().numpy() for each in self.constants())
+        return Scoring(response, tails, end_decay, self.substitution)
+
+    @torch.no_grad()
+    def head(self, layers: tuple[int, ...]) -> FeatureHead:
+        weight = (self.weight * self.output_scale[:, None] / self.spread).half().float()
+        bias = self.bias * self.output_scale - weight @ self.mean
+        return FeatureHead(layers, weight.numpy(), bias.numpy(), self.scoring())
+
+
+def draw_batch(family: list[Member], random: np.random.Generator) -> list[Member]:
+    """A few members, some cut down to fragments so that loose ends are learnt too."""
+    length = np.mean([len(member.letters) for member in family])
+    batch = []
+    for row in random.permutation(len(family))[: 4 if length < 250 else 3 if length < 400 else 2]:
+        member, span = family[row], slice(None)
+        if random.random() < CROPPED_SHARE:
+            size = int(len(member.letters) * random.uniform(0.4, 0.9))
+            start = random.integers(len(member.letters) - size + 1)
+            span = slice(start, start + size)
+        batch.append(Member(member.inputs[span], member.letters[span], member.columns[span]))
+    return batch
+
+
+def backpropagate(trainee: Trainee, batch: list[Member]) -> None:
+    outputs = trainee(torch.cat([member.inputs for member in batch]))
+    parts = [
+        [functional.normalize(part[:, :FEATURE_COUNT]), part[:, FEATURE_COUNT:].contiguous()]
+        for part in outputs.split([len(member.letters) for member in batch])
+    ]
+    chains = [
+        Chain(features.detach().numpy(), traits.detach().numpy(), member.letters)
+        for (features, traits), member in zip(parts, batch, strict=True)
+    ]
+    pairs = list(combinations(range(len(batch)), 2))
+    tensors, gradients = [], []
+    for a, b in pairs:
+        columns = batch[a].columns, batch[b].columns
+        if found := pair_gradient(chains[a], chains[b], columns, trainee.scoring()):
+            tensors += [*parts[a], *parts[b], *trainee.constants()]
+            gradients += [torch.from_numpy(each / len(pairs)) for each in found]
+    if tensors:
+        torch.autograd.backward(tensors, gradients)
+
+
+def fit(families: list[list[Member]], layers: tuple[int, ...]) -> FeatureHead:
+    random = np.random.default_rng(0)
+    torch.manual_seed(0)
+    members = [family[row] for family in families for row in random.integers(len(family), size=3)]
+    sample = [each.inputs[random.integers(len(each.inputs), size=25)] for each in members]
+    trainee = Trainee(torch.cat(sample).float())
+    groups = [
+        {"params": [trainee.weight, trainee.bias], "lr": 1 / len(trainee.mean)},
+        {"params": [trainee.response, trainee.tails, trainee.end_decay], "lr": 0.02},
+    ]
+    optimiser = torch.optim.Adam(groups, betas=(0.9, 0.99), fused=True)
+    order = np.concatenate([random.permutation(len(families)) for _ in range(EPOCHS)])
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 30, 1) * (1 - step / len(order))
+    )
+    for number in order:
+        backpropagate(trainee, draw_batch(families[number], random))
+        nn.utils.clip_grad_norm_(trainee.parameters(), 1.0, error_if_nonfinite=True)
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+    return trainee.head(layers)
+
+
+def fold_head_path(work: Path, model: str, fold: int) -> Path:
+    return work / f"{model}-without-fold-{fold}.safetensors"
+
+
+def main(alignments: Path, work: Path, model: str = "35M") -> None:
+    families = read_families(alignments)
+    embedded = [members_of(family, model, work) for family in families]
+    folds = assign_folds(families)
+    paths = {FOLDS: HEADS / head_file(locate(model))}
+    paths |= {fold: fold_head_path(work, model, fold) for fold in range(FOLDS)}
+    for left_out, path in paths.items():
+        chosen = [each for each, fold in zip(embedded, folds, strict=True) if fold != left_out]
+        head = fit([each for each in chosen if each], LAYERS[model])
+        head.save(path)
+        print(path, head.scoring.response.round(2).tolist(), head.scoring.tails, flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)
