@@ -129,9 +129,8 @@ def main() -> None:
         print(f"{page:12} {first:12.2f} s {median:12.2f} s {slow:9.2f} s")
     if views := [each for seconds in record.again.values() for each in seconds]:
         share = np.mean(np.array(views) <= 2)
-        print(
-            f"{len(views)} computed views: {share:.1%} within 2 s, 95% within {np.percentile(views, 95):.2f} s"
-        )
+        slow = np.percentile(views, 95)
+        print(f"{len(views)} computed views: {share:.1%} within 2 s, 95% within {slow:.2f} s")
     print(
         f"{options.visitors} visitors, peak memory {peak / 1e9:.2f} GB, {len(record.faults)} faults"
     )

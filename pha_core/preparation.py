@@ -12,6 +12,7 @@ def warm_up(settings: Settings) -> None:
     from pha_core.family.conservation import profile
     from pha_core.family.phylogeny import phylogeny
     from pha_core.family.weights import sequence_weights
+    from pha_core.figures.drawing import letter_outline
 
     if is_downloaded(settings.model):
         run = Analysis(open_example("fifteen").sequences, settings)
@@ -19,6 +20,7 @@ def warm_up(settings: Settings) -> None:
     rows = open_example("ras").analysis().alignment.select_rows(range(10))
     _ = Analysis(rows, distance="identity").clusters, phylogeny(rows)
     profile(rows.codes, sequence_weights(rows.codes))
+    letter_outline("A")
 
 
 def prepare(settings: Settings) -> None:

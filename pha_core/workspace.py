@@ -78,6 +78,10 @@ class Workspace:
         return self.source.sequences if isinstance(self.source, Alignment) else self.source
 
     @property
+    def holds_own_input(self) -> bool:
+        return self.source is not None and self.example is None
+
+    @property
     def keeps_alignment(self) -> bool:
         return isinstance(self.source, Alignment) and not self.realign
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pha_core.errors import PhaError, SettingsError, UnavailableError
+from pha_core.limits import describe_seconds
 from pha_core.scheduler import Job, Scheduler
 from pha_core.tasks import Task
 from pha_core.ui import text, visit
@@ -162,12 +163,15 @@ def _show_progress(job: Job, label: str, live: Live | None, note: str, panel: in
     facts = [text.plain(progress.step) if progress.step != label else ""]
     if progress.total:
         facts.append(f"{progress.done:,.0f} of {progress.total:,.0f}")
-    facts.append(f"about {left:.0f} s left in this step" if left else note)
+    facts.append(f"{describe_seconds(left)} left in this step" if left else note)
     with st.container(border=True, key=f"job-{panel}"):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.markdown(f"**{label}**", width="stretch")
             st.button("Cancel", key=f"cancel-{panel}", on_click=_cancel, args=(job.task.key,))
-        st.progress(min(progress.done / progress.total, 1.0) if progress.total else 0.0)
+        if progress.total:
+            st.progress(min(progress.done / progress.total, 1.0))
+        else:
+            st.html('<div class="pha-busy" role="progressbar"></div>')
         st.caption(" · ".join(filter(None, facts)) or "Working. You can use other pages meanwhile.")
         if live and progress.detail is not None:
             live(progress.detail)

@@ -109,13 +109,14 @@ def _downloads(sequences: Sequences) -> None:
 def _table(table: pd.DataFrame, key: str, most_rows: int, on_select: Callable[[], None]) -> None:
     longest = int(table["Length"].max())
     bars = st.column_config.ProgressColumn(format="%d", max_value=longest, width=130)
+    ids = st.column_config.TextColumn(width=min(50 + 9 * int(table["Id"].str.len().max()), 280))
     st.dataframe(
         table,
         key=key,
         height=38 + _ROW_HEIGHT * min(len(table), most_rows),
         row_height=_ROW_HEIGHT,
         hide_index=True,
-        column_config={"Length": bars},
+        column_config={"Id": ids, "Length": bars},
         on_select=on_select,
         selection_mode="multi-row",
     )

@@ -47,7 +47,7 @@ def show_project_upload() -> None:
         "Open a project",
         "project",
         lambda data, _: state.load(open_project(data, state.STORE)),
-        help=f"A {SUFFIX} file that PHA saved. Undo, in the sidebar, brings back what it replaces.",
+        help=f"A {SUFFIX} file that PHA saved. The sidebar can bring back what it replaces.",
     )
 
 
@@ -95,7 +95,7 @@ def show_link() -> None:
     for address in addresses_for_others(here, st.get_option("server.address")):
         st.code(urljoin(address, page or ".") + (query and f"?{query}"), None, wrap_lines=True)
     notes = ["Everyone who opens it gets a copy of their own."]
-    if workspace.source is not None and not workspace.example:
+    if workspace.holds_own_input:
         notes.append("It carries your settings but not your sequences: send the project for those.")
     elif workspace.excluded or workspace.groups:
         notes.append("Exclusions and named groups travel in the project, not in the link.")

@@ -9,6 +9,7 @@ from pha_core.errors import InputError
 from pha_core.figures import theme
 from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
+from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.ui import jobs, state, text, visit
 from pha_core.ui.epsilon_slider import epsilon_slider, suggestion_button
 from pha_core.workspace import LABEL_PREFIX, Workspace
@@ -40,17 +41,20 @@ def _show_loaded(workspace: Workspace) -> None:
     facts = [counted(len(workspace.included), "sequence")]
     if workspace.excluded:
         facts.append(f"{len(workspace.excluded):,} excluded")
-    facts.append(
-        "your alignment" if workspace.keeps_alignment else f"ESM-2 {workspace.settings.model}"
-    )
-    facts.append(f"{workspace.settings.distance} distance")
-    st.html(
-        f'<div class="pha-loaded"><b>{escape(workspace.name)}</b>{escape(" · ".join(facts))}</div>'
-    )
+    source = "Kept alignment" if workspace.keeps_alignment else f"ESM-2 {workspace.settings.model}"
+    how = [source, f"{workspace.settings.distance} distance"]
+    lines = "".join(f"<span>{escape(line)}</span>" for line in (" · ".join(facts), " · ".join(how)))
+    st.html(f'<div class="pha-loaded"><b>{escape(workspace.name)}</b>{lines}</div>')
 
 
 def _show_epsilon(workspace: Workspace) -> None:
     task = Analysis.sweep.task(workspace.analysis(state.STORE))
+    if len(workspace.included) > MAX_ALL_PAIRS:  # too many for the sweep that a slider spans
+        if not workspace.keeps_alignment:
+            state.setting(
+                st.number_input, "epsilon", "Epsilon", placeholder="Suggested", format="%g"
+            )
+        return
     if not task.ready:
         jobs.redraw_when_ready(task)
         return
@@ -168,7 +172,7 @@ def _show_footer() -> None:
             )
             if visitor.previous:
                 st.button(
-                    "Undo",
+                    "Previous work",
                     icon=":material/history:",
                     type="tertiary",
                     on_click=_bring_back,

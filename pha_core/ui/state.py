@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -17,14 +17,10 @@ from pha_core.examples import EXAMPLES, open_example
 from pha_core.grouping import Grouping
 from pha_core.serving import SHARED_VARIABLE, is_loopback, prepared_models
 from pha_core.settings import HELP, Settings
-from pha_core.tasks import Store, Task
+from pha_core.summary import Embeddings
+from pha_core.tasks import Store
 from pha_core.ui import jobs, visit
 from pha_core.workspace import Workspace
-
-Value = TypeVar("Value")
-Arguments = ParamSpec("Arguments")
-
-_MEASURING = ("model", "layer", "keep_end_tokens", "distance", "dimension", "order", "norm")
 
 
 def serves_others() -> bool:
@@ -32,6 +28,7 @@ def serves_others() -> bool:
 
 
 STORE = Store(2**30) if serves_others() else Store()
+task = STORE.task  # for work that needs no loaded sequences
 
 
 def workspace() -> Workspace:
@@ -46,7 +43,7 @@ def change_settings(**changes: Any) -> None:
     """An epsilon chosen for other distances means nothing, so it returns to the suggestion."""
     old = workspace().settings
     new = old.replace(**changes)
-    if "epsilon" not in changes and any(getattr(old, k) != getattr(new, k) for k in _MEASURING):
+    if "epsilon" not in changes and not new.measures_like(old):
         new = new.replace(epsilon=None)
     update(settings=new)
 
@@ -69,8 +66,8 @@ def load(new: Workspace) -> None:
     _keep(new)
     jobs.leave_all()
     st.session_state.pop("replacing", None)  # the Sequences page shows what was loaded
-    own_is_waiting = visitor.previous and not visitor.previous.example
-    if old.source is not None and not (old.example and own_is_waiting):
+    own_is_waiting = visitor.previous and visitor.previous.holds_own_input
+    if old.holds_own_input or (old.example and not own_is_waiting):
         visitor.previous = old
 
 
@@ -116,20 +113,13 @@ def analysis() -> Analysis:
     return workspace().analysis(STORE)
 
 
-def task(
-    function: Callable[Arguments, Value], *args: Arguments.args, **kwargs: Arguments.kwargs
-) -> Task[Value]:
-    """A call that needs no loaded sequences, shared with other visitors like any other."""
-    return open_example("myoglobin").analysis(STORE).task(function, *args, **kwargs)
-
-
 def sweep() -> Sweep:
     run = analysis()
     wanted = Analysis.sweep.task(run)
     if not wanted.ready and not Analysis.distances.task(run).ready:
         limits.check_all_pairs(len(run.sequences))
         if run.settings.distance not in ("identity", "length"):
-            _embed(run)
+            embeddings()
         note = _cost(run, "distances")
         jobs.need(Analysis.distances.task(run), "Comparing every pair of sequences", note=note)
     return jobs.need(wanted, "Looking for gaps")
@@ -150,7 +140,7 @@ def alignment() -> Alignment:
     wanted = Analysis.alignment.task(run)
     if not wanted.ready and not Analysis.network.task(run).ready:
         limits.check_alignable(len(run.sequences))
-        _embed(run)
+        embeddings()
         note = _cost(run, "alignment")
         jobs.need(Analysis.network.task(run), "Finding matching residues", note=note)
     return jobs.need(wanted, "Aligning")
@@ -165,11 +155,12 @@ def grouping() -> Grouping:
     return chosen.chosen_groups
 
 
-def _embed(run: Analysis) -> None:
+def embeddings() -> Embeddings:
+    run = analysis()
     wanted = Analysis.embeddings.task(run)
     if not wanted.ready and not jobs.has_started(wanted):
         limits.check_job(run.sequences, run.settings.model, "embeddings")
-    jobs.need(wanted, "Reading the sequences with ESM-2", note=_cost(run, "embeddings"))
+    return jobs.need(wanted, "Reading the sequences with ESM-2", note=_cost(run, "embeddings"))
 
 
 def _cost(run: Analysis, job: limits.Job) -> str:

@@ -30,7 +30,7 @@ class Watch:
 
 @dataclass(eq=False)
 class Visit:
-    """Reset returns to `start` and Undo to `previous`. `jobs` and `cancelled` are by task key."""
+    """Reset returns to `start`, and `previous` can be brought back. Jobs are by task key."""
 
     token: str = field(default_factory=lambda: secrets.token_urlsafe(12))
     workspace: Workspace = field(default_factory=Workspace)
@@ -55,6 +55,13 @@ def arrive() -> bool:
     browser, token = st.context.cookies.get(COOKIE, ""), st.query_params.get(TOKEN_PARAMETER, "")
     with _guard:
         known = st.session_state.get("visit") or _visits.get((browser, token))
-        visit = st.session_state["visit"] = known or Visit()
+        visit = st.session_state["visit"] = known or Visit(previous=_latest_own_work(browser))
         _visits[browser, visit.token] = visit
     return known is None
+
+
+def _latest_own_work(browser: str) -> Workspace | None:
+    """What this browser last had open, so that closing a tab by mistake loses nothing."""
+    theirs = [each for (owner, _), each in _visits.items() if browser and owner == browser]
+    own = [each.workspace for each in theirs if each.workspace.holds_own_input]
+    return own[-1] if own else None

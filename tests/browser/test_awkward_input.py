@@ -40,6 +40,7 @@ def test_every_page_gives_a_result_or_a_reason(visitor, text, notice):
         assert not view.crashed, page
         assert page in view.title.lower()
         assert view.of_kind(*RESULTS), page
+        assert not [each for each in view.of_kind("alert") if each.format == each.ERROR], page
 
 
 def test_text_that_is_no_sequence_is_refused_and_every_page_offers_a_start(visitor):

@@ -55,7 +55,7 @@ def test_exclusion_undo_and_reset(app):
     app.page.get_by_role("button", name="Reset").click()
     expect(app.sidebar).to_contain_text("Nothing is loaded")
     app.page.wait_for_function("performance.getEntriesByType('navigation')[0].type === 'reload'")
-    app.idle().click("Undo")
+    app.idle().click("Previous work")
     expect(app.sidebar).to_contain_text("43 sequences · 2 excluded")
     app.click("Include all")
     expect(metric(app, "Sequences")).to_have_text("45")
@@ -66,9 +66,14 @@ def test_a_copied_address_shares_the_settings_but_never_the_sequences(new_visito
     owner.page.reload()
     expect(owner.idle().sidebar).to_contain_text("1 sequence")
 
+    address = owner.page.url
+    expect(owner.open().sidebar).to_contain_text("Nothing is loaded")
+    expect(owner.click("Previous work").sidebar).to_contain_text("1 sequence")
+
     other = new_visitor()
-    other.page.goto(owner.page.url)
+    other.page.goto(address)
     expect(other.idle().sidebar).to_contain_text("Nothing is loaded")
+    expect(other.sidebar).not_to_contain_text("Previous work")
     expect(other.main).to_contain_text("ESM-2 8M")
     other.go("Tree").click("Globins")
     expect(other.sidebar).to_contain_text("45 sequences")
