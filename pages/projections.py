@@ -26,7 +26,7 @@ text.header(
 run, grouping = state.analysis(), state.grouping()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    methods = st.segmented_control(
+    chosen = st.segmented_control(
         "Methods",
         list(FEWEST),
         selection_mode="multi",
@@ -57,12 +57,12 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             help="Of t-SNE and UMAP. Trust only what stays when the seed changes.",
         )
 
-if not methods:
+if not chosen:
     st.info("Choose at least one method.", icon=":material/info:")
     st.stop()
 space, colouring = panel.chosen_space(source), panel.chosen_shading(shading) or grouping
 dimensions: Literal[2, 3] = 3 if solid else 2
-methods = [method for method in FEWEST if method in methods]
+methods = [method for method in FEWEST if method in chosen]
 alone = len(methods) == 1
 places = st.columns([3, 2]) if alone else [each for _ in methods[::2] for each in st.columns(2)]
 projections = []

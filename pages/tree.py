@@ -22,7 +22,7 @@ text.header(
     "A **dendrogram** joins sequences by the distance used for clustering. It shows likeness, "
     "not descent.\n\n"
     "A branch takes a group's colour when all its leaves are in that group. Click a fork to "
-    "select its clade, or drag over leaves.",
+    "select its clade. Drag to zoom and double-click to zoom out; the toolbar has a lasso.",
 )
 run, grouping = state.analysis(), state.grouping()
 
@@ -44,6 +44,7 @@ else:
     units = f"{run.settings.distance} distance"
     caption = f"Average linkage of the {units}. It shows likeness and says nothing of descent."
 
+caption += " Click a fork to select its clade."
 if len(tree) > (most := MOST_RADIAL_NAMES if shape == "Radial" else MOST_NAMES):
     caption += f" Past {most} sequences, point at a leaf to see its name."
 with st.container(horizontal=True, wrap=False, vertical_alignment="center"):

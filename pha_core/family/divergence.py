@@ -46,8 +46,8 @@ def divergence(
     codes: Ints, correction: Correction = "scoredist", column_weights: Ints | None = None
 ) -> Divergence:
     """Compare each pair of `Alignment.codes` over the columns where both have a residue."""
-    weights = np.ones(codes.shape[1]) if column_weights is None else column_weights
-    codes, weights = codes[:, weights > 0], weights[weights > 0].astype(np.float32)
+    copies = np.ones(codes.shape[1], int) if column_weights is None else column_weights
+    codes, weights = codes[:, copies > 0], copies[copies > 0].astype(np.float32)
     filled = (codes != GAP_CODE).astype(np.float32)
     shared = ((filled * weights) @ filled.T).astype(float)
     table = _blosum62() if correction == "scoredist" else np.diag([1.0] * GAP_CODE + [0.0])

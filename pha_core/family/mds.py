@@ -46,5 +46,5 @@ def _move(targets: Floats, axes: Floats) -> tuple[Floats, float]:
             to_x, to_y, to_z = to_x + stretch * dx, to_y + stretch * dy, to_z + stretch * dz
             squares += (apart - targets[i, j]) * (apart - targets[i, j])
         moved[0, i], moved[1, i], moved[2, i] = to_x / len(x), to_y / len(x), to_z / len(x)
-        error += squares
+        error += float(squares)
     return moved, error

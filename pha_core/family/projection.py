@@ -123,10 +123,11 @@ def _tsne(distances: Floats, start: Floats, perplexity: int, seed: int) -> Float
     model = TSNE(
         start.shape[1],
         perplexity=perplexity,
-        # The automatic rate never goes below 50, which scatters a small family.
-        learning_rate=max(len(start) / 48, 1),
+        # The start is already ordered, and exaggeration would crush a small family to a point.
+        early_exaggeration=1,
+        learning_rate=len(start) / 4,
         metric="precomputed",
-        init=_jittered(start, seed) * 1e-4,
+        init=_jittered(start, seed),
         random_state=seed,
     )
     return np.asarray(model.fit_transform(distances / distances.max()), float)

@@ -38,7 +38,7 @@ def feature_space(name: str, ids: tuple[str, ...], features: Floats) -> Space:
 
 def alignment_space(alignment: Alignment) -> Space:
     _check_size(len(alignment))
-    features, cells = map(read_only, one_hot(alignment.codes))
+    features, cells = one_hot(alignment.codes)
     distances = read_only(euclidean(features))
     return Space("the one-hot alignment", alignment.ids, distances, features, cells)
 
@@ -49,7 +49,7 @@ def one_hot(codes: Ints) -> tuple[Floats, Ints]:
     seen, features = np.unique(columns * GAP_CODE + codes[rows, columns], return_inverse=True)
     matrix = np.zeros((len(codes), len(seen)), np.float32)
     matrix[rows, features] = 1
-    return matrix, np.column_stack(np.divmod(seen, GAP_CODE))
+    return read_only(matrix), read_only(np.column_stack(np.divmod(seen, GAP_CODE)))
 
 
 def euclidean(points: Floats) -> Floats:

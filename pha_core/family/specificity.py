@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from pha_core.alignment.alignment import GAP_CODE
 from pha_core.arrays import Floats, Ints, read_only
 from pha_core.errors import UnavailableError
-from pha_core.family.conservation import Profile, profile, residue_counts
+from pha_core.family.conservation import residue_counts
 
 MARKED = 10
 MARK_FROM = 0.25
@@ -19,11 +20,10 @@ class Specificity:
 
     `within` is the chance that two rows of one group hold the same residue, `between` the same
     for rows of two groups, and `occupancy` the share of rows with a residue. Each group counts
-    equally, and a gap matches nothing. `profiles` follow `groups`.
+    equally, and a gap matches nothing.
     """
 
     groups: tuple[int, ...]
-    profiles: tuple[Profile, ...]
     within: Floats
     between: Floats
     occupancy: Floats
@@ -41,7 +41,7 @@ class Specificity:
     def top(self, count: int = MARKED) -> Ints:
         """The best columns, leaving out those too weak to be worth a mark."""
         best = self.ranking[:count]
-        return best[self.scores[best] >= MARK_FROM]
+        return best[self.scores[best].round(9) >= MARK_FROM]
 
 
 def specificity(codes: Ints, labels: Ints, weights: Floats | None = None) -> Specificity:
@@ -56,15 +56,18 @@ def specificity(codes: Ints, labels: Ints, weights: Floats | None = None) -> Spe
         raise UnavailableError(
             "Subfamily positions need at least two groups of two or more sequences each."
         )
-    profiles, within = [], np.zeros(codes.shape[1])
+    within, own = np.zeros((2, codes.shape[1]))
+    pooled = np.zeros((codes.shape[1], GAP_CODE))
     for group in groups:
         rows, shares = codes[labels == group], weights[labels == group]
-        profiles.append(profile(rows, shares))
+        shares = shares / shares.sum()
+        held = residue_counts(rows, shares)
+        pooled += held
+        matches = (held**2).sum(axis=1)
+        own += matches
         # A row is not paired with itself, or small groups would look conserved.
-        matches = (profiles[-1].counts ** 2 - residue_counts(rows, shares**2)).sum(axis=1)
-        within += matches / (shares.sum() ** 2 - (shares**2).sum()) / len(groups)
-    held = np.stack([each.counts / each.depth for each in profiles])
-    across = (held.sum(axis=0) ** 2 - (held**2).sum(axis=0)).sum(axis=1)
-    between = across / (len(groups) * (len(groups) - 1))
-    occupancy = held.sum(axis=2).mean(axis=0)
-    return Specificity(groups, tuple(profiles), *map(read_only, (within, between, occupancy)))
+        within += (matches - shares**2 @ (rows != GAP_CODE)) / (1 - shares @ shares)
+    count = len(groups)
+    between = ((pooled**2).sum(axis=1) - own) / (count * (count - 1))
+    values = within / count, between, pooled.sum(axis=1) / count
+    return Specificity(groups, *map(read_only, values))

@@ -191,7 +191,7 @@ def _escape(text: str) -> str:
 @cache
 def _svg_outline(letter: str) -> str:
     steps = (
-        _SVG_STEPS[code] + ("" if code == 79 else " ".join(f"{value:.4f}" for value in points))
+        _SVG_STEPS[int(code)] + ("" if code == 79 else " ".join(f"{value:.4f}" for value in points))
         for points, code in letter_outline(letter).iter_segments(simplify=False)
     )
     return f'<path id="letter-{letter}" d="{"".join(steps)}"/>'

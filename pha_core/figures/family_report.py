@@ -153,7 +153,7 @@ class _Report:
     def positions(self) -> Parts:
         if self.found.positions is None:
             raise UnavailableError(self.found.reason)
-        return (tables.positions_table(self.found.positions, self.grouping, self.numbering),)
+        return (tables.positions_table(self.found.positions, self.stack),)
 
     def publication(self) -> Parts:
         found, tree, grouping, stack = self.found, self.tree, self.grouping, self.stack

@@ -14,23 +14,15 @@ from pha_core.grouping import Grouping
 from pha_core.sequences import AMINO_ACIDS
 
 
-def positions_table(
-    found: Specificity, grouping: Grouping, numbering: Numbering, count: int | None = None
-) -> pd.DataFrame:
-    """The best `count` columns, or all, with each group's commonest residue."""
-    best = found.ranking[:count]
-    residues = {
-        f"In {grouping.names[label]}": [profile.commonest[column] for column in best]
-        for label, profile in zip(found.groups, found.profiles, strict=True)
-    }
+def positions_table(found: Specificity, stack: LogoStack, count: int | None = None) -> pd.DataFrame:
+    """The best `count` columns, or all, with the commonest residue of each group in the stack."""
+    best, logos = found.ranking[:count], stack.group_logos
     return pd.DataFrame(
         {
-            "Position": [numbering.names[column] for column in best],
+            "Position": [stack.numbering.names[column] for column in best],
             "Score": found.scores[best].round(4),
-            "Residues": [
-                " ".join(each.consensus[column] for each in found.profiles) for column in best
-            ],
-            **residues,
+            "Residues": [" ".join(each.profile.consensus[k] for each in logos) for k in best],
+            **{f"In {each.name}": [each.profile.commonest[k] for k in best] for each in logos},
             "Same within": found.within[best].round(4),
             "Same between": found.between[best].round(4),
             "Occupancy": found.occupancy[best].round(4),

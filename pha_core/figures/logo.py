@@ -54,6 +54,10 @@ class LogoStack:
         drawing.height = self.add_key(drawing, columns, left, y)
         return drawing
 
+    @property
+    def group_logos(self) -> list[Logo]:
+        return [logo for logo in self.logos if logo.slot is not None]
+
     @cached_property
     def heights(self) -> list[Floats]:
         return [self.style.heights(logo.profile) for logo in self.logos]

@@ -11,6 +11,7 @@ from pha_core.figures import theme
 from pha_core.grouping import Grouping
 
 Trace = dict[str, Any]
+Entry = tuple[str, Ints, dict[str, Any]]  # a name, its rows and their marker
 _LEGEND_ENTRIES = 12
 
 
@@ -47,14 +48,14 @@ def point_traces(
             **({} if solid else {"unselected": {"marker": {"opacity": 0.9}}}),
         }
 
-    traces = []
+    traces: list[Trace] = []
     if isinstance(colouring, Shading):
         known = np.flatnonzero(~np.isnan(colouring.values))
         unknown, values = np.flatnonzero(np.isnan(colouring.values)), colouring.values[known]
         bar = {"title": {"text": theme.escape(colouring.title), "side": "right"}, "thickness": 12}
         notes = [f"{colouring.title}: {value:.4g}" for value in values.tolist()]
         scale = {"color": values, "colorscale": theme.SEQUENTIAL, "colorbar": bar}
-        rim = {"line": {"width": 0.5, "color": theme.MUTED}}
+        rim = {"line": {"width": 0 if solid else 0.5, "color": theme.MUTED}}
         traces.append(trace(known, colouring.title, notes, **scale, **rim) | {"showlegend": False})
         traces.append(trace(unknown, "No value", ["No value"] * len(unknown), color=theme.MUTED))
     else:
@@ -70,10 +71,10 @@ def point_traces(
     return [each for each in traces if len(each["x"])]
 
 
-def _legend_entries(grouping: Grouping) -> list[tuple[str, Ints, dict[str, Any]]]:
+def _legend_entries(grouping: Grouping) -> list[Entry]:
     """The largest groups, then all the others as one entry, which keeps their own colours."""
     named = np.sort(np.argsort(-grouping.sizes, kind="stable")[:_LEGEND_ENTRIES])
-    entries = []
+    entries: list[Entry] = []
     for label in [*named.tolist(), -1]:
         slot = -1 if label < 0 else grouping.slots[label]
         marker = {"color": theme.group_colour(slot), "symbol": theme.group_symbol(slot)}
@@ -85,5 +86,5 @@ def _legend_entries(grouping: Grouping) -> list[tuple[str, Ints, dict[str, Any]]
             "color": [theme.group_colour(slot) for slot in slots],
             "symbol": [theme.group_symbol(slot) for slot in slots],
         }
-        entries.insert(-1, (f"{len(grouping.names) - len(named):,} smaller", others, looks))
+        entries.insert(-1, (f"{len(grouping.names) - len(named):,} smaller groups", others, looks))
     return entries

@@ -12,6 +12,7 @@ from pha_core.family.tree import Tree
 from pha_core.figures import theme
 from pha_core.figures.drawing import INK, Box, Drawing, Line, Text, text_width
 from pha_core.figures.logo import COLOURS, COLUMN_WIDTH, MARGIN, LogoStack, is_scattered
+from pha_core.formats.text import shorten
 from pha_core.grouping import Grouping
 
 REPRESENTATIVES = 24
@@ -19,7 +20,7 @@ COLUMNS = 30
 MOST_ROWS = 200
 MOST_COLUMNS = 150
 _ROW_HEIGHT = 11.0
-_TREE_WIDTH = 130.0
+_TREE_WIDTH = 160.0
 _FONT_SIZE = 8
 
 
@@ -44,9 +45,7 @@ def publication_figure(
             f"not {len(rows):,} and {len(columns):,}. Choose fewer."
         )
     rows = sorted(rows)
-    stack = replace(
-        stack, logos=[each for each in stack.logos if each.slot is not None] or stack.logos
-    )
+    stack = replace(stack, logos=stack.group_logos or stack.logos)
     if len(rows) < len(tree):
         tree = tree.select(rows)
     slots = np.array([*grouping.slots, -1])[grouping.labels[rows]]
@@ -66,8 +65,23 @@ def publication_figure(
     bottom = stack.add_logos(drawing, columns, x, y)
     bottom = stack.add_numbers(drawing, columns, x, bottom, scattered)
     stack.add_marks(drawing, columns, x, top + len(rows) * _ROW_HEIGHT, bottom)
-    drawing.height = stack.add_key(drawing, columns, x, bottom + 8)
+    key_end = _add_group_key(drawing, grouping, rows, stack, top + len(rows) * _ROW_HEIGHT + 30)
+    drawing.height = max(stack.add_key(drawing, columns, x, bottom + 8), key_end)
     return drawing
+
+
+def _add_group_key(
+    drawing: Drawing, grouping: Grouping, rows: list[int], stack: LogoStack, y: float
+) -> float:
+    """Names the coloured groups that no logo names."""
+    named = {logo.name for logo in stack.logos}
+    for label in sorted(set(grouping.labels[rows].tolist()) - {-1}):
+        name, slot = grouping.names[label], grouping.slots[label]
+        if name not in named and slot >= 0:
+            drawing.boxes.append(Box(MARGIN, y, 8, 8, theme.group_colour(slot)))
+            drawing.texts.append(Text(MARGIN + 12, y + 7, shorten(name, 28), _FONT_SIZE))
+            y += _ROW_HEIGHT
+    return y + MARGIN
 
 
 def _add_row(drawing: Drawing, letters: str, x: float, y: float) -> None:

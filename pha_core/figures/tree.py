@@ -43,7 +43,8 @@ def tree_figure(
     deepest, names = float(tree.depths.max()) or 1.0, [shorten(name) for name in tree.ids]
     longest = max(map(len, names)) if named else 0
     hidden = {"visible": False}
-    layout: dict[str, Any] = {"dragmode": "select", "legend_title": theme.escape(grouping.title)}
+    # With a selection tool in hand, Streamlit would ignore clicks on forks.
+    layout: dict[str, Any] = {"dragmode": "zoom", "legend_title": theme.escape(grouping.title)}
     if radial:
         height = 700 if count > 30 else 520
         reach = deepest / max(1 - (20 + 13 * longest) / height, 0.3)
@@ -52,7 +53,6 @@ def tree_figure(
         if named:
             traces.insert(0, _guides(tree))
         layout |= {
-            "dragmode": "lasso",
             "xaxis": hidden | {"range": [-reach, reach]},
             "yaxis": hidden | {"range": [-reach * 1.03, reach], "scaleanchor": "x"},
             "annotations": _spokes(tree, names) if named else [],
@@ -126,7 +126,9 @@ def _forks(tree: Tree, points: Floats, labelled: bool) -> Trace:
         "unselected": {"marker": {"opacity": 1}},
         "customdata": list(range(len(tree), tree.root + 1)),
         "hoverinfo": "text",
-        "hovertext": np.array([f"{a:,} sequences{b}" for a, b in zip(sizes, notes, strict=True)]),
+        "hovertext": np.array(
+            [f"Click to select {a:,} sequences{b}" for a, b in zip(sizes, notes, strict=True)]
+        ),
     }
 
 

@@ -131,12 +131,12 @@ def show_logos(family: Family, controls: DeltaGenerator) -> None:
 
 def show_positions(family: Family) -> None:
     st.markdown("**Subfamily positions**")
-    positions, numbering = family.found.positions, family.stack.numbering
+    positions = family.found.positions
     if positions is None:
         advice = "Move epsilon, or choose other groups in the sidebar."
         st.info(f"{family.found.reason} {advice}", icon=":material/info:")
         return
-    table = tables.positions_table(positions, family.grouping, numbering, _RANKED)
+    table = tables.positions_table(positions, family.stack, _RANKED)
     table.insert(0, "Selected", np.isin(positions.ranking[:_RANKED], [*family.stack.selected]))
     # A new key forgets earlier ticks, which the shared selection now holds.
     key = f"positions-{hash((family.stack.selected, *table['Column']))}"
@@ -156,11 +156,13 @@ def show_positions(family: Family) -> None:
         disabled=list(table.columns[1:]),
         column_config={
             "Selected": st.column_config.CheckboxColumn("", width=32, help="Select this column."),
-            "Residues": st.column_config.TextColumn(help="The commonest residue of each group."),
+            "Residues": st.column_config.TextColumn(
+                help="The commonest in each group's logo, in order."
+            ),
             **dict.fromkeys(["Score", "Same within", "Same between", "Occupancy"], share),
         },
     )
-    whole = partial(tables.positions_table, positions, family.grouping, numbering)
+    whole = partial(tables.positions_table, positions, family.stack)
     charts.downloads("subfamily-positions", tsv=lambda: format_frame(whole()))
 
 
@@ -255,8 +257,8 @@ def _choose_columns(family: Family, key: str, start: str, window: int) -> Ints:
         return np.array(family.stack.selected, int)
     if chosen == "Subfamily positions":
         return np.sort(family.found.top(COLUMNS))
-    length, columns = int(numbering.positions[-1]), np.arange(family.alignment.width)
-    if length > 1:
+    first, last = 1, max(int(numbering.positions[-1]), 1)
+    if (length := last) > 1:
         first, last = st.slider(
             "Positions in the reference",
             1,
@@ -265,7 +267,7 @@ def _choose_columns(family: Family, key: str, start: str, window: int) -> Ints:
             key=f"{key}-window-{length}",
             persist_state="session",
         )
-        columns = numbering.between(first, last)
+    columns = numbering.between(first, last)
     if chosen == "All columns":
         return columns
     return np.intersect1d(columns, main_columns(numbering, family.found.logos))

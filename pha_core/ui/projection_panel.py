@@ -52,7 +52,7 @@ def shading_control() -> str:
         if labels and as_numbers([row[place] or None for row in labels.rows]) is not None:
             numeric.append(LABEL_PREFIX + column)
     return st.selectbox(
-        "Colour",
+        "Point colour",
         ["Group", "Length", "Silhouette", *numeric],
         format_func=lambda each: each.removeprefix(LABEL_PREFIX),
         key="projection-colour",
@@ -102,6 +102,8 @@ def show_projection(
         facts.append(f"**{shown.sum():.0%}** of the variance")
     if projection.neighbours:
         facts.append(f"{projection.neighbours} neighbours")
+    if projection.coordinates.shape[1] == 3:
+        facts.append("drag to turn; the lasso needs 2-D")
     st.caption(" · ".join(facts))
 
 
@@ -124,7 +126,7 @@ def show_checks(projections: Sequence[Projection], *, stacked: bool) -> None:
 
 def show_loadings(space: Space, projection: Projection) -> None:
     """Only PCA of the alignment has loadings that belong to positions."""
-    loadings, cells = projection.components and projection.components.loadings, space.cells
+    loadings, cells = projection.components.loadings if projection.components else None, space.cells
     if loadings is None or cells is None:
         return
     alignment = state.alignment()
@@ -133,7 +135,7 @@ def show_loadings(space: Space, projection: Projection) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(
             "A residue above the line moves the sequences that have it up this axis, and one "
-            "below moves them down. Select letters to select their columns."
+            "below moves them down. Drag over letters to select their columns."
         )
         axis = st.segmented_control(
             "Axis",
@@ -150,7 +152,7 @@ def show_loadings(space: Space, projection: Projection) -> None:
         data=lambda: tables.loadings_table(loadings, cells, numbering),
         height=_CHECK_HEIGHT,
         on_select=lambda points: state.select_columns(
-            alignment, {int(point["customdata"]) for point in points}
+            alignment, {int(point["customdata"]) for point in points if "customdata" in point}
         ),
     )
 

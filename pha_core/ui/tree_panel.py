@@ -7,7 +7,7 @@ import streamlit as st
 from pha_core.alignment.alignment import Alignment
 from pha_core.family.divergence import CORRECTIONS, Correction
 from pha_core.family.joining import TREE_METHODS, TreeMethod
-from pha_core.family.phylogeny import Phylogeny, bootstrap, phylogeny
+from pha_core.family.phylogeny import MAX_LEAVES, Phylogeny, bootstrap, phylogeny
 from pha_core.family.tree import Tree
 from pha_core.grouping import Grouping
 from pha_core.ui import jobs, state, text
@@ -49,7 +49,7 @@ def tree_controls(grouping: Grouping) -> TreeChoices:
         "Outgroup",
         [
             *(name for name, label in groups.items() if 1 < sizes[label] < len(grouping.ids)),
-            *grouping.ids,
+            *grouping.ids[:MAX_LEAVES],
         ],
         placeholder="None: root at the midpoint" if method == "nj" else "None",
         key="tree-outgroup",
@@ -88,7 +88,7 @@ def chosen_tree(alignment: Alignment, choices: TreeChoices) -> Tree:
     if choices.outgroup:
         found = jobs.now(run.task(Phylogeny.with_outgroup, found, choices.outgroup))
     for notice in found.notices:
-        st.warning(text.plain(notice), icon=":material/warning:")
+        st.caption(f":orange[:material/warning:] {text.plain(notice)}")
     if choices.replicates:
         task = run.task(bootstrap, alignment, method, correction, choices.replicates)
         if counted := jobs.maybe(task, "Bootstrapping"):

@@ -5,6 +5,12 @@ from playwright.sync_api import expect
 
 POINTS = """chart => chart.data.filter(trace => trace.marker?.symbol && trace.customdata)
   .map(trace => [trace.name, trace.marker.color, Array.from(trace.customdata)])"""
+FORK = """chart => {
+  const forks = chart._fullData.find(trace => typeof trace.customdata?.[0] === "number");
+  const at = forks.hovertext.findIndex(text => text.includes(" 3 "));
+  const {xaxis, yaxis} = chart._fullLayout, {x, y} = chart.getBoundingClientRect();
+  return [x + xaxis._offset + xaxis.l2p(forks.x[at]), y + yaxis._offset + yaxis.l2p(forks.y[at])];
+}"""
 
 
 def coloured(app, name):
@@ -72,13 +78,19 @@ def test_a_kept_alignment_is_explored_and_saved(app):
     clade = tree.common_ancestor("s_0", "s_2")
     assert {leaf.name for leaf in clade.get_terminals()} == {"s_0", "s_1", "s_2"}
     assert clade.confidence > 90
+    fork = app.chart("phylogeny").locator(".js-plotly-plot").evaluate(FORK)
+    app.page.mouse.move(*fork, steps=3)
+    expect(app.chart("phylogeny")).to_contain_text("Click to select 3 sequences")
+    app.page.mouse.click(*fork)
+    expect(app.sidebar).to_contain_text("3 sequences selected")
+    app.idle()
 
     app.go("Projections").choose("Input", "One-hot alignment")
     expect(app.chart("PCA")).to_contain_text("PCA of the one-hot alignment")
     expect(app.chart("loadings")).to_contain_text("Loading on PC1")
 
     app.go("Logos").main.locator("[data-column='3']").click()
-    expect(app.sidebar).to_contain_text("1 column selected")
+    expect(app.sidebar).to_contain_text("3 sequences and 1 column selected")
     assert app.idle().download("PDF").startswith(b"%PDF")
     app.main.get_by_text("Publication figure").click()
     app.idle().choose("Columns", "Selected columns")

@@ -90,6 +90,6 @@ def test_gaps_lower_a_position_and_lone_sequences_are_no_group():
     codes = alignment_of(["MDD-", "MDD-", "MK--", "MK--", "WWWW"]).codes
     found = specificity(codes, np.array([0, 0, 1, 1, 2]))
     assert found.groups == (0, 1)
-    assert found.scores.tolist() == [0, 1, 0.25, 0]
+    assert found.scores == pytest.approx([0, 1, 0.25, 0])
     with pytest.raises(UnavailableError, match="two groups"):
         specificity(codes, np.array([0, 0, 1, -1, -1]))

@@ -85,3 +85,15 @@ def test_the_fewest_points_work_with_duplicates_and_broken_triangles(method):
         project(space_of(cloud(count - 1)), method)
     with pytest.raises(UnavailableError, match="the same"):
         project(alignment_space(alignment_of(["MKV"] * 6)), method)
+
+
+def test_t_sne_does_not_crush_a_small_set_without_groups():
+    points = np.random.default_rng(0).normal(size=(20, 300))
+    assert project(space_of(points), "t-SNE").coordinates.std(axis=0).min() > 0.1
+
+
+@pytest.mark.parametrize("method", FEWEST)
+def test_equidistant_sequences_give_finite_measures(method):
+    found = project(space_of(np.eye(6)), method)
+    assert 0 < found.stress < 1
+    assert found.trustworthiness == 1
