@@ -14,6 +14,7 @@ from pha_core.alignment.posterior import posterior, similarity
 from pha_core.arrays import Bools, Floats, Ints
 from pha_core.clustering.neighbour_graph import spread_over
 from pha_core.errors import UnavailableError
+from pha_core.limits import check_memory
 
 if TYPE_CHECKING:
     from pha_core.analysis import Analysis
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 MOST_PIXELS = 400
 MOST_ROWS = 12
 MOST_COLUMNS = 60
+_BYTES_PER_CELL = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,8 @@ class PairEvidence:
 
 def pair_evidence(run: "Analysis", first: int, second: int) -> PairEvidence:
     """What these two sequences say by themselves, before the others vote."""
+    cells = int(run.sequences.lengths[[first, second]].prod())
+    check_memory(_BYTES_PER_CELL * cells, "The map of this pair", "Choose shorter sequences.")
     cosines: Floats
     scores: Floats
     if run.settings.hits == "cosine":

@@ -89,7 +89,7 @@ def _show_disputes(comparison: Comparison) -> None:
     st.dataframe(
         table,
         hide_index=True,
-        height=min(250, 38 + 35 * len(table)),
+        height=250 if len(table) > 6 else "content",
         column_config={"Agreement": share, "Confidence": share},
         key="disputes",
         on_select=select,

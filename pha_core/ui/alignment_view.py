@@ -14,7 +14,6 @@ from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_scene as scene
 from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
-from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.ui import jobs, state, text
 from pha_core.ui.viewer import show_scene
 
@@ -43,7 +42,7 @@ def look_controls(alignment: Alignment, comparing: bool) -> Look:
     )
     pattern = st.text_input(
         "Find a motif",
-        placeholder="Find a motif, such as GxxxxGK[ST]",
+        placeholder="Find a motif: GxxxxGK[ST]",
         icon=":material/search:",
         key="alignment-motif",
         persist_state="session",
@@ -130,9 +129,7 @@ def _grouping(alignment: Alignment) -> Grouping:
     """The viewer does not wait for clusters, which take long in a large family."""
     if state.workspace().colouring != "clusters":
         return state.grouping()
-    if len(alignment) > MAX_ALL_PAIRS:
-        st.caption(f"Clusters are shown for up to {MAX_ALL_PAIRS:,} sequences.")
-    elif clusters := jobs.maybe(Analysis.clusters.task(state.analysis()), "Clustering"):
+    if clusters := jobs.maybe(Analysis.clusters.task(state.analysis()), "Clustering"):
         return Grouping.of_clusters(clusters)
     return Grouping.whole(alignment.ids)
 

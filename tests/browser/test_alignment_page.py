@@ -26,7 +26,8 @@ class Viewer:
         """A cell, a name (no column) or a place on the ruler (no row)."""
         return self.root.evaluate(
             """({ viewer }, [row, column]) => {
-              const box = viewer.locate(), { left, top } = viewer.parts.main.getBoundingClientRect();
+              const box = viewer.locate();
+              const { left, top } = viewer.parts.main.getBoundingClientRect();
               return [left + (column === null ? 40 : box.x(column + 0.5)),
                       top + (row === null ? 10 : box.y(row + 0.5))];
             }""",
@@ -140,6 +141,8 @@ def test_trimming_comparing_and_the_evidence(aligned):
     expect(aligned.main.get_by_test_id("stMetricValue")).to_have_text(scores)
     expect(aligned.main.locator(".viewer + .legend")).to_contain_text("agreement below 0.25")
     assert "Agreement" in viewer.svg_texts()
+    aligned.main.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 50})
+    expect(aligned.sidebar).to_contain_text("columns selected")
 
     tab(aligned, "How this was built")
     for chart in ("pair-map", "hit-network", "guideposts"):
