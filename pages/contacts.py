@@ -129,6 +129,9 @@ def select(points: list[charts.Point]) -> None:
         contact_panels.select_pair(target, [int(index) for index in carried.split()])
 
 
+st.html(
+    "<style>.st-key-chart-contact-map { height: max(440px, 100vh - 440px); flex: none; }</style>"
+)
 left, right = st.columns(2, gap="medium")
 with left:
     charts.show_chart(
@@ -137,20 +140,26 @@ with left:
         ),
         "contact map",
         data=lambda: pd.concat(figures.pairs_table(m, separation, top, distances) for m in shown),
-        height=480,
+        height="stretch",
         on_select=select,
         selection_mode=("points",),
     )
 with right:
     panels = ["3-D view"] * bool(chain_map) + [contact_panels.PAIR_PANEL, "Top pairs"]
     panels += ["Fit"] * any(each.losses is not None for each in shown)
-    panel = st.segmented_control(
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    panel = bar.segmented_control(
         "Panel",
         panels,
         default=panels[0],
         required=True,
         key=contact_panels.PANEL_KEY,
         label_visibility="collapsed",
+    )
+    bar.markdown(
+        contact_panels.tally(contacts, separation, top, distances),
+        width="stretch",
+        text_alignment="right",
     )
     if panel == "3-D view" and chain_map:
         structure_panel.show_3d(contacts, chain_map, separation, top, pair)

@@ -113,7 +113,7 @@ def _open(source: str, settings: Settings, align: bool) -> "Analysis":
     try:
         run = Analysis(read_alignment(source), settings)
     except UnalignedError as error:
-        raise InputError(f"{error} Here, add --align.") from error
+        raise InputError(f"{error} Add --align to align the sequences first.") from error
     notify(*run.sequences.notices)
     return run
 
@@ -142,9 +142,8 @@ def _describe(target: "Target", method: choices.Method, settings: Settings, rows
 
     check_fits(target, method, settings.model)
     notify(
-        f"Reference {target.reference_id}: {target.width:,} of its {len(target.sequence):,} "
-        f"residues are in the columns used. Effective depth {target.depth:,.0f}, or "
-        f"{target.depth_per_column:.2f} per column. {target.verdict}"
+        f"The reference is {target.reference_id}. {target.summary}",
+        f"Effective depth per column: {target.depth_per_column:.2f}. {target.verdict}",
     )
     if target.is_shallow:
         notify(DEEPER_ALIGNMENT)

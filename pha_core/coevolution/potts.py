@@ -3,8 +3,10 @@
 Each column is predicted from the others: `softmax(biases[i] + sum of couplings[i, j][:, x[j]])`.
 """
 
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -52,12 +54,21 @@ def fit_potts(
     objective = PseudoLikelihood(
         codes, states, weights, coupling_penalty, bias_penalty, self_connections
     )
-    cells, losses = weights.sum() * codes.shape[1], []
-    for point, loss, expected in descend(objective, objective.start(), objective.scales()):  # noqa: B007
-        losses.append(loss / cells)
-        report(FIT_STEP, len(losses), detail=tuple(losses))
-        if expected / cells <= tolerance * (losses[0] - losses[-1]) or len(losses) > _MOST_STEPS:
-            break
+    cells, caller = weights.sum() * codes.shape[1], copy_context()
+    losses: list[float] = []
+
+    def show_curve(_: object = None) -> None:
+        caller.run(report, FIT_STEP, len(losses), detail=tuple(losses))
+
+    steps = descend(objective, objective.start(), objective.scales())
+    # Reports from within a step stay points of cancellation, but show the curve instead.
+    with listening(show_curve):
+        for step in islice(steps, _MOST_STEPS):
+            point, loss, expected = step
+            losses.append(loss / cells)
+            show_curve()
+            if expected / cells <= tolerance * (losses[0] - losses[-1]):
+                break
     return PottsModel(*objective.model(point), read_only(np.array(losses)))
 
 
@@ -133,8 +144,7 @@ class PseudoLikelihood:
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
         gradient = np.empty(self.size, np.float32)
-        with listening(lambda _: None):  # the fit reports whole steps
-            losses = thread_map(partial(self._group, point, gradient), self._groups(), FIT_STEP)
+        losses = thread_map(partial(self._group, point, gradient), self._groups(), FIT_STEP)
         couplings = point[: self.size - self.frequencies.size]
         gradient += self._mirrored
         add_scaled(gradient[: len(couplings)], couplings, 2 * self.coupling_penalty)

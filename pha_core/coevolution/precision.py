@@ -31,14 +31,22 @@ def resolved_count(distances: Floats) -> int:
     return int(np.isfinite(distances.diagonal()).sum())
 
 
+def judge(contacts: ContactMap, distances: Floats, separation: int, top: int) -> Precision:
+    """Of the `top` best pairs, those that the structure can speak for."""
+    return _count(distances[*contacts.ranked(separation)[:top].T])
+
+
 def precisions(
     contacts: ContactMap, distances: Floats, separation: int = SEPARATION
 ) -> dict[str, Precision]:
     """At L/5, L/2 and L. A pair with an unresolved residue is passed over, not counted wrong."""
     apart = distances[*contacts.ranked(separation).T]
-    touching = apart[np.isfinite(apart)] < CONTACT_ANGSTROMS
-    tops = {k: touching[: max(resolved_count(distances) // n, 1)] for k, n in _DIVISORS.items()}
-    return {name: Precision(int(top.sum()), len(top)) for name, top in tops.items()}
+    known, length = apart[np.isfinite(apart)], resolved_count(distances)
+    return {name: _count(known[: max(length // n, 1)]) for name, n in _DIVISORS.items()}
+
+
+def _count(apart: Floats) -> Precision:
+    return Precision(int((apart < CONTACT_ANGSTROMS).sum()), int(np.isfinite(apart).sum()))
 
 
 def define_precision(distances: Floats, separation: int = SEPARATION) -> str:

@@ -8,6 +8,7 @@ from pha_core.alignment.alignment import GAP_CODE, Alignment
 from pha_core.arrays import Floats, Ints, read_only
 from pha_core.errors import SettingsError, UnavailableError
 from pha_core.family.weights import effective_depth, sequence_weights
+from pha_core.formats.text import counted
 
 STATES = GAP_CODE + 1
 _DEEP, _USABLE = 5.0, 1.0  # effective rows per column
@@ -79,6 +80,15 @@ class Target:
         if self.depth_per_column < _DEEP:
             return "Deep enough for the strongest coevolving pairs; weaker ones are mostly noise."
         return "Deep enough for coevolution to be reliable."
+
+    @property
+    def summary(self) -> str:
+        whole = len(self.sequence)
+        covered = f"{self.width:,} of the" if self.width < whole else "all"
+        return (
+            f"Effective depth {self.depth:,.0f} from {counted(len(self.weights), 'row')}; the map "
+            f"covers {covered} {whole:,} residues of the reference."
+        )
 
     def labels(self) -> list[str]:
         """Such as K27, numbered from 1 along the reference."""

@@ -47,9 +47,12 @@ def contact_figure(
     target, lower = contacts.target, other or contacts
     numbers = target.positions + 1
     ends = [numbers[0] - 0.5, numbers[-1] + 0.5]
-    figure = _square("Position in the reference", "Position in the reference")
-    figure.update_xaxes(range=ends).update_yaxes(range=ends[::-1], autorange=False)
-    figure.update_layout(legend={"orientation": "h", "y": 1, "yanchor": "bottom"}, dragmode="zoom")
+    figure = _square("Position in the reference")
+    figure.update_xaxes(range=ends).update_yaxes(range=ends[::-1])
+    figure.update_layout(
+        legend={"orientation": "h", "y": 1.01, "yanchor": "bottom", "bgcolor": _CLEAR},
+        dragmode="zoom",
+    )
     if layer:
         figure.add_trace(_scores(contacts, lower, layer, separation))
     elif distances is not None:
@@ -132,16 +135,14 @@ def loss_figure(losses: Sequence[float] | Floats) -> go.Figure:
     return figure.add_scatter(y=list(losses), mode="lines+markers", line=line, name="Loss")
 
 
-def _square(x_title: str, y_title: str) -> go.Figure:
-    figure = theme.new_figure(x_title, y_title)
+def _square(title: str) -> go.Figure:
+    figure = theme.new_figure(title, title)
     frame = {"showgrid": False, "showline": True, "mirror": True, "linecolor": theme.FAINT}
     figure.update_xaxes(constrain="domain", **frame)
-    return figure.update_yaxes(
-        constrain="domain", constraintoward="top", scaleanchor="x", autorange="reversed", **frame
-    )
+    return figure.update_yaxes(constrain="domain", constraintoward="top", scaleanchor="x", **frame)
 
 
-def _grid(numbers: Ints, values: Floats, **style: Any) -> go.Heatmap:
+def _grid(numbers: Ints, values: np.ndarray, **style: Any) -> go.Heatmap:
     """Empty cells flank any jump in the numbering, so that no cell is drawn stretched."""
     axis = np.unique(np.clip(numbers + np.array([[-1], [0], [1]]), numbers[0], numbers[-1]))
     places = np.searchsorted(axis, numbers)
@@ -236,9 +237,15 @@ def _residue_grid(
 ) -> go.Figure:
     first, second = (int(position) + 1 for position in target.positions[list(pair)])
     order = [(AMINO_ACIDS + "-").index(letter) for letter in letters]
-    figure = _square(f"Residue at {second}", f"Residue at {first}")
-    ticks = {"type": "category", "dtick": 1, "tickangle": 0, "tickfont": {"size": 10}}
-    figure.update_xaxes(**ticks).update_yaxes(**ticks)
+    figure = theme.new_figure(f"Residue at {second}", f"Residue at {first}", margin_t=0)
+    ticks = {
+        "type": "category",
+        "dtick": 1,
+        "tickangle": 0,
+        "tickfont": {"size": 10},
+        "showgrid": False,
+    }
+    figure.update_xaxes(**ticks).update_yaxes(autorange="reversed", **ticks)
     return figure.add_heatmap(
         x=list(letters),
         y=list(letters),
@@ -250,7 +257,9 @@ def _residue_grid(
             "thickness": 8,
             "orientation": "h",
             "y": 1,
-            "yanchor": "bottom",
+            "yref": "container",
+            "yanchor": "top",
+            "ypad": 0,
             "tickfont": {"size": 10},
         },
         **style,

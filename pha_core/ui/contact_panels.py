@@ -12,6 +12,7 @@ from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.cost import estimate_contacts, fitting_span
 from pha_core.coevolution.mapping import ChainMap
 from pha_core.coevolution.methods import contacts_task
+from pha_core.coevolution.precision import judge
 from pha_core.coevolution.target import DEEPER_ALIGNMENT, Target
 from pha_core.figures import contacts as figures
 from pha_core.formats.tables import safe_name
@@ -35,9 +36,7 @@ def show_depth(target: Target) -> None:
         )
         advice = f" Combined leans on ESM-2 here. {DEEPER_ALIGNMENT}" if target.is_shallow else ""
         st.markdown(
-            f"**{target.verdict}**  \n:small[{text.count(len(target.weights), 'row')} worth "
-            f"{target.depth:,.0f}, over {target.width:,} of the {len(target.sequence):,} residues "
-            f"of the reference.{advice}]",
+            f"**{target.verdict}**  \n:small[{target.summary}{advice}]",
             width="stretch",
         )
 
@@ -61,7 +60,8 @@ def contact_map(target: Target, method: Method, label: str) -> ContactMap | None
 
 
 def _show_losses(losses: Sequence[float]) -> None:
-    st.plotly_chart(figures.loss_figure(losses), height=240, config={"displayModeBar": False})
+    if losses:
+        st.plotly_chart(figures.loss_figure(losses), height=240, config={"displayModeBar": False})
 
 
 def selected_pair(target: Target) -> tuple[int, int] | None:
@@ -76,6 +76,15 @@ def select_pair(target: Target, pair: Sequence[int]) -> None:
     st.session_state[PANEL_KEY] = PAIR_PANEL
 
 
+def tally(contacts: ContactMap, separation: int, top: int, distances: Floats | None) -> str:
+    """How many of the shown pairs are right, or are expected to be."""
+    if distances is not None:
+        return f"**{judge(contacts, distances, separation, top)}** right"
+    if contacts.method != "combined":
+        return ""
+    return f"Expect **{contacts.scores[*contacts.ranked(separation)[:top].T].mean():.0%}** right"
+
+
 def show_pair(
     contacts: ContactMap, other: ContactMap | None, pair: tuple[int, int], distances: Floats | None
 ) -> None:
@@ -87,19 +96,18 @@ def show_pair(
         facts.append(
             "unresolved" if np.isnan(distances[pair]) else f"{distances[pair]:.1f} Å apart"
         )
-    st.markdown(
-        f"**{text.plain(labels[pair[0]])}** and **{text.plain(labels[pair[1]])}**: {', '.join(facts)}"
-    )
+    first, second = (text.plain(labels[index]) for index in pair)
+    st.markdown(f"**{first}** and **{second}**: {', '.join(facts)}")
     couplings = contacts.couplings or (other and other.couplings)
     left, right = st.columns(2)
     with left:
         if couplings:
             figure = figures.coupling_figure(couplings.pair(*pair), target, pair)
-            charts.show_chart(figure, "coupling matrix", height=340)
+            charts.show_chart(figure, "coupling matrix", height=360)
         else:
             st.info("This map has no couplings. Choose GREMLIN or DCA to see them.")
     with right:
-        charts.show_chart(figures.counts_figure(target, pair), "pair counts", height=340)
+        charts.show_chart(figures.counts_figure(target, pair), "pair counts", height=360)
     st.caption(
         "A positive coupling favours two residues together, once all other columns are accounted "
         "for. Click another pair on the map to see it here and select its columns on every page."

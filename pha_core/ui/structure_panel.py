@@ -14,6 +14,7 @@ from pha_core.figures import theme
 from pha_core.figures.molecule import SHADES, UNMAPPED, molecule_scene
 from pha_core.formats.structures import Structure, parse_structure
 from pha_core.ui import jobs, state, text
+from pha_core.ui.contact_panels import PANEL_KEY
 from pha_core.ui.input_panel import upload
 from pha_core.ui.molecule import show_molecule
 from pha_core.workspace import StructureFile
@@ -72,6 +73,7 @@ def show_structure_controls(structure: Structure | None, chain_map: ChainMap | N
 def _receive(data: bytes, name: str) -> None:
     state.task(parse_structure, data).result()  # a bad file must not displace a good one
     state.update(structure=StructureFile(name, data), chain=None)
+    st.session_state.pop(PANEL_KEY, None)  # back to the first panel, which is the 3-D view
 
 
 def show_3d(
@@ -100,7 +102,7 @@ def show_3d(
         shades = jobs.maybe(marking, "Comparing the groups")
     with view:
         shades = np.zeros(target.width) if shades is None else shades
-        show_molecule(molecule_scene(contacts, chain_map, shades, separation, top, pair), 350)
+        show_molecule(molecule_scene(contacts, chain_map, shades, separation, top, pair))
         key = {theme.GOOD: "right pair", theme.BAD: "wrong pair", SHADES[1]: meaning}
         if (chain_map.residues[target.positions] >= 0).sum() < len(chain_map.chain):
             key[UNMAPPED] = "not in the map"

@@ -14,13 +14,12 @@ _LIBRARY = """(function () {{ {} \n}}).call(window);
 export default () => {{ window.dispatchEvent(new Event("pha-3dmol")); }};"""
 
 
-def show_molecule(scene: dict[str, Any], height: int) -> None:
+def show_molecule(scene: dict[str, Any]) -> None:
     """`scene` comes from `figures.molecule.molecule_scene`."""
     # In an element of its own, the library is sent once and not with every change of scene.
     library = st.components.v2.component("pha_3dmol", js=_LIBRARY.format(_asset("3Dmol-min.js")))
     view = st.components.v2.component("pha_molecule", js=_asset("view.js"), isolate_styles=False)
     look = {
-        "height": height,
         "paper": theme.paper(text.is_dark()),
         "ink": theme.ink(text.is_dark()),
     }

@@ -25,9 +25,10 @@ function draw(viewer, data) {
     { predicate: (atom) => data.selected.includes(residue(atom)) },
     { stick: { color: data.highlight, radius: 0.3 } },
   );
-  const rods = viewer.addShape({});
+  const shapes = {};
   for (const { start, end, colour, radius } of data.rods) {
-    rods.addCylinder({ start: point(start), end: point(end), color: colour, radius });
+    shapes[colour] ??= viewer.addShape({ color: colour });
+    shapes[colour].addCylinder({ start: point(start), end: point(end), color: colour, radius });
   }
   const look = { fontSize: 13, fontColor: data.paper, backgroundColor: data.ink, inFront: true };
   viewer.setHoverDuration(100);
@@ -43,7 +44,7 @@ function draw(viewer, data) {
 export default function ({ data, parentElement }) {
   const { frame } = kept;
   frame.className = "pha-molecule";
-  frame.style.cssText = `position: relative; width: 100%; height: ${data.height}px`;
+  frame.style.cssText = `position: relative; width: 100%; height: max(320px, 100vh - 520px)`;
   if (frame.parentNode !== parentElement) parentElement.append(frame);
 
   function show() {
