@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -54,11 +55,9 @@ def on_cluster(
                 if not running:
                     return
                 report("Aligning on the cluster" if threads else "Waiting for a Dask worker")
-                try:
-                    finished = wait(list(running), timeout=1, return_when="FIRST_COMPLETED").done
-                except TimeoutError:
-                    continue
-                for future in finished:
+                with client.as_current(), suppress(TimeoutError):
+                    wait(list(running), timeout=1, return_when="FIRST_COMPLETED")
+                for future in [each for each in running if each.done()]:
                     try:
                         result = future.result()
                     except KilledWorker:

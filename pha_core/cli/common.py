@@ -66,9 +66,8 @@ def with_settings(*groups: tuple[str, ...]) -> Callable[[Command], Command]:
             given = {name: values.pop(name) for name in ("preset", *names)}
             changes = {name: value for name, value in given.items() if value is not None}
             settings = Settings().replace(**changes)
-            command(
-                **values, **{"changes": changes} if "changes" in own else {"settings": settings}
-            )
+            values |= {"changes": changes} if "changes" in own else {"settings": settings}
+            command(**values)
 
         kept = [
             each.replace(kind=each.KEYWORD_ONLY)

@@ -32,7 +32,6 @@ def report(
     headerless: common.HeaderlessOption = None,
 ) -> None:
     """Write every table and figure, with an offline index.html and a methods paragraph."""
-    from pha_core.analysis import Analysis
     from pha_core.formats import parse_alignment, parse_sequences
     from pha_core.formats.labels import read_labels
     from pha_core.formats.structures import parse_structure
@@ -56,9 +55,7 @@ def report(
         with common.naming_the_option():
             workspace = Workspace(source=parse_sequences(data, headerless=headerless), name=name)
     settings = workspace.settings.replace(**changes)
-    before = workspace.analysis(store)
-    keys = {Analysis.distances.task(run).key for run in (before, before.replace(**changes))}
-    if "epsilon" not in changes and len(keys) > 1:  # it was chosen for other distances
+    if "epsilon" not in changes and not settings.measures_like(workspace.settings):
         settings = settings.replace(epsilon=None)
     workspace = workspace.replace(settings=settings, chain=chain or workspace.chain)
     if labels:

@@ -192,7 +192,7 @@ def _results(
         if len(set(labels.tolist()) - {-1}) != found:
             raise ValueError("a cluster is empty")
         silhouettes = unpacker.array(clusters.silhouettes, "f", count)
-        slots = unpacker.array(clusters.colours, "i", found, span=(0, count))
+        slots = unpacker.array(clusters.colours, "i", found, span=(-1, count))
         results[Analysis.clusters] = Clusters(ids, labels, clusters.epsilon, silhouettes, slots)
         if outliers := saved.outliers:
             results[Analysis.outliers] = Outliers(

@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from pha_core import __version__
 from pha_core.analysis import Analysis
-from pha_core.errors import InputError, LimitError, UnavailableError
+from pha_core.errors import LimitError
 from pha_core.formats.tables import safe_name
 from pha_core.formats.text import counted
 from pha_core.methods import describe_clusters, methods_of
@@ -19,7 +19,7 @@ from pha_core.project import save_project
 from pha_core.project.archive import zip_of
 from pha_core.project.provenance import provenance_of
 from pha_core.report.contents import SECTIONS
-from pha_core.report.rendering import TEMPLATES, Rendered, render
+from pha_core.report.rendering import CANNOT_DRAW, TEMPLATES, Rendered, render
 from pha_core.report.script import reproducing_script
 from pha_core.tasks import Store
 from pha_core.views import View
@@ -54,7 +54,7 @@ def _views(workspace: Workspace, run: Analysis) -> list[tuple[str, View]]:
         for lister in listers:
             try:
                 views += [(section, view) for view in lister(workspace, run)]
-            except (InputError, LimitError, UnavailableError) as error:
+            except CANNOT_DRAW as error:
                 views.append((section, View(section, section, "", partial(_raise, error))))
     return views
 
@@ -73,7 +73,7 @@ def build_report(
 ) -> tuple[dict[str, bytes], list[Missing]]:
     """The content of each file by its path, and the views that could not be drawn."""
     run = workspace.analysis(store)
-    run.alignment  # noqa: B018  # without it there is no report, so its refusal is the report's
+    Analysis.alignment.task(run).result()  # if this is refused, so is the whole report
     views, taken = _views(workspace, run), set[str]()
     sections: dict[str, list[Rendered]] = {}
     for done, (section, view) in enumerate(views):

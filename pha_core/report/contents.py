@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from pha_core.alignment.alignment import Alignment
 from pha_core.analysis import Analysis
 from pha_core.figures import alignment_report, clustering_report, contacts_report, family_report
 from pha_core.formats import format_alignment, format_sequences
@@ -63,19 +64,20 @@ def _clusters(workspace: Workspace, run: Analysis) -> list[View]:
     ]
 
 
-def _alignment_files(run: Analysis) -> tuple[Text, ...]:
-    return tuple(Text(f".{each}", format_alignment(run.alignment, each)) for each in FORMAT_NAMES)
+def _alignment_files(run: Analysis) -> tuple[Alignment | Text, ...]:
+    files = (Text(f".{each}", format_alignment(run.alignment, each)) for each in FORMAT_NAMES)
+    return run.alignment, *files
 
 
 def _alignment(workspace: Workspace, run: Analysis) -> list[View]:
-    caption = f"The whole alignment as {', '.join(FORMAT_NAMES.values())}."
-    return [View("alignment", "Alignment files", caption, partial(_alignment_files, run))]
+    caption = f"In input order. The files are {', '.join(FORMAT_NAMES.values())}."
+    return [View("alignment", "The alignment", caption, partial(_alignment_files, run))]
 
 
 SECTIONS: dict[str, tuple[Lister, ...]] = {
     "Input": (_input,),
     "Clusters": (clustering_report.views, _clusters),
-    "Alignment": (alignment_report.views, _alignment),
+    "Alignment": (_alignment, alignment_report.views),
     "Family": (family_report.views,),
     "Contacts": (contacts_report.views,),
 }
