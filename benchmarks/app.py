@@ -18,11 +18,12 @@ import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
+from benchmarks.classroom import PAGES as TOURED
 from benchmarks.visitor import Server, View, Visitor, running_server
 from pha_core.examples import FOLDER
 from pha_core.formats import format_sequences, read_sequences
 
-PAGES = ["sequences", "diagrams", "epsilon", "alignment", "projections", "tree", "logos", "contacts", "share"]
+PAGES = (*TOURED, "contacts", "share")
 REPEATS = 3
 
 

@@ -35,10 +35,11 @@ if workspace.source is None or "replacing" in st.session_state:
     own, examples = st.columns([5, 6], gap="large")
     with own:
         input_panel.show_input()
-        with st.expander(
-            f"Model: ESM-2 {text.plain(workspace.settings.model)}", key="model-choice"
-        ):
-            model_panel.show_model_choice()
+        label = f"Model: ESM-2 {text.plain(workspace.settings.model)}"
+        models = st.expander(label, key="model-choice", on_change="rerun")
+        if models.open:
+            with models:
+                model_panel.show_model_choice()
     with examples:
         input_panel.show_examples()
 else:
