@@ -17,7 +17,7 @@ Method = Literal["PCA", "MDS", "t-SNE", "UMAP"]
 FEWEST: dict[Method, int] = {"PCA": 3, "MDS": 3, "t-SNE": 5, "UMAP": 5}
 NEIGHBOURS = 15
 _TRUSTED_NEIGHBOURS = 10
-_SHEPARD_PAIRS = 1_500
+_SHEPARD_PAIRS = 600
 
 
 @dataclass(frozen=True, eq=False)

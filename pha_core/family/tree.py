@@ -57,11 +57,13 @@ class Tree:
     @cached_property
     def first_places(self) -> Ints:
         """Where each node's leaves begin in the drawing, which puts the smaller clade first."""
-        left, right = self.joins.T
-        swap = self.sizes[left] > self.sizes[right]
-        skipped = np.zeros(len(self.lengths), np.int64)
-        skipped[np.where(swap, left, right)] = self.sizes[np.where(swap, right, left)]
-        return read_only(self._sum_above(skipped))
+        return read_only(self._sum_above(self._skipped))
+
+    @cached_property
+    def walk(self) -> Ints:
+        """When a walk round the whole drawing goes down each node's branch, and back up it."""
+        down = self._sum_above(1 + np.maximum(4 * self._skipped - 2, 0))
+        return read_only(np.column_stack([down, down + 4 * self.sizes - 3]))
 
     @cached_property
     def leaf_order(self) -> Ints:
@@ -129,6 +131,15 @@ class Tree:
                     chosen.append(leaf)
                     clearance = np.minimum(clearance, np.abs(places - places[leaf]))
         return chosen
+
+    @property
+    def _skipped(self) -> Ints:
+        """For each node drawn after its sibling, that sibling's leaves; for the others 0."""
+        left, right = self.joins.T
+        swap = self.sizes[left] > self.sizes[right]
+        skipped = np.zeros(len(self.lengths), np.int64)
+        skipped[np.where(swap, left, right)] = self.sizes[np.where(swap, right, left)]
+        return skipped
 
     def _sum_above(self, per_node: np.ndarray) -> np.ndarray:
         sums, parents = per_node.tolist(), self.parents.tolist()

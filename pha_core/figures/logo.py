@@ -23,7 +23,7 @@ _LOGO_HEIGHT = 44.0
 _LONE_LOGO_HEIGHT = 64.0
 _TITLE_HEIGHT = 18.0
 _AXIS_WIDTH = 30.0
-_LOWEST_VISIBLE = 0.25
+_LOWEST_VISIBLE = 0.4
 
 
 @dataclass(frozen=True, eq=False)

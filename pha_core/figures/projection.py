@@ -39,7 +39,13 @@ def projection_figure(
         figure.update_layout(scene_camera_eye={"x": 1.6, "y": 1.6, "z": 1.1})
     else:
         y_axis = {"title": names[1], "scaleanchor": "x"}
-        figure.update_layout(xaxis_title=names[0], yaxis=y_axis, dragmode="lasso")
+        figure.update_layout(
+            xaxis_title=names[0],
+            yaxis=y_axis,
+            dragmode="lasso",
+            clickmode="event",
+            hovermode="closest",
+        )
     if isinstance(colouring, Shading):
         figure.update_layout(legend={"x": 1, "xanchor": "right"})
     size = 10 if len(ids) <= 100 else 7 if len(ids) <= 600 else 5

@@ -12,6 +12,7 @@ from pha_core.family.tree import Tree
 from pha_core.figures import theme
 from pha_core.figures.drawing import INK, Box, Drawing, Line, Text, text_width
 from pha_core.figures.logo import COLOURS, COLUMN_WIDTH, MARGIN, LogoStack, is_scattered
+from pha_core.figures.tree import SUPPORT_SHOWN_FROM
 from pha_core.formats.text import shorten
 from pha_core.grouping import Grouping
 
@@ -105,7 +106,7 @@ def _add_tree(drawing: Drawing, tree: Tree, slots: Ints, top: float, units: str)
             )
         drawing.lines.append(Line(xs[parent], ys[parent], xs[parent], ys[node], colour, 1))
         drawing.lines.append(Line(xs[parent], ys[node], xs[node], ys[node], colour, 1))
-        if tree.support is not None and tree.support[node] >= 0.5:
+        if tree.support is not None and tree.support[node] >= SUPPORT_SHOWN_FROM:
             percent = f"{100 * tree.support[node]:.0f}"
             drawing.texts.append(Text(xs[node] - 1.5, ys[node] - 2, percent, 5.5, "end"))
     step, y = float(f"{deepest / 4:.1g}"), top + len(tree) * _ROW_HEIGHT + 8

@@ -38,13 +38,18 @@ def tree_figure(
         _branches(tree, np.flatnonzero(shades == shade), radial, theme.group_colour(shade), named)
         for shade in np.unique(shades).tolist()
     ]
-    traces.append(_forks(tree, points[count:], named))
+    traces.append(_forks(tree, points, named))
     traces += point_traces(tree.ids, points[:count], grouping, selected, 8 if named else 4)
     deepest, names = float(tree.depths.max()) or 1.0, [shorten(name) for name in tree.ids]
     longest = max(map(len, names)) if named else 0
     hidden = {"visible": False}
     # With a selection tool in hand, Streamlit would ignore clicks on forks.
-    layout: dict[str, Any] = {"dragmode": "zoom", "legend_title": theme.escape(grouping.title)}
+    layout: dict[str, Any] = {
+        "dragmode": "zoom",
+        "clickmode": "event+select",
+        "hovermode": "closest",
+        "legend_title": theme.escape(grouping.title),
+    }
     if radial:
         height = 700 if count > 30 else 520
         reach = deepest / max(1 - (20 + 13 * longest) / height, 0.3)
@@ -87,18 +92,23 @@ def _place(tree: Tree, depths: Floats, places: Floats, radial: bool) -> Floats:
 
 
 def _branches(tree: Tree, nodes: Ints, radial: bool, colour: str, thick: bool) -> Trace:
-    """From each parent, across or round to the child's place, then out to the child."""
-    parents = tree.parents[nodes]
-    start, span = tree.places[parents], tree.places[nodes] - tree.places[parents]
+    """Each branch is traced down and back, because a browser pays for every lift of the pen."""
+    nodes = nodes[nodes != tree.root]
+    order = np.argsort(tree.walk[nodes].ravel())
+    children, down = nodes[order // 2], order % 2 == 0
+    parents = tree.parents[children]
+    lifts = np.where(down, children, parents) != np.roll(np.where(down, parents, children), -1)
+    start, span = tree.places[parents], tree.places[children] - tree.places[parents]
     steps = 1 + (np.abs(span) / len(tree) * _STEPS_PER_TURN * radial).astype(int)
-    # Each branch has `steps + 1` points across, one at the child and one that lifts the pen.
-    owner = np.repeat(np.arange(len(nodes)), steps + 3)
-    step = np.arange(len(owner)) - offsets_of(steps + 3)[owner]
-    places = start[owner] + span[owner] * np.minimum(step / steps[owner], 1)
-    depths = tree.depths[np.where(step > steps[owner], nodes[owner], parents[owner])]
-    depths[step == steps[owner] + 2] = np.nan
+    # Going down, there are `steps + 1` points across or round, then one out at the child.
+    owner = np.repeat(np.arange(len(children)), steps + 2 + lifts)
+    counted, steps = np.arange(len(owner)) - offsets_of(steps + 2 + lifts)[owner], steps[owner]
+    step = np.where(down[owner], counted, steps + 1 - counted)
+    places = start[owner] + span[owner] * np.minimum(step / steps, 1)
+    depths = tree.depths[np.where(step > steps, children[owner], parents[owner])]
+    depths[counted == steps + 2] = np.nan
     x, y = _place(tree, depths, places, radial).T
-    return _lines(x, y, colour, 1.6 if thick else 0.9)
+    return _lines(x, y, colour, 1.5 if thick else 0.9)
 
 
 def _guides(tree: Tree) -> Trace:
@@ -110,25 +120,27 @@ def _guides(tree: Tree) -> Trace:
 
 
 def _lines(x: Floats, y: Floats, colour: str, width: float) -> Trace:
-    line = {"color": colour, "width": width}
+    line = {"color": colour, "width": width, "simplify": False}
     return {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False}
 
 
-def _forks(tree: Tree, points: Floats, labelled: bool) -> Trace:
-    sizes = tree.sizes[len(tree) :].tolist()
-    support = np.full(len(sizes), np.nan) if tree.support is None else tree.support[len(tree) :]
-    notes = ["" if np.isnan(share) else f"<br>Support {share:.0%}" for share in support.tolist()]
-    shown = (support >= SUPPORT_SHOWN_FROM) & (labelled | (np.array(sizes) > len(tree) / 40))
-    percents = [f"{100 * each:.0f}" if on else "" for each, on in zip(support, shown, strict=True)]
-    return _texts(points, percents, "top left", 9) | {
+def _forks(tree: Tree, points: Floats, named: bool) -> Trace:
+    """In a crowded tree, only the forks of large clades."""
+    nodes = np.flatnonzero(tree.sizes > (1 if named else len(tree) / 60))
+    support = np.full(len(nodes), np.nan) if tree.support is None else tree.support[nodes]
+    percents = [f"{100 * share:.0f}" if share >= SUPPORT_SHOWN_FROM else "" for share in support]
+    notes = [
+        f"Click to select {size:,} sequences"
+        + ("" if np.isnan(share) else f"<br>Support {share:.0%}")
+        for size, share in zip(tree.sizes[nodes], support, strict=True)
+    ]
+    return _texts(points[nodes], percents, "top left", 9) | {
         "mode": "markers" if tree.support is None else "markers+text",
-        "marker": {"size": 4 if labelled else 1, "color": theme.MUTED},
+        "marker": {"size": 4, "color": theme.MUTED},
         "unselected": {"marker": {"opacity": 1}},
-        "customdata": list(range(len(tree), tree.root + 1)),
+        "customdata": nodes.tolist(),
         "hoverinfo": "text",
-        "hovertext": np.array(
-            [f"Click to select {a:,} sequences{b}" for a, b in zip(sizes, notes, strict=True)]
-        ),
+        "hovertext": np.array(notes),
     }
 
 

@@ -16,7 +16,7 @@ svg { display: block; width: 100%; color: var(--st-text-color); user-select: non
 _JS = """
 export default function ({ data, parentElement, setTriggerValue }) {
   const holder = parentElement.querySelector("div");
-  holder.innerHTML = data.svg;
+  if (holder.drawn !== data.svg) holder.innerHTML = holder.drawn = data.svg;
   holder.style.maxWidth = `${data.width}px`;
   holder.className = data.clickable ? "clickable" : "";
   holder.onclick = ({ target }) => {

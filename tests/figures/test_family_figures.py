@@ -1,4 +1,5 @@
 import io
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -124,6 +125,24 @@ def test_leaves_are_drawn_at_their_depth_in_their_colour(radial):
     assert np.allclose(depths, tree.depths[12:24], atol=1e-5)
     assert set(picked_leaves(tree, [tree.root])) == set(tree.ids)
     assert picked_leaves(tree, ["s3", tree.root]) == ("s3",)
+
+
+def test_the_lines_are_exactly_the_branches():
+    alignment, labels, _ = planted_family()
+    tree = phylogeny(alignment).tree
+    figure = tree_figure(tree, grouped(alignment, np.random.default_rng(0).permutation(labels)))
+
+    def strokes(x, y):
+        points = [tuple(point) for point in np.float32([x, y]).T.tolist()]
+        pairs = (frozenset(pair) for pair in pairwise(points) if not np.isnan(pair).any())
+        return {pair for pair in pairs if len(pair) == 2}
+
+    drawn = [strokes(trace.x, trace.y) for trace in figure.data if trace.mode == "lines"]
+    branches = [
+        strokes(tree.depths[[parent, parent, node]], tree.places[[parent, node, node]])
+        for node, parent in enumerate(tree.parents)
+    ]
+    assert set().union(*drawn) == set().union(*branches)
 
 
 def test_every_sequence_is_drawn_once_however_it_is_coloured():
