@@ -54,7 +54,7 @@ def open_alignment(page: Page, url: str, size: int) -> float:
     page.goto(url)
     upload = {"name": "random.afa", "mimeType": "text/plain", "buffer": random_alignment(size)}
     page.locator("input[type=file]").first.set_input_files(upload)  # type: ignore[arg-type]
-    page.get_by_text("your alignment", exact=False).first.wait_for()
+    page.get_by_test_id("stSidebar").get_by_text(f"{size:,} sequences").wait_for()
     started = time.perf_counter()
     page.get_by_test_id("stTopNavLink").filter(has_text="Alignment", visible=True).click()
     page.get_by_text(f"{size:,} rows, {size:,} columns").wait_for()

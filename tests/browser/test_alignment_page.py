@@ -159,7 +159,7 @@ def test_a_kept_alignment_scrolls_sharply_and_keeps_its_place(new_visitor):
     data = random_alignment(150).replace(b">row140\n", f">{HOSTILE}\n".encode())
     alignment = parse_alignment(data)
     upload(app.open(), "kept.afa", data)
-    expect(app.sidebar).to_contain_text("your alignment")
+    expect(app.sidebar).to_contain_text("150 sequences")
     app.go("Alignment").choose("Group and colour by", "Nothing")
     viewer = Viewer(app)
     assert (
