@@ -32,9 +32,7 @@ def lesson_title(path: Path) -> str:
 
 def main() -> None:
     pages = [
-        st.Page(PAGES / f"{name}.py", title=title, url_path=name)
-        for name, title in TITLES.items()
-        if (PAGES / f"{name}.py").exists()
+        st.Page(PAGES / f"{name}.py", title=title, url_path=name) for name, title in TITLES.items()
     ]
     lessons = [
         st.Page(path, title=lesson_title(path), url_path=path.stem.partition("_")[2])

@@ -9,6 +9,7 @@ from pha_core.settings import Settings
 
 def warm_up(settings: Settings) -> None:
     """Load the model and the kernels by analysing a few short sequences. Downloads nothing."""
+    from pha_core.coevolution.methods import predict_contacts
     from pha_core.family.conservation import profile
     from pha_core.family.phylogeny import phylogeny
     from pha_core.family.weights import sequence_weights
@@ -18,9 +19,12 @@ def warm_up(settings: Settings) -> None:
         run = Analysis(open_example("fifteen").sequences, settings)
         _ = run.embedder.encoder, run.alignment
     rows = open_example("ras").analysis().alignment.select_rows(range(10))
-    _ = Analysis(rows, distance="identity").clusters, phylogeny(rows)
+    kept = Analysis(rows, distance="identity")
+    _ = kept.clusters, phylogeny(rows)
     profile(rows.codes, sequence_weights(rows.codes))
     letter_outline("A")
+    for method in ("gremlin", "dca", "mi"):
+        predict_contacts(kept, method, columns=range(12))
 
 
 def prepare(settings: Settings) -> None:
@@ -33,5 +37,6 @@ def prepare(settings: Settings) -> None:
         if not workspace.keeps_alignment:
             run = Analysis(workspace.sequences, workspace.settings if example.preset else settings)
             Analysis.alignment.task(run).result()
-    # A report holds every view, so it compiles all the code that the pages use.
+    warm_up(settings)
+    # A report holds every page's views, so it compiles the rest, UMAP included.
     report_zip(open_example("cytochromes").replace(settings=settings))

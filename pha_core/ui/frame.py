@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pha_core import links
+from pha_core import __version__, links
 from pha_core.errors import PhaError
 from pha_core.preparation import warm_up
 from pha_core.settings import Settings
@@ -17,11 +17,17 @@ ASSETS = Path(__file__).parent / "assets"
 _STYLE = f"<style>{(ASSETS / 'page.css').read_text('utf-8')}</style>"
 _LARGE_TEXT = f"<style>{(ASSETS / 'large_text.css').read_text('utf-8')}</style>"
 _SCRIPT = f"<script>{(ASSETS / 'page.js').read_text('utf-8')}</script>"
+_ABOUT = f"**Persistent Homology Alignment** {__version__}. Free software under the MIT licence."
 _cold = threading.Lock()  # taken for good by the first page that is drawn
 
 
 def begin_page(page: str) -> None:
-    st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=260)
+    st.set_page_config(
+        page_icon=str(ASSETS / "icon.svg"),
+        layout="wide",
+        initial_sidebar_state=260,
+        menu_items={"About": _ABOUT},
+    )
     st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
     if visit.arrive():
         state.guarded(lambda: state.load(links.follow_link(st.query_params)))()

@@ -12,6 +12,7 @@ from pha_core.formats import format_sequences
 from pha_core.formats.cleaning import renamed
 from pha_core.formats.tables import format_id_map
 from pha_core.formats.text import counted
+from pha_core.limits import check_alignable
 from pha_core.sequences import Sequences
 from pha_core.settings import Settings
 from pha_core.ui import state, text
@@ -34,8 +35,10 @@ def show_summary() -> None:
             st.metric("Columns as loaded", f"{workspace.source.width:,}", width="content")
     if notices := workspace.sequences.notices:
         lines = [text.plain(notice) for notice in notices]
-        body = lines[0] if len(lines) == 1 else "\n".join(f"- {line}" for line in lines)
-        st.warning(body, icon=":material/edit_note:")
+        st.warning("\n- ".join(["**About this input**", *lines]), icon=":material/edit_note:")
+    if not workspace.keeps_alignment:
+        with text.explained():
+            check_alignable(len(lengths))
     if workspace.example:
         st.caption(f"{EXAMPLES[workspace.example].credit}.")
     elif not notices:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
+from typing import Any
 from urllib.parse import urlencode, urljoin
 
 import streamlit as st
@@ -18,7 +19,7 @@ from pha_core.ui import jobs, state, text
 from pha_core.ui.input_panel import upload
 from pha_core.workspace import Workspace
 
-_RESULTS: dict[str, Stage[object]] = {
+_RESULTS: dict[str, Stage[Any]] = {
     "distances": Analysis.distances,
     "clusters": Analysis.clusters,
     "alignment": Analysis.alignment,
