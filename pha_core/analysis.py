@@ -144,7 +144,7 @@ class Analysis:
     @stage(distances, "min_samples")
     def sweep(self) -> Sweep:
         """Cluster count, noise and silhouette at every epsilon, with the ranked gaps."""
-        return sweep_epsilon(self.distances, self.settings.min_samples)
+        return self._sweep_of(self.distances)
 
     @stage(sweep, "epsilon", "clusterer", "cluster_count")
     def clusters(self) -> Clusters:
@@ -159,9 +159,8 @@ class Analysis:
     @stage(distances, "min_samples")
     def neighbour_graph(self) -> NeighbourGraph:
         """The chosen distance to a few neighbours of each sequence; its cost grows linearly."""
-        min_samples = self.settings.min_samples
-        candidates = nearest_neighbours(self.embeddings, max(NEIGHBOURS, min_samples))
-        return build_graph(self.sequences, self._measure(), candidates, min_samples)
+        candidates = nearest_neighbours(self.embeddings, max(NEIGHBOURS, self.settings.min_samples))
+        return build_graph(self.sequences, self._measure(), candidates, self._sweep_of)
 
     @stage(clusters)
     def coarse_clusters(self) -> CoarseClusters:
@@ -202,6 +201,10 @@ class Analysis:
         return self.store.get_or_compute(
             key, lambda: frechet_mean(list(map(diagrams.result().__getitem__, rows)))
         )
+
+    def _sweep_of(self, distances: DistanceMatrix) -> Sweep:
+        related = measures.RELATED_WITHIN.get(self.settings.distance)
+        return sweep_epsilon(distances, self.settings.min_samples, related)
 
     def _outliers(self, labels: Ints, from_medoid: Callable[[Ints], Floats]) -> Outliers:
         ids = self.sequences.ids

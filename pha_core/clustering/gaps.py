@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pha_core.arrays import Floats, Ints
+from pha_core.clustering.hierarchy import Hierarchy
 
 MOST_GAPS = 5
+CLEAR_SILHOUETTE = 0.25  # the usual line below which a clustering shows no substantial structure
+CHANCE_SILHOUETTE = 0.1  # about the most that unrelated sequences reach
 
 
 @dataclass(frozen=True)
@@ -20,19 +23,76 @@ class Gap:
 
     @property
     def epsilon(self) -> float:
-        """The middle, where rounding cannot tip a merge."""
-        return (self.low + self.high) / 2
+        """The middle, in as few digits as keep it there, so that it can be typed again."""
+        middle, slack = (self.low + self.high) / 2, (self.high - self.low) / 4
+        rounded = (float(f"{middle:.{digits}g}") for digits in range(3, 18))
+        return next(each for each in rounded if abs(each - middle) <= slack)
+
+    @property
+    def clear(self) -> bool:
+        return (self.silhouette or 0) >= CLEAR_SILHOUETTE
 
 
-def rank_gaps(bounds: Floats, counts: Ints, silhouettes: Floats) -> tuple[Gap, ...]:
-    lows, highs = bounds[:-1], bounds[1:]
-    scores = np.nan_to_num(silhouettes * ((highs - lows) / highs) ** 0.1, nan=0)
+def gap_scores(hierarchy: Hierarchy, bounds: Floats, silhouettes: Floats) -> Floats:
+    """The silhouette alone is fond of splitting off one stray, or of a few very tight pairs.
+
+    So it is weighed by the share of pairs in which neither sequence is alone, by the share of pairs
+    that are kept apart, and by the gap's relative width. None of them depends on the scale.
+    """
+    count, children = len(hierarchy), hierarchy.children
+    merged = np.searchsorted(hierarchy.heights, bounds[:-1], "right")
+    sizes = np.concatenate([np.ones(count), hierarchy.merges[:, 3]])
+
+    def share(per_merge: Floats | Ints, total: int) -> Floats:
+        return np.asarray(np.concatenate([[0], per_merge.cumsum()])[merged] / total)
+
+    in_company = share((children < count).sum(axis=1), count) ** 2
+    apart = 1 - share(sizes[children].prod(axis=1), max(count * (count - 1) // 2, 1))
+    widths = np.diff(bounds) / bounds[1:]
+    return np.asarray(np.nan_to_num(silhouettes) * in_company * np.sqrt(apart) * (1 + widths))
+
+
+def rank_gaps(
+    bounds: Floats, counts: Ints, silhouettes: Floats, scores: Floats, related: float | None
+) -> tuple[Gap, ...]:
+    """The suggested gap, then the others by score times width.
+
+    Where no clustering beats chance, the suggestion joins the sequences within `related` of each
+    other, if the distance has such a level, and all of them if nothing scores at all.
+    """
+    best = int(scores.argmax())
+    if related is not None and not silhouettes[best] >= CHANCE_SILHOUETTE:
+        best = int(np.searchsorted(bounds[:-1], related, "right")) - 1
+    elif scores[best] <= 0:
+        best = len(scores) - 1
+    others = [k for k in np.argsort(-scores * np.diff(bounds), kind="stable") if scores[k] > 0]
     return tuple(
         Gap(
-            float(lows[k]),
-            float(highs[k]),
+            float(bounds[k]),
+            float(bounds[k + 1]),
             int(counts[k]),
             None if np.isnan(silhouettes[k]) else float(silhouettes[k]),
         )
-        for k in np.argsort(-scores, kind="stable")[:MOST_GAPS]
+        for k in list(dict.fromkeys([best, *others]))[:MOST_GAPS]
     )
+
+
+def advise(suggested: Gap, hierarchy: Hierarchy) -> str:
+    """What the suggestion is worth, in a sentence or two."""
+    count, clusters = len(hierarchy), suggested.cluster_count
+    if np.isinf(hierarchy.joins).all():
+        return "min_samples is larger than the number of sequences, so all are noise."
+    if count == 1:
+        return "There is only one sequence, so there is no gap to choose."
+    if not hierarchy.heights.any():
+        return "This distance cannot tell the sequences apart: they are one cluster at any epsilon."
+    start = f"The suggested epsilon, {suggested.epsilon:.10g},"
+    if suggested.clear:
+        return f"{start} lies in a gap with {clusters:,} well separated clusters."
+    if suggested.low < hierarchy.heights[0]:
+        outcome = "keeps every sequence apart, because none is close to another"
+    elif suggested.low == hierarchy.heights[-1]:
+        outcome = "keeps all sequences in one cluster"
+    else:
+        outcome = "gives clusters that are only weakly separated"
+    return f"There is no clear gap. {start} {outcome}."

@@ -4,16 +4,17 @@ Every edge is a true distance, so sequences are only ever together if DBSCAN on 
 join them; a link that the graph lacks can leave a cluster in pieces.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from pha_core.arrays import Bools, Floats, Ints, read_only
 from pha_core.clustering.hierarchy import NOISE, components, number_by_appearance
-from pha_core.clustering.sweep import Sweep, sweep_epsilon
+from pha_core.clustering.sweep import Sweep
 from pha_core.compute import thread_map
 from pha_core.sequences import Sequences
-from pha_core.topology.distance_matrix import all_pairs, first_copies
+from pha_core.topology.distance_matrix import DistanceMatrix, all_pairs, first_copies
 from pha_core.topology.measures import Measure
 from pha_core.topology.recurrence import LANES
 
@@ -58,7 +59,10 @@ def spread_over(rows: Ints, count: int) -> Ints:
 
 
 def build_graph(
-    sequences: Sequences, measure: Measure, candidates: Ints, min_samples: int
+    sequences: Sequences,
+    measure: Measure,
+    candidates: Ints,
+    sweep_of: Callable[[DistanceMatrix], Sweep],
 ) -> NeighbourGraph:
     """`candidates` has a row of likely neighbours for each sequence."""
     count, originals = len(sequences), first_copies(sequences)
@@ -79,7 +83,7 @@ def build_graph(
     pairs = np.sort(np.column_stack([np.concatenate(sources), np.concatenate(targets)]), axis=1)
     kept = np.unique(pairs[:, 0] * count + pairs[:, 1], return_index=True)[1]
     kept = kept[pairs[kept, 0] != pairs[kept, 1]]
-    sweep = sweep_epsilon(among, min_samples)
+    sweep = sweep_of(among)
     return NeighbourGraph(count, read_only(pairs[kept]), read_only(lengths[kept]), sweep)
 
 

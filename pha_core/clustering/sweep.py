@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pha_core.arrays import Floats, Ints, read_only
-from pha_core.clustering.gaps import Gap, rank_gaps
+from pha_core.clustering.gaps import Gap, advise, gap_scores, rank_gaps
 from pha_core.clustering.hierarchy import Hierarchy, build_hierarchy
 from pha_core.clustering.silhouette import silhouette_curve
 from pha_core.topology.distance_matrix import DistanceMatrix
@@ -27,8 +27,6 @@ class Sweep:
     noise_counts: Ints
     silhouettes: Floats
     gaps: tuple[Gap, ...]
-    clear: bool
-    advice: str
 
     def __repr__(self) -> str:
         return f"<Sweep: {self.advice}>"
@@ -37,8 +35,19 @@ class Sweep:
     def suggested(self) -> float:
         return self.gaps[0].epsilon
 
+    @property
+    def clear(self) -> bool:
+        return self.gaps[0].clear
 
-def sweep_epsilon(distances: DistanceMatrix, min_samples: int = 1) -> Sweep:
+    @property
+    def advice(self) -> str:
+        return advise(self.gaps[0], self.hierarchy)
+
+
+def sweep_epsilon(
+    distances: DistanceMatrix, min_samples: int = 1, related: float | None = None
+) -> Sweep:
+    """`related` is a distance within which sequences are surely kin, if there is one."""
     hierarchy = build_hierarchy(distances, min_samples)
     changes = np.concatenate([[0], hierarchy.heights, hierarchy.joins])
     epsilons = np.unique(changes[np.isfinite(changes)])
@@ -46,7 +55,8 @@ def sweep_epsilon(distances: DistanceMatrix, min_samples: int = 1) -> Sweep:
     counts = np.maximum(members - np.searchsorted(hierarchy.heights, epsilons, "right"), 0)
     silhouettes = silhouette_curve(distances, hierarchy, epsilons)
     top = float(epsilons[-1] * 1.08) or 1.0
-    gaps = rank_gaps(np.append(epsilons, top), counts, silhouettes)
+    bounds = np.append(epsilons, top)
+    scores = gap_scores(hierarchy, bounds, silhouettes)
     return Sweep(
         distances.ids,
         hierarchy,
@@ -55,7 +65,5 @@ def sweep_epsilon(distances: DistanceMatrix, min_samples: int = 1) -> Sweep:
         read_only(counts),
         read_only(len(distances) - members),
         silhouettes,
-        gaps,
-        True,
-        f"The suggested epsilon is {gaps[0].epsilon:.3g}.",
+        rank_gaps(bounds, counts, silhouettes, scores, related),
     )

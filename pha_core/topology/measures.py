@@ -14,18 +14,26 @@ from pha_core.topology.wasserstein import optimal_matching, to_diagonal
 Measure = Callable[[Ints, Ints], Floats]
 """Rows by columns, for at most `recurrence.LANES` columns."""
 
+RUN_COST = 0.5  # of each break in a labelled matching; an unmatched residue costs about 1
+# Unrelated proteins seldom come this close. The other distances have no fixed scale.
+RELATED_WITHIN = {"labelled": 0.6, "identity": 0.7}
+
 
 def labelled(embeddings: Embeddings) -> Measure:
-    """H0 bars matched in chain order, as a share of the cost of matching none of them."""
-    # A lone residue has no edge; any length will do, since the cost is a share.
-    bars = np.where(np.repeat(np.diff(embeddings.offsets) == 1, np.diff(embeddings.offsets)), 1, 0)
-    bars = (bars + embeddings.bars).astype(np.float32)
-    chains = Chains(embeddings.offsets, bars, bars / 2, labels=embeddings.features)
-    unmatched = np.add.reduceat(chains.skips, embeddings.offsets[:-1], dtype=np.float64)
+    """H0 bars matched in chain order, as a share of the cost of matching none of them.
+
+    Each protein's bars are scaled to a mean square of 1, so costs are in residues for any model.
+    """
+    offsets, lengths = embeddings.offsets, np.diff(embeddings.offsets)
+    squares = np.square(embeddings.bars) + 1e-12  # a lone residue has a bar of no length
+    squares /= np.repeat(np.add.reduceat(squares, offsets[:-1]) / lengths, lengths)
+    squares = squares.astype(np.float32)
+    chains = Chains(offsets, np.sqrt(squares), squares, 2.0, embeddings.features, RUN_COST)
 
     def measure(rows: Ints, columns: Ints) -> Floats:
-        nothing = np.maximum(unmatched[rows, None] + unmatched[columns], 1e-12)
-        return np.clip(chains.matching_costs(rows, columns) / nothing, 0, 1)
+        # The first run is free, so that a protein is at 0 from itself.
+        costs = chains.matching_costs(rows, columns) - RUN_COST
+        return np.clip(costs / (lengths[rows, None] + lengths[columns] - RUN_COST), 0, 1)
 
     return measure
 

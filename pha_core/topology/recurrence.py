@@ -22,9 +22,9 @@ MISMATCH = 0.0
 class Chains:
     """Concatenated chains; chain `i` owns `offsets[i]:offsets[i + 1]`.
 
-    Skipping an element costs its entry in `skips`. Matching values `a` and `b` costs
-    `|a - b| ** order`, or 1 for any difference when `order` is `MISMATCH`. With unit vectors as
-    `labels`, it costs `|a - b| + (1 - cosine) * (a + b) / 2`.
+    Skipping an element costs its entry in `skips`, and each unbroken run of matches costs
+    `opening`. Matching values `a` and `b` costs `|a - b| ** order`, or 1 for any difference when
+    `order` is `MISMATCH`. With unit vectors `u` and `v` as `labels`, it costs `|a u - b v| ** 2`.
     """
 
     offsets: Ints
@@ -32,6 +32,7 @@ class Chains:
     skips: Floats
     order: float = 1.0
     labels: Floats | None = None
+    opening: float = 0.0
 
     def matching_costs(self, rows: Ints, columns: Ints) -> Floats:
         """Rows by columns, for at most `LANES` columns."""
@@ -42,7 +43,7 @@ class Chains:
         if self.labels is not None:
             theirs = self._interleave(self.labels, columns).reshape(values.size, -1)
             multiply = multiplier(theirs, chunk, len(elements))
-        state, costs = start.copy(), np.tile(start[-LANES:], (len(rows), 1))
+        state, costs = (start.copy(), start.copy()), np.tile(start[-LANES:], (len(rows), 1))
         for first in range(0, len(elements), chunk):
             part = slice(first, first + chunk)
             own = elements[part]
@@ -50,7 +51,7 @@ class Chains:
             _advance(
                 (self.values[own], self.skips[own], cosines, places[part] == 0),
                 (values.ravel(), skips.ravel(), start),
-                self.order,
+                (self.order, values.dtype.type(self.opening)),
                 state,
                 owners[part],
                 costs,
@@ -76,41 +77,46 @@ class Chains:
 def _advance(
     rows: tuple[Floats, Floats, Floats, Bools],
     columns: tuple[Floats, Floats, Floats],
-    order: float,
-    state: Floats,
+    prices: tuple[float, float],
+    last_row: tuple[Floats, Floats],
     owners: Ints,
     costs: Floats,
 ) -> None:
-    """Take `state`, the last row of the table, through more rows, noting each chain's cost."""
+    """Take the table through more rows, noting each chain's cost.
+
+    `state` is the least cost of reaching each cell, and `ready` that of reaching it in a run.
+    """
+    (order, opening), (state, ready) = prices, last_row
     own_values, own_skips, cosines, opens = rows
     values, skips, start = columns
-    one, half = np.float32(1), np.float32(0.5)
     entry = np.empty_like(values)
     for row in range(len(own_values)):
         if opens[row]:
             for cell in range(len(state)):
-                state[cell] = start[cell]
+                state[cell], ready[cell] = start[cell], start[cell] + opening
         own, skip = own_values[row], own_skips[row]
         if len(cosines):
             for cell in range(len(values)):
-                unlike = (one - cosines[row, cell]) * (own + values[cell]) * half
-                entry[cell] = state[cell] + abs(own - values[cell]) + unlike
+                shared = (own + own) * cosines[row, cell]
+                entry[cell] = ready[cell] + (own * own + (values[cell] - shared) * values[cell])
         elif order == 1:
             for cell in range(len(values)):
-                entry[cell] = state[cell] + abs(own - values[cell])
+                entry[cell] = ready[cell] + abs(own - values[cell])
         elif order == 2:
             for cell in range(len(values)):
-                entry[cell] = state[cell] + (own - values[cell]) ** 2
+                entry[cell] = ready[cell] + (own - values[cell]) ** 2
         elif order == MISMATCH:
             for cell in range(len(values)):
-                entry[cell] = state[cell] + np.float32(own != values[cell])
+                entry[cell] = ready[cell] + np.float32(own != values[cell])
         else:
             for cell in range(len(values)):
-                entry[cell] = state[cell] + abs(own - values[cell]) ** order
+                entry[cell] = ready[cell] + abs(own - values[cell]) ** order
         for lane in range(LANES):
             state[lane] += skip
+            ready[lane] += skip
         for cell in range(len(values)):
             above = min(entry[cell], state[cell + LANES] + skip)
-            state[cell + LANES] = min(above, state[cell] + skips[cell])
+            best = min(above, state[cell] + skips[cell])
+            state[cell + LANES], ready[cell + LANES] = best, min(entry[cell], best + opening)
         for lane in range(LANES):
             costs[owners[row], lane] = state[len(values) + lane]

@@ -6,6 +6,7 @@ from Bio.Align import PairwiseAligner
 from gudhi.wasserstein import wasserstein_distance
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 
 from pha_core import Analysis, read_sequences
 from pha_core.errors import InputError, LimitError
@@ -76,15 +77,19 @@ def test_diagrams_that_stall_approximate_solvers():
 
 
 def labelled_by_hand(embeddings, first, second):
-    a, b = (embeddings.bars[embeddings.span(row)] for row in (first, second))
-    x, y = (embeddings.features[embeddings.span(row)].astype(float) for row in (first, second))
-    matches = np.abs(a[:, None] - b) + (1 - x @ y.T) * (a[:, None] + b) / 2
-    costs = np.concatenate([[0], np.cumsum(b / 2)])
-    for i in range(len(a)):
-        above, costs = costs, costs + a[i] / 2
-        for j in range(len(b)):
-            costs[j + 1] = min(costs[j + 1], above[j] + matches[i, j], costs[j] + b[j] / 2)
-    return costs[-1] / ((a.sum() + b.sum()) / 2)
+    def arrows(row):
+        bars = embeddings.bars[embeddings.span(row)]
+        return embeddings.features[embeddings.span(row)] * (bars / np.mean(bars**2) ** 0.5)[:, None]
+
+    a, b = arrows(first), arrows(second)
+    # What matching two arrows saves over leaving both out.
+    savings = (a**2).sum(axis=1)[:, None] + (b**2).sum(axis=1) - cdist(a, b, "sqeuclidean")
+    best, in_run = np.zeros((2, len(a) + 1, len(b) + 1))
+    in_run -= np.inf
+    for i, j in np.ndindex(savings.shape):
+        in_run[i + 1, j + 1] = max(in_run[i, j], best[i, j] - measures.RUN_COST) + savings[i, j]
+        best[i + 1, j + 1] = max(in_run[i + 1, j + 1], best[i, j + 1], best[i + 1, j])
+    return 1 - best[-1, -1] / (len(a) + len(b) - measures.RUN_COST)
 
 
 @pytest.mark.parametrize("pair", [(0, 1), (3, 44), (10, 30), (20, 21), (43, 44)])

@@ -1,0 +1,141 @@
+"""Clustering accuracy against known superfamilies, and the speed of distances and epsilon.
+
+    python -m benchmarks.clusters DATA_FOLDER [--model 35M] [--parts PART ...]
+
+DATA_FOLDER holds `clusters/*.fa`, where a header's second word is the true superfamily, and
+`large/*.fa`. Embeddings go to a temporary cache, so none is recalled from an earlier run.
+"""
+
+import argparse
+import os
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.visitor import Visitor, running_server
+from pha_core import Analysis, Sequences, read_sequences
+from pha_core.clustering.agreement import adjusted_rand, length_correlation
+from pha_core.formats import format_sequences
+from pha_core.settings import CHOICES
+
+_HERA_PAIRS = 300
+_MOVES = 15
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def first_of(path: Path, count: int) -> Sequences:
+    sequences = read_sequences(path)
+    return sequences.select(range(min(count, len(sequences))))
+
+
+def scores(run: Analysis) -> list[float]:
+    names = [header.split()[1] for header in run.sequences.headers]
+    truth, sweep = np.unique(names, return_inverse=True)[1], run.sweep
+    nearest = (run.distances.values + np.diag(np.full(len(truth), np.inf))).argmin(axis=1)
+    steps = [adjusted_rand(sweep.hierarchy.labels_at(each), truth) for each in sweep.epsilons]
+    return [
+        adjusted_rand(run.clusters.labels, truth),
+        steps[np.nanargmax(sweep.silhouettes)],
+        max(steps),
+        np.mean(truth[nearest] == truth),
+        length_correlation(run.distances, run.sequences.lengths) or 0.0,
+    ]
+
+
+def accuracy(folder: Path, model: str) -> None:
+    paths = sorted(folder.glob("clusters/*.fa"))
+    runs = [Analysis(read_sequences(path), model=model) for path in paths]
+    print("distance     ARI: suggested  best silhouette  best epsilon  nearest right  length")
+    for distance in CHOICES["distance"]:
+        table = np.array([scores(run.replace(distance=distance)) for run in runs])
+        print("{:<12}{:15.3f}{:17.3f}{:14.3f}{:15.3f}{:8.2f}".format(distance, *table.mean(axis=0)))
+        if distance == runs[0].settings.distance:
+            print("  each set: " + " ".join(f"{each:.2f}" for each in table[:, 0]))
+
+
+def h0(folder: Path, model: str) -> None:
+    """The product never calls hera, which can hang; these real, distinct diagrams are safe."""
+    from gudhi.hera import wasserstein_distance
+
+    run = Analysis(read_sequences(min(folder.glob("clusters/*.fa"))), model=model)
+    _ = run.replace(distance="wasserstein", norm=1).distances  # embeds and compiles
+    ours = seconds(lambda: run.replace(distance="wasserstein").distances)
+    pairs = list(combinations(run.diagrams, 2))
+    sample = pairs[:: len(pairs) // _HERA_PAIRS]
+    hera = seconds(lambda: [wasserstein_distance(a, b, order=1) for a, b in sample])
+    hera *= len(pairs) / len(sample)
+    print(
+        f"H0 matrix of {len(run.sequences)}: {ours * 1e3:.0f} ms; a loop over hera {hera:.1f} s "
+        f"(scaled from {len(sample)} pairs): {hera / ours:.0f} times faster"
+    )
+
+
+def matrix(folder: Path, model: str) -> None:
+    sequences = first_of(folder / "large/PF00970_1000.fa", 1_000)
+    _ = Analysis(sequences.select(range(20)), model=model).distances  # loads and compiles
+    run = Analysis(sequences, model=model)
+    embedding, comparing = seconds(lambda: run.embeddings), seconds(lambda: run.distances)
+    print(
+        f"labelled matrix of {len(sequences):,} x {sequences.lengths.mean():.0f} residues: "
+        f"{comparing:.1f} s, {comparing / embedding:.2f} of embedding them ({embedding:.1f} s)"
+    )
+
+
+def graph(folder: Path, model: str) -> None:
+    _ = Analysis(first_of(folder / "large/PF00018_10000.fa", 20), model=model).neighbour_graph
+    for count in 1_001, 3_000, 10_000:
+        run = Analysis(first_of(folder / "large/PF00018_10000.fa", count), model=model)
+        _ = run.embeddings
+        tracemalloc.start()
+        taken = seconds(run.merge_groups)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        line = f"neighbour graph of {count:>6,}: {taken:5.1f} s, {peak / 1e6:4.0f} MB"
+        if count <= 3_000:
+            exact = run.replace(epsilon=run.coarse_clusters.epsilon).clusters.labels
+            line += f", ARI with all pairs {adjusted_rand(run.merge_groups()[0], exact):.3f}"
+        print(line)
+
+
+def epsilon(folder: Path, model: str) -> None:
+    """From a slider's new value to the last byte of the redrawn page."""
+    with running_server() as server:
+        for count in 200, 2_000:
+            visitor = Visitor(server.url, model=model)
+            visitor.paste(format_sequences(first_of(folder / "large/PF00018_10000.fa", count)))
+            slider = visitor.open("epsilon").of_kind("slider")[0]
+            times = []
+            for value in np.linspace(slider.min, slider.max, _MOVES + 2)[1:-1].tolist():
+                started = time.perf_counter()
+                visitor.use({"Epsilon": value})
+                times.append(time.perf_counter() - started)
+            visitor.close()
+            print(f"moving epsilon at {count:>5,}: median {np.median(times):.3f} s, ", end="")
+            print(f"slowest {max(times):.3f} s")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (accuracy, h0, matrix, graph, epsilon)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--model", default="35M")
+    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["PHA_CACHE_DIR"] = cache
+        for name in arguments.parts:
+            parts[name](arguments.folder, arguments.model)
+
+
+if __name__ == "__main__":
+    main()

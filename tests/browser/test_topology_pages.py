@@ -1,0 +1,49 @@
+"""The Epsilon and Diagrams pages, on the published example."""
+
+from playwright.sync_api import expect
+
+
+def metric(app, label):
+    box = app.main.get_by_test_id("stMetric").filter(has_text=label).first
+    return box.get_by_test_id("stMetricValue")
+
+
+def open_tab(app, name):
+    app.page.get_by_role("tab", name=name).click()
+    app.idle()
+
+
+def test_gaps_pins_and_second_opinion(app):
+    app.open("epsilon", "fifteen")
+    app.main.get_by_text("7 clusters").first.click()
+    expect(metric(app, "Clusters")).to_have_text("7")
+    app.idle().main.get_by_text("6 clusters").first.click()
+    expect(metric(app, "Silhouette")).to_have_text("0.50")
+    labels = app.download(app.idle().page.locator(".st-key-tsv-clusters button")).decode()
+    assert "".join(line.split("\t")[1] for line in labels.splitlines()[1:]) == "010233444555555"
+
+    app.click("Pin").choose("Distance", "labelled")
+    expect(metric(app, "Clusters")).to_have_text("5")
+    open_tab(app, "Second opinion")
+    expect(app.main).to_contain_text("the labelled distance follows length")
+    open_tab(app, "Pins")
+    expect(app.main).to_contain_text("6 clusters · silhouette 0.50 · agreement (ARI) 0.56")
+    app.click("Use")
+    expect(metric(app, "Clusters")).to_have_text("6")
+    assert app.main.evaluate("main => main.scrollHeight <= main.clientHeight"), "not one screen"
+
+
+def test_diagrams_name_residues_and_compare_proteins(app):
+    app.open("diagrams", "fifteen")
+    app.chart("barcode").locator(".barlayer .point path").nth(20).hover(force=True)
+    expect(app.chart("barcode").locator(".hoverlayer")).to_contain_text(" joins ")
+    app.main.get_by_text("H1 loops").first.click()
+    expect(app.main).to_contain_text("in H1")
+
+    open_tab(app, "Two proteins")
+    distance = float(metric(app, "Wasserstein distance in H0").inner_text())
+    open_tab(app, "All pairs")
+    table = app.download(app.chart("matrix").get_by_role("button", name="Data")).decode()
+    assert abs(float(table.splitlines()[1].split("\t")[2]) - distance) < 0.01
+    open_tab(app, "Cluster means")
+    expect(app.chart("mean diagram").locator(".legend")).to_contain_text("Mean")
