@@ -12,6 +12,7 @@ from pha_core.limits import Estimate, check_memory
 _TABLE_BYTES = 4 * STATES**2 / 2  # per cell of the map
 _POTTS_VECTORS = 8 + 2 * HISTORY
 _POTTS_STEPS = 25
+_LARGE_DOMAIN = 400
 
 
 def estimate_contacts(
@@ -43,11 +44,11 @@ def estimate_contacts(
 
 
 def fitting_span(target: Target, method: Method, model: str) -> range:
-    """The leading columns that fit in the free memory with room to spare."""
+    """The leading columns that fit in the free memory with room to spare: one domain at most."""
     import psutil
 
     room = 0.7 * psutil.virtual_memory().available
-    widths = range(2, target.width)
+    widths = range(2, min(target.width, _LARGE_DOMAIN) + 1)
     count = bisect_left(
         widths, True, key=lambda n: estimate_contacts(target, method, model, width=n).memory > room
     )

@@ -13,8 +13,8 @@ from pha_core.formats.text import counted
 STATES = GAP_CODE + 1
 _DEEP, _USABLE = 5.0, 1.0  # effective rows per column
 DEEPER_ALIGNMENT = (
-    "For a deeper alignment, search the reference with jackhmmer, HHblits or ColabFold (MMseqs2), "
-    "or take its Pfam family's full alignment from InterPro, and open that A3M or Stockholm file."
+    "For a deeper alignment, search the reference with jackhmmer, HHblits or ColabFold, "
+    "or take its Pfam family's full alignment from InterPro."
 )
 
 

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from pha_core.arrays import Floats, Ints
 from pha_core.coevolution.choices import CONTACT_ANGSTROMS
 from pha_core.coevolution.contact_map import ContactMap
+from pha_core.coevolution.pairs import PairTables
 from pha_core.coevolution.precision import precisions
 from pha_core.coevolution.target import Target
 from pha_core.figures import theme
@@ -63,15 +64,15 @@ def contact_figure(
         plain = _SECOND if below and other else theme.GOOD
         for name, chosen, colour, symbol in _verdicts(pairs, distances, plain):
             figure.add_trace(_points(side, pairs, chosen, distances, below))
-            shape = f"{symbol}-open" if layer and "open" not in symbol else symbol
+            shape = f"{symbol}-open" if layer else symbol
             figure.data[-1].update(
                 name=name,
                 legendgroup=name,
                 showlegend=distances is not None and not below,
                 marker={"color": colour, "symbol": shape, "size": size, "line_width": 0},
             )
-        if other:
-            figure.add_annotation(_corner(side.name, below))
+    if other:
+        _name_halves(figure, contacts.name, other.name)
     if pair:
         ring = {"symbol": "circle-open", "size": size + 10, "color": theme.HIGHLIGHT}
         at = numbers[list(pair)]
@@ -111,10 +112,15 @@ def precision_table(
     return pd.DataFrame({"Precision": [each.name for each in maps]} | columns)
 
 
-def coupling_figure(table: Floats, target: Target, pair: tuple[int, int]) -> go.Figure:
+def coupling_figure(
+    couplings: PairTables, source: str, target: Target, pair: tuple[int, int]
+) -> go.Figure:
     """Orange where two residues are favoured together, blue where they are avoided."""
     colours = [[0, theme.GOOD], [0.5, theme.translucent(theme.MUTED, 0.08)], [1, theme.BAD]]
-    return _residue_grid(table, target, pair, _ORDER, "Coupling", ".3f", colorscale=colours, zmid=0)
+    table = couplings.pair(*pair)
+    reach = max(float(np.abs(table[:-1, :-1]).max()), 0.01)  # rounding noise must stay pale
+    style = {"colorscale": colours, "zmin": -reach, "zmax": reach}
+    return _residue_grid(table, target, pair, _ORDER, f"{source} coupling", ".3f", **style)
 
 
 def counts_figure(target: Target, pair: tuple[int, int]) -> go.Figure:
@@ -175,7 +181,7 @@ def _scores(upper: ContactMap, lower: ContactMap, layer: str, separation: int) -
             low, high = np.quantile(values, [0.02, 0.998])
             cells[half] = (values - low) / (high - low or 1)
     colours = [[0, theme.translucent(theme.MUTED, 0.05)], [1, theme.PALETTE[12]]]
-    bar = {"thickness": 10, "tickvals": [0, 1], "ticktext": ["low", "high"], "len": 0.5}
+    bar = {"thickness": 10, "tickvals": [0, 1], "ticktext": ["low", "high"], "len": 0.5, "xpad": 20}
     style = {"colorscale": colours, "zmin": 0, "zmax": 1, "colorbar": bar}
     return _grid(numbers, cells, name=LAYERS[layer], **style)
 
@@ -216,14 +222,11 @@ def _points(
     )
 
 
-def _corner(name: str, below: bool) -> dict[str, Any]:
-    place = {"x": 0.01, "y": 0.01} if below else {"x": 0.99, "y": 0.99}
-    return place | {
-        "text": f"<b>{name}</b>",
-        "xref": "x domain",
-        "yref": "y domain",
-        "showarrow": False,
-    }
+def _name_halves(figure: go.Figure, above: str, below: str) -> None:
+    place = {"x": 1, "xref": "x domain", "xanchor": "left", "y": 0.5, "yref": "y domain"}
+    words = f"Above: <b>{above}</b>. Below: <b>{below}</b>."
+    figure.add_annotation(text=words, textangle=90, xshift=10, showarrow=False, **place)
+    figure.update_layout(margin_r=34)
 
 
 def _residue_grid(
@@ -237,7 +240,9 @@ def _residue_grid(
 ) -> go.Figure:
     first, second = (int(position) + 1 for position in target.positions[list(pair)])
     order = [(AMINO_ACIDS + "-").index(letter) for letter in letters]
-    figure = theme.new_figure(f"Residue at {second}", f"Residue at {first}", margin_t=0)
+    figure = theme.new_figure(
+        f"Residue at {second}", f"Residue at {first}", margin_t=64, margin_b=64
+    )
     ticks = {
         "type": "category",
         "dtick": 1,
@@ -259,7 +264,7 @@ def _residue_grid(
             "y": 1,
             "yref": "container",
             "yanchor": "top",
-            "ypad": 0,
+            "ypad": 6,
             "tickfont": {"size": 10},
         },
         **style,

@@ -19,6 +19,7 @@ from pha_core.formats.tables import safe_name
 from pha_core.ui import charts, jobs, state, text
 
 PANEL_KEY, PAIR_PANEL = "contacts-panel", "Selected pair"
+_QUICK_DCA_COLUMNS = 300
 
 
 def span_key(width: int) -> str:
@@ -48,10 +49,10 @@ def contact_map(target: Target, method: Method, label: str) -> ContactMap | None
     cost = estimate_contacts(target, method, run.settings.model, rows)
     contacts = jobs.maybe(task, label, live=_show_losses, note=f"Expect {cost}.")
     span = None if contacts else fitting_span(target, method, run.settings.model)
-    if span and span.stop < target.columns[-1]:
+    if span and span.stop <= target.columns[-1]:
         ends = span.start + 1, span.stop
         st.button(
-            f"Use columns {ends[0]} to {ends[1]}",
+            f"Use only columns {ends[0]} to {ends[1]}",
             key=f"narrow-{label}",
             on_click=st.session_state.update,
             args=({span_key(target.alignment.width): ends},),
@@ -98,14 +99,17 @@ def show_pair(
         )
     first, second = (text.plain(labels[index]) for index in pair)
     st.markdown(f"**{first}** and **{second}**: {', '.join(facts)}")
-    couplings = contacts.couplings or (other and other.couplings)
     left, right = st.columns(2)
     with left:
-        if couplings:
-            figure = figures.coupling_figure(couplings.pair(*pair), target, pair)
-            charts.show_chart(figure, "coupling matrix", height=360)
-        else:
+        fitted = next((each for each in (contacts, other) if each and each.couplings), None)
+        if not fitted and target.width > _QUICK_DCA_COLUMNS:
             st.info("This map has no couplings. Choose GREMLIN or DCA to see them.")
+        elif not fitted:
+            fitted = contact_map(target, "dca", "Finding the couplings")
+        if fitted and fitted.couplings:
+            source = "DCA" if fitted.method == "dca" else "GREMLIN"
+            figure = figures.coupling_figure(fitted.couplings, source, target, pair)
+            charts.show_chart(figure, "coupling matrix", height=360)
     with right:
         charts.show_chart(figures.counts_figure(target, pair), "pair counts", height=360)
     st.caption(
