@@ -7,7 +7,6 @@ from pha_core.alignment.alignment import Alignment
 from pha_core.embedding.catalogue import MODELS
 from pha_core.embedding.loading import is_downloaded
 from pha_core.figures.alignment_cells import HIGH_CONFIDENCE, LOW_CONFIDENCE
-from pha_core.settings import Settings
 from pha_core.ui import state, text
 
 
@@ -81,10 +80,8 @@ def _offer_realignment(alignment: Alignment) -> None:
 
 def _realign() -> None:
     limits.check_job(state.analysis().sequences, state.workspace().settings.model, "alignment")
-    state.change_settings(distance=Settings.distance, dimension=0)
-    state.update(realign=True)
+    state.set_realign(True)
 
 
 def _restore() -> None:
-    state.change_settings(distance="identity", dimension=0)
-    state.update(realign=False)
+    state.set_realign(False)

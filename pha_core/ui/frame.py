@@ -4,6 +4,7 @@ import os
 import threading
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -32,15 +33,14 @@ def begin_page(page: str) -> None:
     if visit.arrive():
         state.guarded(lambda: state.load(links.follow_link(st.query_params)))()
         visit.current().start = state.workspace()
+        visit.current().start_queries[page] = st.query_params.to_dict()
     jobs.begin_run(page)
     _write_address()
     st.html(_STYLE + (_LARGE_TEXT if visit.current().large_text else ""))
     with st.container(key="page-script"):
         st.html(_SCRIPT, unsafe_allow_javascript=True)
         if st.session_state.pop("reload", False):
-            address = f"'?{visit.TOKEN_PARAMETER}={visit.current().token}'"
-            script = f"history.replaceState(null, '', {address}); location.reload();"
-            st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+            _reload(page)
     place = st.empty()  # always there, so that a message does not make the page's charts remount
     if refusal := st.session_state.pop("refusal", None):
         with place:
@@ -64,6 +64,14 @@ def on_error(error: Exception) -> bool:
     """Streamlit has logged the traceback; the visitor gets a sentence."""
     text.show_error(error)
     return True
+
+
+def _reload(page: str) -> None:
+    """With the controls that the visit's first link set, if it led to this page."""
+    visitor = visit.current()
+    query = visitor.start_queries.get(page, {}) | {visit.TOKEN_PARAMETER: visitor.token}
+    script = f"history.replaceState(null, '', '?{urlencode(query)}'); location.reload();"
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def _write_address() -> None:

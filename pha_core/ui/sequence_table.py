@@ -14,7 +14,6 @@ from pha_core.formats.tables import format_id_map
 from pha_core.formats.text import counted
 from pha_core.limits import check_alignable
 from pha_core.sequences import Sequences
-from pha_core.settings import Settings
 from pha_core.ui import state, text
 from pha_core.workspace import Workspace
 
@@ -48,18 +47,13 @@ def show_summary() -> None:
             st.radio,
             "This input is already an alignment",
             workspace.realign,
-            on_change=_set_realign,
+            on_change=state.set_realign,
             key="realign",
             options=(False, True),
             format_func=lambda realign: "Realign it with PHA" if realign else "Keep it",
             horizontal=True,
             help="Logos, trees and projections of a kept alignment need no model.",
         )
-
-
-def _set_realign(realign: bool) -> None:
-    state.change_settings(distance=Settings.distance if realign else "identity", dimension=0)
-    state.update(realign=realign)
 
 
 def show_table() -> None:

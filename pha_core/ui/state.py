@@ -48,6 +48,12 @@ def change_settings(**changes: Any) -> None:
     update(settings=new)
 
 
+def set_realign(realign: bool) -> None:
+    """A kept alignment is clustered by identity, so that it needs no model."""
+    change_settings(distance=Settings.distance if realign else "identity", dimension=0)
+    update(realign=realign)
+
+
 def select(ids: Iterable[str]) -> None:
     update(selected_ids=tuple(dict.fromkeys(ids)))
 

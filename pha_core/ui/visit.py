@@ -35,6 +35,7 @@ class Visit:
     token: str = field(default_factory=lambda: secrets.token_urlsafe(12))
     workspace: Workspace = field(default_factory=Workspace)
     start: Workspace = field(default_factory=Workspace)
+    start_queries: dict[str, dict[str, str]] = field(default_factory=dict)  # by page
     previous: Workspace | None = None
     jobs: dict[str, Watch] = field(default_factory=dict)
     cancelled: set[str] = field(default_factory=set)
