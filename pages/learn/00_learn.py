@@ -1,0 +1,26 @@
+"""All lessons."""
+
+import streamlit as st
+
+from pha_core.ui import lesson, text
+from pha_core.ui.frame import ASSETS
+
+GROUPS = {
+    "From sequences to an alignment": ("shape", "gaps", "hits"),
+    "What an alignment tells you": ("conservation", "trees", "axes", "neighbours"),
+    "From an alignment to a structure": ("covariation", "autoencoders", "maps"),
+}
+
+st.html(ASSETS / "lesson.css")
+text.header("Learn", "Ten lessons on the whole method, all computed as you move the controls.")
+with st.container(key="lesson-cards"):
+    for heading, names in GROUPS.items():
+        st.subheader(heading, anchor=False)
+        for column, name in zip(st.columns(len(names), border=True), names, strict=True):
+            with column:
+                lesson.link_to(name)
+                st.markdown(lesson.IDEAS[name])
+st.caption(
+    "Only the two parts marked ESM-2 need the language model. The address of a lesson carries its "
+    "settings, so you can share exactly what you see. For a projector, turn on Large text."
+)

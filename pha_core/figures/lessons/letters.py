@@ -1,0 +1,91 @@
+"""Small alignments as coloured letters, with their logos and scoring matrices."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pha_core.alignment.alignment import GAP_CODE, Alignment
+from pha_core.family.conservation import Profile
+from pha_core.family.logo import LogoStyle
+from pha_core.figures import theme
+from pha_core.figures.drawing import letter_outline
+from pha_core.figures.lessons import parts
+from pha_core.figures.logo import COLOURS
+from pha_core.formats.text import shorten
+from pha_core.sequences import AMINO_ACIDS
+
+_STYLE = LogoStyle(corrected=False)
+_TILES = [
+    [code / GAP_CODE, theme.translucent(COLOURS.get(letter, theme.MUTED), 0.42)]
+    for code, letter in enumerate(AMINO_ACIDS + "-")
+]
+_PATH_STEPS = {1: "M", 2: "L", 3: "Q", 4: "C"}
+
+
+def letter_grid(title: str, alignment: Alignment, frames: Sequence[Any] = ()) -> go.Figure:
+    row, column = np.indices(alignment.codes.shape).reshape(2, -1)
+    size = float(np.clip(200 / max(alignment.codes.shape), 10, 22))
+    traces = [
+        parts.cells(
+            alignment.codes,
+            _TILES,
+            0,
+            GAP_CODE,
+            xgap=2,
+            ygap=2,
+            hoverinfo="skip",
+            hovertemplate=None,
+        ),
+        parts.words(
+            np.column_stack([column, row]), alignment.letters.tobytes().decode(), size=size
+        ),
+    ]
+    across = parts.labelled_axis("Column", parts.numbered(alignment.width))
+    names = [theme.escape(shorten(name)) for name in alignment.ids]
+    down = parts.labelled_axis("Sequence", names, down=True)
+    return parts.panel(title, traces, across, down, shapes=list(frames))
+
+
+def logo(title: str, profile: Profile, marked: Sequence[int] = ()) -> go.Figure:
+    """The letters are layout shapes; unseen bars behind them carry the heights."""
+    heights = _STYLE.heights(profile)
+    shapes = [parts.band(column - 0.5, column + 0.5, parts.AMBER) for column in marked]
+    for column, stack in enumerate(heights):
+        order = [code for code in np.argsort(stack, kind="stable") if stack[code] > 0.01]
+        for code, top in zip(order, stack[order].cumsum(), strict=True):
+            shapes.append(_glyph(AMINO_ACIDS[code], column - 0.5, top, stack[code]))
+    totals = parts.bars(
+        np.arange(len(heights)), heights.sum(axis=1).round(2), "rgba(0,0,0,0)", hoverinfo="y"
+    )
+    across = parts.labelled_axis("Column", parts.numbered(len(heights)))
+    return parts.panel(
+        title, [totals], across, parts.axis("Information (bits)", (0, 4.4)), shapes=shapes
+    )
+
+
+def _glyph(letter: str, left: float, top: float, height: float) -> dict[str, Any]:
+    path = ""
+    for points, code in letter_outline(letter).iter_segments(simplify=False):
+        placed = points.reshape(-1, 2) * (1, -height) + (left, top)
+        step = _PATH_STEPS.get(int(code))
+        path += step + " ".join(f"{x:.3f},{y:.3f}" for x, y in placed.tolist()) if step else "Z"
+    return {"type": "path", "path": path, "fillcolor": COLOURS[letter], "line": {"width": 0}}
+
+
+def pssm_table(profile: Profile, pseudocount: float) -> go.Figure:
+    """The rows of the letters that occur."""
+    seen = np.flatnonzero(profile.counts.sum(axis=0))
+    scores = profile.pssm(pseudocount).T[seen]
+    return parts.table(
+        "PSSM (bits)",
+        scores,
+        [AMINO_ACIDS[code] for code in seen],
+        parts.numbered(scores.shape[1]),
+        titles=("Residue", "Column"),
+        number="z.0f" if scores.shape[1] <= 12 else "",
+        top=6,
+        signed=True,
+        square=False,
+    )

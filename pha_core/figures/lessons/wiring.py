@@ -1,0 +1,182 @@
+"""Models as wiring diagrams: a line for each weight, as thick as the weight is large."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pha_core.arrays import Floats
+from pha_core.figures import theme
+from pha_core.figures.lessons import parts
+from pha_core.figures.lessons.parts import Trace, dots, words
+from pha_core.figures.logo import COLOURS
+from pha_core.lessons.covariation import LETTERS, STATES, WIDTH
+
+FEATURES = [f"{letter}{position + 1}" for position in range(WIDTH) for letter in LETTERS]
+_LEVELS = 7
+_NODE = "#C9CED6"
+_ON_NODE = "#10151B"
+
+
+def _layer(x: float, heights: Sequence[float] | Floats) -> Floats:
+    return np.column_stack([np.full(len(heights), x), heights])
+
+
+def _wires(
+    left: Floats, right: Floats, weights: Floats, top: float, thickest: float = 5
+) -> list[Trace]:
+    """One trace for each sign and thickness, the strongest on top."""
+    levels = np.round(np.clip(weights / top, -1, 1) * _LEVELS)
+    traces = []
+    for level in sorted(set(levels.ravel()) - {0}, key=abs):
+        sources, targets = np.nonzero(levels == level)
+        strength = abs(level) / _LEVELS
+        colour = theme.translucent(
+            theme.GOOD if level > 0 else theme.BAD, round(0.25 + 0.7 * strength, 2)
+        )
+        traces.append(
+            parts.segments(left[sources], right[targets], colour, width=thickest * strength)
+        )
+    return traces
+
+
+def _key() -> list[Trace]:
+    return [
+        parts.curve([None], [None], theme.GOOD, "Positive"),
+        parts.curve([None], [None], theme.BAD, "Negative"),
+    ]
+
+
+def _canvas(
+    title: str, traces: Sequence[Trace], across: list[float], down: list[float]
+) -> go.Figure:
+    return parts.panel(
+        title, traces, parts.HIDDEN | {"range": across}, parts.HIDDEN | {"range": down}
+    )
+
+
+def product_wiring(inputs: Floats, weights: Floats) -> go.Figure:
+    left, right = _layer(0, [0, 1]), _layer(1, [0, 1])
+    traces = _wires(left, right, weights, 5, thickest=14)
+    labels = (0.72 * left[:, None] + 0.28 * right).reshape(-1, 2)
+    values = [f"{value:g}" for value in (*inputs, *inputs @ weights)]
+    traces += [
+        dots(labels, _NODE, size=40, symbol="square"),
+        words(labels, [f"×{value:g}" for value in weights.ravel()], size=17, color=_ON_NODE),
+        dots(np.vstack([left, right]), _NODE, size=66),
+        words(np.vstack([left, right]), values, size=26, color=_ON_NODE),
+        words([(0, 1.3), (1, 1.3)], ["Inputs", "Outputs"], size=16),
+    ]
+    return _canvas(
+        "Multiply along each line, add at each node", traces + _key(), [-0.15, 1.15], [1.4, -0.25]
+    )
+
+
+def model_wiring(weights: Floats | None, biases: Floats | None, top: float) -> go.Figure:
+    """Weights that are not square lead into a narrow layer, and out again by their transpose."""
+    heights = np.arange(len(FEATURES)) + 0.6 * np.repeat(range(WIDTH), STATES)
+    left, right, bottom = _layer(0, heights), _layer(1, heights), heights[-1] + 1.2
+    nodes, traces, captions = [], [], {0.0: "x", 1.0: "x′"}
+    if weights is not None and weights.shape[1] == len(FEATURES):
+        traces += _wires(left, right, weights, top)
+        captions[0.5] = "W"
+    elif weights is not None:
+        middle = _layer(0.5, np.linspace(0, heights[-1], weights.shape[1] + 2)[1:-1])
+        traces += _wires(left, middle, weights, top) + _wires(middle, right, weights.T, top)
+        nodes.append(dots(middle, _NODE, size=28))
+        captions |= {0.25: "W", 0.75: "Wᵀ"}
+    if biases is not None:
+        source = _layer(1.4, [heights.mean()])
+        traces += _wires(source, right, biases[None], top)
+        nodes += [dots(source, _NODE, size=28), words(source, ["1"], color=_ON_NODE)]
+        captions[1.25] = "b"
+    ends = np.vstack([left, right])
+    nodes += [
+        dots(ends, [theme.PALETTE[4], "#F0A070", _NODE] * 2 * WIDTH, size=25),
+        words(ends, FEATURES * 2, size=12, color=_ON_NODE),
+        words(
+            [(x, bottom) for x in captions],
+            [f"<i>{each}</i>" for each in captions.values()],
+            size=17,
+        ),
+    ]
+    return _canvas(
+        "Wiring",
+        traces + nodes + _key(),
+        [-0.08, 1.08 if biases is None else 1.5],
+        [bottom + 0.5, -0.7],
+    )
+
+
+def weight_table(title: str, values: Floats, top: float) -> go.Figure:
+    """Rows are inputs. Square weights get a frame round each position's own block."""
+    square = values.shape[1] == len(FEATURES)
+    own = [(start, start + STATES - 1) for start in range(0, len(FEATURES), STATES) if square]
+    figure = parts.table(
+        title,
+        values,
+        FEATURES,
+        FEATURES if square else parts.numbered(values.shape[1]) if values.shape[1] > 1 else ["b"],
+        number="" if square else "z.2f",
+        top=top,
+        signed=True,
+        square=False,
+        shapes=[parts.frame(span, span, theme.MUTED) | {"line_width": 1.5} for span in own],
+    )
+    return figure.update_xaxes(tickfont_size=11)
+
+
+def residue_guesses(letters: str, probabilities: Floats, hidden: str) -> go.Figure:
+    order = np.argsort(-probabilities)
+    names = [f"<b>[{letters[k]}]</b>" if letters[k] == hidden else letters[k] for k in order]
+    colours = [
+        theme.HIGHLIGHT if letters[k] == hidden else theme.translucent(COLOURS[letters[k]], 0.5)
+        for k in order
+    ]
+    trace = parts.bars(names, (100 * probabilities[order]).round(1), colours)
+    across = parts.axis("Residue (the hidden one in brackets)", tickangle=0)
+    return parts.panel("ESM-2's guess", [trace], across, parts.axis("Probability (%)", (0, 100)))
+
+
+def masked_sequence(residues: str, chances: Floats, hidden: int, per_line: int = 20) -> go.Figure:
+    """Each letter is shaded by the probability that it gets when it is the hidden one."""
+    shades = np.pad(chances, (0, -len(chances) % per_line), constant_values=np.nan).reshape(
+        -1, per_line
+    )
+    row, column = np.divmod(range(len(residues)), per_line)
+    traces = [
+        parts.cells(shades, parts.AMOUNT, 0, 1, xgap=2, ygap=2, opacity=0.75),
+        words(
+            np.column_stack([column, row]), f"{residues[:hidden]}?{residues[hidden + 1 :]}", size=16
+        ),
+    ]
+    down = parts.labelled_axis(
+        "Position", [str(k * per_line + 1) for k in range(len(shades))], down=True
+    )
+    marked = parts.frame((row[hidden],) * 2, (column[hidden],) * 2)
+    return parts.panel(
+        "Myoglobin: stronger colour is easier to guess", traces, None, down, shapes=[marked]
+    )
+
+
+def pipelines(rows: dict[str, Sequence[str]], chosen: str) -> go.Figure:
+    """One row of boxes for each model."""
+    traces, shapes = [], []
+    for row, (name, boxes) in enumerate(rows.items()):
+        places = _layer(0, [row] * len(boxes)) + np.outer(range(len(boxes)), (1, 0))
+        colour = theme.translucent(theme.ACCENT, 0.35) if name == chosen else theme.FAINT
+        shapes += [
+            {"type": "rect", "x0": x - 0.44, "x1": x + 0.44, "y0": y - 0.42, "y1": y + 0.42}
+            | {"fillcolor": colour, "line_width": 0, "layer": "below"}
+            for x, y in places.tolist()
+        ]
+        traces += [
+            words(places, boxes, size=15),
+            words(places[1:] - (0.5, 0), ["→"] * (len(boxes) - 1), size=18),
+        ]
+    across = parts.labelled_axis("", ["Reads", "Learns from", "Connects positions by", "Gives"]) | {
+        "side": "top"
+    }
+    return parts.panel(
+        "", traces, across, parts.labelled_axis("", list(rows), down=True), shapes=shapes
+    )

@@ -1,0 +1,1 @@
+"""The computations behind the lessons: small, seeded data put through the real functions."""

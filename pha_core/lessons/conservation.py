@@ -1,0 +1,47 @@
+"""Toy alignments for logos: one to edit, and one made of two subgroups."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pha_core.alignment.alignment import Alignment
+from pha_core.errors import LimitError
+from pha_core.family.conservation import Profile, profile
+from pha_core.family.specificity import Specificity, specificity
+from pha_core.formats import parse_alignment
+from pha_core.lessons.toys import toy_alignment
+
+EDITABLE = "GKSLDAWE\nGKTIDPWK\nGRSVESWQ\nGKTLDGWN\nGRSIEKFA\nGKTVDTWR"
+MOST_ROWS, MOST_COLUMNS = 30, 20
+GROUP_SIZE = 6
+_FIRST = ("GKDLHA", "GKELHS", "GKDIHT", "GKEVHA", "GKDLHS", "GKEIHT")
+_SECOND = ("GEDLSA", "GEEINS", "GEDLQT", "GEEVTA", "GEDIAS", "GEELGT")
+
+
+def read_rows(text: str) -> Alignment:
+    alignment = parse_alignment(text)
+    if len(alignment) > MOST_ROWS or alignment.width > MOST_COLUMNS:
+        raise LimitError(
+            f"This lesson draws up to {MOST_ROWS} rows of {MOST_COLUMNS} columns. For a real "
+            "alignment, use the Logos page."
+        )
+    return alignment
+
+
+@dataclass(frozen=True, eq=False)
+class Subgroups:
+    """`marked` are the columns that tell the two groups apart."""
+
+    alignment: Alignment
+    pooled: Profile
+    specificity: Specificity
+    marked: list[int]
+
+
+def subgroups(second_count: int) -> Subgroups:
+    """All of group A, then this many rows of group B."""
+    names = [f"{group}{number + 1}" for group in "AB" for number in range(GROUP_SIZE)]
+    rows = _FIRST + _SECOND[:second_count]
+    alignment = toy_alignment(rows, names[: len(rows)])
+    found = specificity(alignment.codes, np.arange(len(rows)) // GROUP_SIZE)
+    return Subgroups(alignment, profile(alignment.codes), found, found.top().tolist())
