@@ -13,7 +13,7 @@ text.header(
     "takes its share of the stack. Gaps shorten it, and so does having few sequences.\n\n"
     "A **subfamily position** is alike within each group and different between groups. Its score "
     "is the chance that two sequences of one group share the residue, less that chance for two "
-    "groups, times the share without a gap. The best ten that score 0.25 or more are shaded. "
+    "groups, times the share without a gap. The best ten that score over 0.25 are shaded. "
     "Clusters come from these same sequences, so a high score is a lead, not proof of function.\n\n"
     "Positions follow the reference sequence: `64+2` is the second column after its residue 64. "
     "Click a column to select it on every page.",

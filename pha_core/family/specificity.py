@@ -11,7 +11,7 @@ from pha_core.errors import UnavailableError
 from pha_core.family.conservation import residue_counts
 
 MARKED = 10
-MARK_FROM = 0.25
+MARK_ABOVE = 0.25  # what a column scores if one of two groups has only gaps there
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Specificity:
     def top(self, count: int = MARKED) -> Ints:
         """The best columns, leaving out those too weak to be worth a mark."""
         best = self.ranking[:count]
-        return best[self.scores[best].round(9) >= MARK_FROM]
+        return best[self.scores[best].round(9) > MARK_ABOVE]
 
 
 def specificity(codes: Ints, labels: Ints, weights: Floats | None = None) -> Specificity:

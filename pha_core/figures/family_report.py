@@ -4,16 +4,16 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pha_core.analysis import Analysis
 from pha_core.errors import UnavailableError
 from pha_core.family.labels import agreement, own_groups
 from pha_core.family.logo import Numbering, main_columns
-from pha_core.family.phylogeny import phylogeny
+from pha_core.family.phylogeny import Phylogeny, phylogeny
 from pha_core.family.projection import FEWEST, NEIGHBOURS, Method, project
 from pha_core.family.space import alignment_space, distance_space
 from pha_core.family.subfamilies import Subfamilies, subfamilies
-from pha_core.family.tree import Tree
 from pha_core.figures import family_tables as tables
 from pha_core.figures import projection as figures
 from pha_core.figures.logo import LogoStack
@@ -105,8 +105,8 @@ class _Report:
         return self.run.task(subfamilies, self.run.alignment, self.grouping, True, ()).result()
 
     @property
-    def tree(self) -> Tree:
-        return self.run.task(phylogeny, self.run.alignment, "nj", "scoredist").result().tree
+    def descent(self) -> Phylogeny:
+        return self.run.task(phylogeny, self.run.alignment, "nj", "scoredist").result()
 
     @property
     def stack(self) -> LogoStack:
@@ -138,9 +138,10 @@ class _Report:
         )
 
     def phylogeny(self) -> Parts:
-        tree = self.tree
+        tree, notices = self.descent.tree, self.descent.notices
         newick = Text(".nwk", format_newick(tree))
-        return tree_figure(tree, self.grouping), newick, tables.nodes_table(tree)
+        cautions = [pd.DataFrame({"caution": notices})] if notices else []
+        return tree_figure(tree, self.grouping), newick, tables.nodes_table(tree), *cautions
 
     def logos(self) -> Parts:
         stack = self.stack
@@ -156,7 +157,7 @@ class _Report:
         return (tables.positions_table(self.found.positions, self.stack),)
 
     def publication(self) -> Parts:
-        found, tree, grouping, stack = self.found, self.tree, self.grouping, self.stack
+        found, tree, grouping, stack = self.found, self.descent.tree, self.grouping, self.stack
         columns = np.sort(found.top(COLUMNS))
         if not len(columns):
             columns = main_columns(stack.numbering, stack.logos)[:COLUMNS]

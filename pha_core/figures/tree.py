@@ -59,7 +59,7 @@ def tree_figure(
             traces.insert(0, _guides(tree))
         layout |= {
             "xaxis": hidden | {"range": [-reach, reach]},
-            "yaxis": hidden | {"range": [-reach * 1.03, reach], "scaleanchor": "x"},
+            "yaxis": hidden | {"range": [-reach * 1.09, reach], "scaleanchor": "x"},
             "annotations": _spokes(tree, names) if named else [],
         }
     else:
@@ -158,7 +158,7 @@ def _texts(points: Floats, texts: list[str], position: str, size: int) -> Trace:
 
 
 def _scale_bar(corner: float, length: float, text: str) -> Trace:
-    ends = np.array([[corner, corner], [corner + length, corner]])
+    ends = np.array([[corner, 1.05 * corner], [corner + length, 1.05 * corner]])
     look = {"mode": "lines+text", "line": {"color": theme.MUTED, "width": 2}}
     return _texts(ends, ["", f" {text}"], "middle right", 11) | look
 

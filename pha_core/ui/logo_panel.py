@@ -116,10 +116,10 @@ def show_logos(family: Family, controls: DeltaGenerator) -> None:
     drawing = stack.drawing(columns, family.choices.per_line)
     facts = [f"{len(columns):,} of {counted(family.alignment.width, 'column')}."]
     if len(family.grouping.names) > (drawn := len(stack.logos) - 1) and drawn:
-        rule = "" if family.choices.only else ": the largest, and none of a single sequence"
-        facts.append(f"{drawn} of {len(family.grouping.names):,} groups{rule}.")
+        rule = "" if family.choices.only else "; choose others under Groups"
+        facts.append(f"{drawn} of {len(family.grouping.names):,} groups drawn{rule}.")
     if stack.style.corrected and any(logo.size == 1 for logo in stack.logos):
-        facts.append("One sequence alone has no bits left after the small-sample correction.")
+        facts.append("A lone sequence has bits only if the correction, under More, is off.")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(" ".join(facts))
         makers = _makers(drawing)

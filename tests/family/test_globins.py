@@ -17,7 +17,7 @@ def test_globins_part_by_chain_and_differ_at_the_subunit_contact():
     alignment = open_example("globins").analysis().replace(model="8M").alignment
     chains = np.array([("MYG", "HBA", "HBB").index(n[:3].replace("E", "B")) for n in alignment.ids])
 
-    tree = bootstrap(alignment, replicates=20).annotate(phylogeny(alignment).tree)
+    tree = bootstrap(alignment, replicates=200).annotate(phylogeny(alignment).tree)
     whole = tree.sizes == np.append(np.bincount(chains), 0)[tree.shared_labels(chains)]
     assert whole.sum() == 3
     assert tree.support[whole].min() >= 0.5
