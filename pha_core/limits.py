@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+import psutil
+
 from pha_core.embedding.catalogue import MODELS
 from pha_core.errors import LimitError
 
@@ -18,9 +20,10 @@ MAX_BYTES = 200 * 10**6
 Job = Literal["embeddings", "distances", "alignment"]
 
 # Rough figures for two cores, for estimates only.
-_DISTANCE_CELLS_PER_SECOND = 4e8
-_ALIGNMENT_CELLS_PER_SECOND = 4e7
-_PARTNERS = 30
+_DISTANCE_CELLS_PER_SECOND = 1e9
+_ALIGNMENT_CELLS_PER_SECOND = 1e8
+_PARTNERS = 20
+_CLUSTERED_IN_FULL = 1_000
 _BYTES_PER_RESIDUE = {"embeddings": 1_500, "distances": 2_000, "alignment": 3_000}
 _LIBRARY_BYTES = 6 * 10**8
 
@@ -67,8 +70,6 @@ def check_size(size: int) -> None:
 
 def check_memory(needed: float, work: str, advice: str = "Use fewer or shorter sequences.") -> None:
     """Refuse `work`, named as the subject of a sentence, if `needed` bytes are not free."""
-    import psutil
-
     free = psutil.virtual_memory().available
     if needed > free:
         raise LimitError(
@@ -109,12 +110,14 @@ def estimate(sequences: "Sequences", model: str, job: Job = "alignment") -> Esti
     count, residues = len(sequences), int(sequences.offsets[-1])
     seconds = card.embedding_seconds(sum(map(len, set(sequences.residues))))
     memory = _LIBRARY_BYTES + 1.5e6 * card.download_megabytes + _BYTES_PER_RESIDUE[job] * residues
-    if job == "distances":
-        seconds += residues**2 / 2 / _DISTANCE_CELLS_PER_SECOND
-        memory += 32 * count**2
+    cells = (residues / count) ** 2
+    if job != "embeddings":
+        compared = count if job == "distances" else min(count, _CLUSTERED_IN_FULL)
+        seconds += compared**2 / 2 * cells / _DISTANCE_CELLS_PER_SECOND
+        memory += 32 * compared**2
     if job == "alignment":
         partners = min((count - 1) / 2, _PARTNERS)
-        seconds += residues**2 / count * partners / _ALIGNMENT_CELLS_PER_SECOND
+        seconds += count * partners * cells / _ALIGNMENT_CELLS_PER_SECOND
     return Estimate(seconds, memory)
 
 
@@ -124,5 +127,7 @@ def check_job(sequences: "Sequences", model: str, job: Job) -> Estimate:
     longest = int(sequences.lengths.argmax())
     check_length(sequences.ids[longest], int(sequences.lengths[longest]))
     cost = estimate(sequences, model, job)
-    check_memory(cost.memory, "This job", "Use fewer sequences or a smaller model.")
+    # What this process holds, such as the model after an earlier job, is not needed again.
+    held = psutil.Process().memory_info().rss
+    check_memory(cost.memory - held, "This job", "Use fewer sequences or a smaller model.")
     return cost

@@ -14,6 +14,12 @@ def test_a_sequence_may_be_as_long_as_the_limit_and_no_longer():
             parse_sequences(text)
 
 
+def test_a_row_of_endless_lines_is_refused():
+    for start in (">a\nMK\n", "1 99999999\na M\n"):
+        with pytest.raises(LimitError, match="lines"):
+            parse_sequences(start + "1\n" * 300_000)
+
+
 @pytest.mark.parametrize(
     "text",
     [">a\nM\n" * 200_001, "MKV\n" * 200_010, "200001 1\na M\n", "#NEXUS\ndimensions ntax=200001;"],

@@ -38,5 +38,5 @@ def cluster(
         extras[matrix] = format_matrix(run.distances.ids, run.distances.values)
     common.emit(table, output, extras)
     common.notify(describe_clusters(clusters, settings))
-    if settings.epsilon is None:
+    if settings.epsilon is None and not run.sweep.clear:
         common.notify(run.sweep.advice)

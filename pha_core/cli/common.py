@@ -217,4 +217,4 @@ def announce(sequences: "Sequences", settings: Settings, job: "Job") -> None:
     cost = check_job(sequences, settings.model, job)
     notify(*sequences.notices)
     if cost.seconds > _LOG_SECONDS:
-        notify(f"{len(sequences):,} sequences: expect {cost} on two cores.")
+        notify(f"For the {job} of {len(sequences):,} sequences, expect {cost} on two cores.")

@@ -9,6 +9,7 @@ from pha_core.formats.records import (
     FRAME,
     Records,
     check_before_reading,
+    check_line_count,
     is_row,
     lines_of,
     residues_of,
@@ -50,6 +51,7 @@ def _row(text: str, header: str, start: int, end: int) -> str:
         return row
     name = (header.split() or ["without a name"])[0]
     check_before_reading(name, row)
+    check_line_count(end - start - len(row))
     lines = (line for line in lines_of(text, start, end) if line.content not in FRAME)
     return "".join(residues_of(line, owner=name) for line in lines)
 

@@ -1,6 +1,7 @@
 """The character matrix of a NEXUS file. Biopython's reader refuses J, U and O."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from pha_core import limits
@@ -51,28 +52,30 @@ def _number(options: dict[str, str], name: str) -> int | None:
 def _matrix(words: list[str], width: int, interleaved: bool) -> tuple[list[str], list[str]]:
     """A row ends with its line when interleaved, and otherwise at the declared width."""
     names: list[str] = []
-    rows: list[str] = []
+    rows: list[list[str]] = []
+    sizes: Counter[int] = Counter()
     known: dict[str, int] = {}
     row = None
     for word in words:
         if word == "\n":
-            if row is not None and (interleaved or len(rows[row]) >= width):
+            if row is not None and (interleaved or sizes[row] >= width):
                 row = None
-        elif row is not None and (interleaved or len(rows[row]) < width):
-            rows[row] += word if word.isalpha() else _ALTERNATIVES.sub("?", word)
+        elif row is not None and (interleaved or sizes[row] < width):
+            rows[row].append(word if word.isalpha() else _ALTERNATIVES.sub("?", word))
+            sizes[row] += len(rows[row][-1])
         else:
             key = _unquote(word).replace("_", " ")
             row = known.setdefault(key, len(rows)) if interleaved else len(rows)
             if row == len(rows):
                 names.append(_unquote(word).strip())
-                rows.append("")
+                rows.append([])
                 limits.check_rows(len(rows))
-    return names, rows
+    return names, ["".join(pieces) for pieces in rows]
 
 
 def parse_nexus(text: str, start: int) -> Records:
     options: dict[str, str] = {}
-    matrices = []
+    matrices: list[list[str]] = []
     for words in _commands(text, text.index("#", start) + len("#NEXUS")):
         command = words[0].lower() if words else ""
         if command in ("dimensions", "format") and not matrices:

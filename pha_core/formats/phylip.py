@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 from pha_core import limits
 from pha_core.errors import InputError
-from pha_core.formats.records import ROW, Records, is_row, lines_of, title_notices
+from pha_core.formats.records import ROW, Records, check_line_count, is_row, lines_of, title_notices
 from pha_core.formats.text import shorten
 
 _SIZES = re.compile(r"[1-9]\d{0,8}\s+\d{1,9}(?:\s+[IS])?")
@@ -57,10 +57,12 @@ def _sequential(lines: list[str], count: int, width: int, split: Splitter) -> Ro
     rows: Rows = []
     remaining = iter(lines)
     for first in remaining:
-        name, row = split(first)
-        while len(row) < width and (line := next(remaining, None)):
-            row += _squeeze(line)
-        rows.append((name, row))
+        name, piece = split(first)
+        pieces, size = [piece], len(piece)
+        while size < width and (line := next(remaining, None)):
+            pieces.append(_squeeze(line))
+            size += len(pieces[-1])
+        rows.append((name, "".join(pieces)))
         if len(rows) > count:
             break
     return rows
@@ -70,6 +72,7 @@ def parse_phylip(text: str, start: int) -> Records:
     contents = (line.content for line in lines_of(text, start))
     count, width = map(int, next(contents).split()[:2])
     limits.check_rows(count)
+    check_line_count(text.count("\n") // count)
     lines = list(contents)
 
     def fits(row: tuple[str, str]) -> bool:

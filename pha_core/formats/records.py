@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pha_core import limits
-from pha_core.errors import InputError
+from pha_core.errors import InputError, LimitError
 from pha_core.formats.text import shorten
 
 ROW = re.compile(r"[A-Za-z*?.~-]*")
@@ -79,6 +79,14 @@ def is_prose(blocks: list[str]) -> bool:
     if joined not in (joined.upper(), joined.lower()):
         return True
     return len(joined) < _BLOCK * len(sizes) and bool(_RARE_IN_PROTEINS.search(joined))
+
+
+def check_line_count(count: int) -> None:
+    """Of one row. Even at a residue a line, this many would pass the limit on its length."""
+    if count > 5 * limits.MAX_RESIDUES:
+        raise LimitError(
+            f"A sequence runs over {count:,} lines, and may have {limits.MAX_RESIDUES:,} residues."
+        )
 
 
 def check_before_reading(name: str, text: str) -> None:
