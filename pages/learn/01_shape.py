@@ -10,8 +10,8 @@ from pha_core.ui.lesson_controls import slider
 def growing() -> None:
     lesson.say(
         """Join two points when their discs touch, and fill in each triangle. As the discs grow,
-        separate **pieces** merge, and **loops** close and later fill. **Persistent homology**
-        gives each a bar from its **birth** to its **death**: long bars are shape, short ones noise."""
+        separate **pieces** merge, and **loops** close and later fill. **Persistent homology** gives
+        each a bar from its **birth** to its **death**: long bars are shape, short ones noise."""
     )
     cloud = lesson.computed(shape.two_rings)
     with lesson.controls():
@@ -52,15 +52,15 @@ def comparing() -> None:
     lesson.try_this(
         "Shrink B's small ring to 0.2. Why do the two small loops stop being partners?",
         """A move costs the larger of its changes in birth and in death. The tiny loop lies so near
-        the diagonal that dropping both loops there is cheaper than joining them. That is why
-        noise, which makes short bars, hardly changes the distance.""",
+        the diagonal that dropping both loops there is cheaper than joining them. That is why noise,
+        which makes short bars, hardly changes the distance.""",
     )
 
 
 def averaging() -> None:
     lesson.say(
-        """Diagrams have an average too. The **Fréchet mean** is the diagram with the smallest sum of
-        squared Wasserstein distances to the others. A member that lies far from its group's mean
+        """Diagrams have an average too. The **Fréchet mean** is the diagram with the smallest sum
+        of squared Wasserstein distances to the others. A member that lies far from its group's mean
         is an **outlier**, which is better aligned last."""
     )
     with lesson.controls():
@@ -84,8 +84,9 @@ def averaging() -> None:
 def length() -> None:
     lesson.say(
         """A protein is a cloud with one point per residue, so it has about one bar per residue. A
-        **plain** diagram forgets which residue made each bar. PHA's **labelled** distance keeps each
-        bar's residue vector and its place in the chain. These three proteins are simulated."""
+        **plain** diagram forgets which residue made each bar. PHA's **labelled** distance keeps
+        each bar's residue vector and its place in the chain. These three proteins are
+        simulated."""
     )
     found = lesson.computed(shape.length_or_kinship)
     with lesson.controls():
@@ -105,9 +106,9 @@ def length() -> None:
     )
     lesson.try_this(
         "Start at 60. How many residues must the relative lose before the stranger seems nearer?",
-        """With plain diagrams, two or so. Every missing residue leaves a bar with no partner,
-        while the stranger has as many bars as the protein, of much the same lengths. With labels,
-        even half of the relative stays nearer.""",
+        """With plain diagrams, four. Every missing residue leaves a bar with no partner, while the
+        stranger has as many bars as the protein, of much the same lengths. With labels, even half
+        of the relative stays nearer.""",
     )
 
 

@@ -79,7 +79,7 @@ def silhouettes() -> None:
     )
     lesson.try_this(
         "Find the highest silhouette for each set of points. Is it the grouping that you see?",
-        """No. Two merged pairs score 0.82, above the 0.77 of the four real groups, and the two
+        """No. Two merged pairs score 0.82, above the 0.72 of the four real groups, and the two
         rings score about 0, below a heap of fragments. The silhouette rewards round clusters that
         are far apart. It does not know which level you care about, so look at the gaps too.""",
     )

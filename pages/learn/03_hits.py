@@ -19,18 +19,18 @@ STAGE_WORDS = {
     "Network": """Do the same for every pair of sequences, and the hits form a **network**. Residues
         that belong in one column are all linked to each other. One link, from W to W, runs across
         the rest: those two are alike by chance.""",
-    "Guideposts": """Join residues along strong hits, strongest first, but never two of one sequence.
-        Each group is a candidate **guidepost**: a column that we are sure of. Grey residues have
-        no strong hit, and wait.""",
+    "Guideposts": """Join residues along strong hits, strongest first, but never two of one
+        sequence. Each group is a candidate **guidepost**: a column that we are sure of. Grey
+        residues have no strong hit, and wait.""",
     "Cycle": """Draw an arrow from each group to the next along every sequence. A says that W comes
         before L, and D that it comes after. The arrows form a **cycle**, which no order of columns
         can satisfy, so its most weakly supported group is **refused**.""",
-    "Order": """What is left is a **DAG**, a directed acyclic graph: no path of arrows returns to its
-        start. A **topological sort** lines the groups up so that every arrow points forwards. That
-        is the order of the columns.""",
-    "Columns": """Last, weaker hits **place** the waiting residues between the guideposts, and one with
-        no partner there gets a column of its own. PHA does this inside each cluster of sequences
-        first, and then merges the clusters' alignments in the same way.""",
+    "Order": """What is left is a **DAG**, a directed acyclic graph: no path of arrows returns to
+        its start. A **topological sort** lines the groups up so that every arrow points forwards.
+        That is the order of the columns.""",
+    "Columns": """Last, weaker hits **place** the waiting residues between the guideposts, and one
+        with no partner there gets a column of its own. PHA does this inside each cluster of
+        sequences first, and then merges the clusters' alignments in the same way.""",
 }
 
 
@@ -38,7 +38,8 @@ def zone() -> None:
     lesson.say(
         """**Identity** is the share of aligned letters that agree. An aligner finds some even in
         unrelated proteins. In the **twilight zone**, about 20 to 35%, relatives usually still fold
-        alike, but their letters barely show it. Here BLOSUM62 aligns simulated pairs."""
+        alike, but their letters barely show it. Here, simulated pairs are aligned by BLOSUM62, the
+        usual table of letter scores."""
     )
     found = lesson.computed(twilight.twilight)
     with lesson.controls():
@@ -56,10 +57,11 @@ def zone() -> None:
         }
     )
     lesson.try_this(
-        "Lower the identity until the two heaps meet. Why is the unrelated heap not at 5%?",
+        "Lower the identity until the two heaps meet. Why is the unrelated heap not at 6%?",
         """Two random letters agree about one time in 17, but the aligner slides the sequences and
         opens gaps to collect agreements, which gives about 16%. The heaps meet in the twilight
-        zone. To align there, compare what the model knows about each residue, not just its letter.""",
+        zone. To align there, compare what the model knows about each residue, not just its
+        letter.""",
     )
 
 
@@ -67,7 +69,8 @@ def best_hits() -> None:
     lesson.say(
         """**Cosine similarity** is 1 when two residues' vectors point the same way. Two residues
         that are each other's most similar are a **reciprocal best hit**. PHA first weighs each pair
-        by how well it fits in **chain order** with the rest, then lets other sequences **vote**."""
+        by how well it fits in **chain order** with the rest, then lets other sequences
+        **vote**."""
     )
     with lesson.controls():
         noise = slider("Drift of the simulated vectors", "drift", 0.2, 2.4, 0.2, 1.0)
@@ -96,8 +99,9 @@ def columns() -> None:
     lesson.picture("stage", draw.stage_figure(lesson.computed(hits.four_sequences), stage))
     lesson.try_this(
         "The two W are a strong reciprocal best hit. Why do they end in different columns?",
-        """Putting them together would break four guideposts that all four sequences support. A hit
-        says only that two residues are alike; an alignment must also keep every sequence in order.""",
+        """Putting them together would break three guideposts that all four sequences support. A hit
+        says only that two residues are alike; an alignment must also keep every sequence in
+        order.""",
     )
 
 

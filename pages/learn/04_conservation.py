@@ -13,7 +13,8 @@ def editing() -> None:
     lesson.say(
         """In a **logo**, a stack's height is the column's **information**, from 0 bits (anything
         goes) to 4.3 (one letter only), shared out by frequency. A **PSSM**, or position-specific
-        scoring matrix, scores each letter: log₂ of its frequency here over that in all proteins."""
+        scoring matrix, scores each letter: log₂ of its frequency here over that in all
+        proteins."""
     )
     with lesson.controls():
         pseudocount = slider(
@@ -31,11 +32,11 @@ def editing() -> None:
         )
     with middle, text.explained():
         found = lesson.computed(profile, toy.read_rows(rows).codes)
-        lesson.picture("logo", lesson.computed(draw.logo, "Logo", found))
+        lesson.picture("logo", draw.logo("Logo", found))
         with right:
             lesson.picture("pssm", draw.pssm_table(found, pseudocount))
     lesson.try_this(
-        "Change one G of column 1 to A. How much does the stack lose? And what is the pseudocount for?",
+        "Change one G of column 1 to A. How much does it lose? What is the pseudocount for?",
         """It falls from 4.3 to 3.7 bits: the first exception costs the most. Without a pseudocount,
         a letter that six rows happen to lack would score minus infinity. With a large one, all
         scores fade towards 0.""",
@@ -44,9 +45,9 @@ def editing() -> None:
 
 def subgroups() -> None:
     lesson.say(
-        """A logo pools all rows, as if they were independent. But families have **subgroups**,
-        each with its own constraints. A column can look loosely conserved overall while every
-        subgroup insists on a letter of its own."""
+        """A logo pools all rows, as if they were independent. But families have **subgroups**, each
+        with its own constraints. A column can look loosely conserved overall while every subgroup
+        insists on a letter of its own."""
     )
     with lesson.controls():
         count = slider("Rows of group B", "rows_b", 2, toy.GROUP_SIZE, 1, toy.GROUP_SIZE)
@@ -54,12 +55,12 @@ def subgroups() -> None:
     found = lesson.computed(toy.subgroups, count)
     figures = {"alignment": draw.letter_grid("Groups A and B", found.alignment)}
     if apart:
-        for name, each in zip("AB", found.specificity.profiles, strict=True):
+        for name, each in zip("AB", found.groups, strict=True):
             figures[f"logo {name}"] = lesson.computed(
                 draw.logo, f"Group {name}", each, found.marked
             )
     else:
-        figures["logo"] = lesson.computed(draw.logo, "Both groups pooled", found.pooled)
+        figures["logo"] = draw.logo("Both groups pooled", found.pooled)
     lesson.pictures(figures, (1, 1, 1) if apart else (1, 2))
     lesson.try_this(
         "Columns 2 and 3 have stacks of the same height. Which one tells the groups apart?",

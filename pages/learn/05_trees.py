@@ -58,10 +58,11 @@ def joining() -> None:
         )
     lesson.pictures(figures | {"tree": draw.growing_tree(step)})
     lesson.try_this(
-        "Go back to 0 joins. Three pairs tie at distance 2. Does each method have a clear first choice?",
+        "At 0 joins, three pairs tie at distance 2. Does each method have a clear first choice?",
         """UPGMA does not: it takes Alpha and Delta only because they come first. Neighbour joining
-        prefers Beta and Epsilon, which are close to each other *and* far from the rest. Its tree has
-        no root of its own, and is drawn from the last join.""",
+        prefers Beta and Epsilon, which are close to each other *and* far from the rest. Its tree
+        has no root of its own, so once three are left they all tie, and any join gives the same
+        branches.""",
     )
 
 

@@ -13,7 +13,8 @@ def turning() -> None:
     lesson.say(
         """Project the data *A* onto an axis *W*, and each point becomes one number: *B* = *AW*.
         Rebuild it as *A*′ = *BW*ᵀ, and what is missing is the **reconstruction error**. **PCA**,
-        principal component analysis, finds the axis that keeps the most **variance**, or spread."""
+        principal component analysis, finds the axis that keeps the most **variance**, or
+        spread."""
     )
     with lesson.controls():
         angle = slider("Angle of the axis", "angle", 0, 180, 5, 100, "°", play=9)
@@ -24,10 +25,10 @@ def turning() -> None:
     )
     lesson.try_this(
         "Find the angle that keeps the most variance. Is another angle better for the error?",
-        f"""No: both are best at {axes.principal_angle(shadow.points):.0f}°, since by Pythagoras they
-        always add up to 100%. That axis is the first **principal component**, the top eigenvector of
-        the covariance matrix, and the second is at right angles to it. For an alignment, the
-        features are a 0 or 1 for each letter in each column.""",
+        f"""No: both are best at {axes.principal_angle(shadow.points):.0f}°, since by Pythagoras
+        they always add up to 100%. That axis is the first **principal component**, the top
+        eigenvector of the covariance matrix, and the second is at right angles to it. For an
+        alignment, the features are a 0 or 1 for each letter in each column.""",
     )
 
 

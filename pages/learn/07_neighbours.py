@@ -16,9 +16,9 @@ METHODS = list(FEWEST)
 
 def similarities() -> None:
     lesson.say(
-        """A **Gaussian** turns a distance *d* into a **similarity**, exp(−*d*² / 2σ²): 1 for the same
-        point, and nearly 0 beyond 3σ. So **sigma** (σ) decides who counts as a neighbour. Where MDS
-        matches distances, **t-SNE** and **UMAP** match similarities of this kind."""
+        """A **Gaussian** turns a distance *d* into a **similarity**, exp(−*d*² / 2σ²): 1 for the
+        same point, and nearly 0 beyond 3σ. So **sigma** (σ) decides who counts as a neighbour.
+        Where MDS matches distances, **t-SNE** and **UMAP** match similarities of this kind."""
     )
     with lesson.controls():
         sigma = slider("Sigma", "sigma", 0.2, 6.0, 0.2, 1.0, play=7)
@@ -35,17 +35,18 @@ def similarities() -> None:
     )
     lesson.try_this(
         "At sigma 1, can the similarities tell which group is farther from point 1?",
-        """Hardly: distances of 4 and of 8 both give 0.0. A method that matches similarities is
-        free to put far groups almost anywhere, and spends the page on getting neighbours right.
-        With a large sigma the far distances return, and the groups blur.""",
+        """Hardly: distances of 5 and of 8 both give 0.0. A method that matches similarities is free
+        to put far groups almost anywhere, and spends the page on getting neighbours right. With a
+        large sigma the far distances return, and the groups blur.""",
     )
 
 
 def five_views() -> None:
     lesson.say(
-        """Four groups in ten dimensions: blue and yellow lie close together, and pink is far away and
-        five times as wide. **t-SNE** (t-distributed stochastic neighbour embedding) and **UMAP**
-        (uniform manifold approximation and projection) give each point a sigma of its own."""
+        """Four groups in ten dimensions: blue and yellow lie close together, and pink is far away
+        and five times as wide. **t-SNE** (t-distributed stochastic neighbour embedding) and
+        **UMAP** (uniform manifold approximation and projection) give each point a sigma of its
+        own."""
     )
     with lesson.controls():
         count = steps(
@@ -72,8 +73,9 @@ def five_views() -> None:
 def integers() -> None:
     lesson.say(
         """Anything with features can be embedded. Describe each integer by the primes that divide
-        it, a 0 or 1 for each, and the numbers up to 500 become points in 95 dimensions. Two are
-        near when they share most of their prime factors. Hover to see who is who."""
+        it, a 0 or 1 for each, and the numbers up to 500 become points in 53 dimensions, near when
+        they share most factors. (Primes above 250 share none, and are left out.) Hover to see who
+        is who."""
     )
     with lesson.controls():
         method = choice("Method", "method", METHODS, METHODS.index("t-SNE"))
@@ -85,8 +87,9 @@ def integers() -> None:
     lesson.try_this(
         "Mark the multiples of 2 and then of 13, first in PCA and then in t-SNE.",
         """PCA spends its two axes on the commonest factors, 2 and 3, and scatters the multiples of
-        13 among the rest. t-SNE has no axes to spend, so it can give rarer factors small islands of
-        their own. Numbers such as 6, 12 and 18 have the same row, and always stay together.""",
+        13 among the rest. t-SNE has no axes to spend, so it can gather the multiples of rarer
+        factors into patches too. Numbers such as 6, 12 and 18 have the same row, and always stay
+        together.""",
     )
 
 

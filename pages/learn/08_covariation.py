@@ -10,7 +10,7 @@ from pha_core.ui import lesson
 from pha_core.ui.lesson_controls import choice, slider, switch
 
 COLUMNS = parts.numbered(toy.puzzle().width)
-STRONGEST_WEIGHT = 3.0
+STRONGEST_WEIGHT = 2.0
 
 
 def guessing() -> None:
@@ -56,8 +56,8 @@ def guessing() -> None:
 def shuffling() -> None:
     lesson.say(
         """Swap letters up and down inside column 5. It keeps the same letters in the same numbers,
-        but they no longer belong to their rows. Watch the logo, and watch the mutual information
-        of columns 2 and 5."""
+        but they no longer belong to their rows. Watch the logo, and watch the mutual information of
+        columns 2 and 5."""
     )
     with lesson.controls():
         alignment = toy.puzzle(
@@ -86,16 +86,17 @@ def shuffling() -> None:
     )
     lesson.try_this(
         "Make all three swaps. Could a PSSM tell this alignment from the original?",
-        """No. A logo or a PSSM sees one column at a time, and no column's counts have changed.
-        The coupling has gone from 1 bit to 0. To notice, a model needs terms for pairs.""",
+        """No. A logo or a PSSM sees one column at a time, and no column's counts have changed. The
+        coupling has gone from 1 bit to 0. To notice, a model needs terms for pairs.""",
     )
 
 
 def tiny_field() -> None:
     lesson.say(
         """A **Markov random field** (MRF, or Potts model) adds a **bias** *v* for each letter and a
-        **coupling** *w* for each pair: P(*a*, *b*) = exp(*v*₁[*a*] + *v*₂[*b*] + *w*[*a*, *b*]) / *Z*. The
-        **partition function** *Z* is that exponential summed over all sequences: here, nine."""
+        **coupling** *w* for each pair: P(*a*, *b*) = exp(*v*₁[*a*] + *v*₂[*b*] + *w*[*a*, *b*]) /
+        *Z*. The **partition function** *Z* is that exponential summed over all sequences: here,
+        nine."""
     )
     with lesson.controls():
         coupling = slider("Coupling of K with E", "coupling", -3.0, 3.0, 0.25, 2.0)
@@ -145,17 +146,18 @@ def scale() -> None:
         )
     lesson.picture("growth", draw.partition_growth(length))
     lesson.try_this(
-        "At what length does Z have more terms than the universe has atoms?",
-        """At about 63 residues, a very small protein. At 100 there are 1.3 × 10¹³⁰. No computer will
-        ever sum that, so the next part changes the question.""",
+        "At what length does Z have as many terms as the universe has atoms?",
+        """At about 63 residues, a very small protein. At 100 there are 1.3 × 10¹³⁰. No computer
+        will ever sum that, so the next part changes the question.""",
     )
 
 
 def training() -> None:
     lesson.say(
         """**Pseudo-likelihood** (as in GREMLIN) predicts each position from the others: *x*′ =
-        softmax(*xW* + *b*). *x* is **one-hot**, a 1 for each letter present; **softmax** turns scores
-        into probabilities; the **loss**, −*x* log *x*′, is the surprise at the true letter."""
+        softmax(*xW* + *b*). *x* is **one-hot**, a 1 for each letter present; **softmax** turns
+        scores into probabilities; the **loss**, −*x* log *x*′, is the surprise at the true
+        letter."""
     )
     with lesson.controls():
         step = slider("Training step", "step", 0, toy.FIELD_STEPS, 1, toy.FIELD_STEPS, play=7)
@@ -169,22 +171,21 @@ def training() -> None:
         )
     lesson.pictures(
         {
+            "data": letters.letter_grid("10 of 300 rows", toy.first_rows(10)),
             "wiring": wiring.model_wiring(weights, biases, STRONGEST_WEIGHT),
             "weights": wiring.weight_table(
-                "Weights W (framed: self-connections)", weights, STRONGEST_WEIGHT
+                "W (framed: self-connections)", weights, STRONGEST_WEIGHT
             ),
-            "loss": parts.progress_curve(
-                "Loss on 300 sequences", found.losses, step, "Loss per position"
-            ),
+            "loss": parts.progress_curve("Loss", found.losses, step, "Loss per position"),
         },
-        (4, 4, 3),
+        (5, 9, 8, 6),
     )
     lesson.try_this(
         "Let each position see itself. The loss falls much lower. Is that a better model?",
         """No, it has learned to copy: over 90% of the weight (by squares) goes into the framed
         blocks, close to an **identity** map, and the real coupling of positions 1 and 3 fades.
-        Forbid self-connections, and the only way to lower the loss is to learn how columns
-        depend on each other.""",
+        Forbid self-connections, and the only way to lower the loss is to learn how columns depend
+        on each other.""",
     )
 
 

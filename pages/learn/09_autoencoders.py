@@ -4,9 +4,9 @@ import numpy as np
 import streamlit as st
 
 from pha_core.embedding.masking import masked_probabilities
+from pha_core.examples import open_example
 from pha_core.figures.lessons import parts, wiring
 from pha_core.lessons import autoencoders as toy
-from pha_core.lessons.shape import myoglobin
 from pha_core.sequences import AMINO_ACIDS
 from pha_core.ui import lesson, text
 from pha_core.ui.lesson_controls import choice, slider
@@ -16,35 +16,38 @@ MODELS = {
     "PSSM": (
         toy.pssm,
         "Log frequencies",
-        r"""$x' = \mathrm{softmax}(b)$, loss $= -x \log x'$. An **autoencoder** rebuilds its input $x$
-        as $x'$. This one has no wires at all, so the best that its biases can do is to give each
-        column's frequencies. It learns conservation.""",
+        r"""$x' = \mathrm{softmax}(b)$, loss $= -x \log x'$. An **autoencoder** rebuilds its input
+        $x$ as $x'$. This one has no wires at all, so the best that its biases can do is to give
+        each column's frequencies. It learns conservation.""",
     ),
     "MRF": (
         toy.markov_field,
         "Exact likelihood",
-        r"""$x' = \mathrm{softmax}(xW + b)$, loss $= -x \log x' + \lambda W^2 + \lambda b^2$. No position
-        is wired to itself, and a **penalty** $\lambda$ keeps weights small. It learns coevolution.
-        No formula solves it, but with 27 possible sequences the true likelihood can be maximised.""",
+        r"""$x' = \mathrm{softmax}(xW + b)$, loss $= -x \log x' + \lambda W^2 + \lambda b^2$. No
+        position is wired to itself, and a **penalty** $\lambda$ keeps weights small. It learns
+        coevolution. No formula solves it, but with 27 possible sequences the true likelihood can be
+        maximised.""",
     ),
     "Copy": (
         toy.copier,
         "Identity matrix",
-        r"""$x' = xW$, loss $= (x' - x)^2$, with $x$ centred and a little noisy. Every wire is allowed
-        and there is no handicap, so the answer is $W = I$. It rebuilds everything and learns nothing.""",
+        r"""$x' = xW$, loss $= (x' - x)^2$, with $x$ centred and a little noisy. Every wire is
+        allowed and there is no handicap, so the answer is $W = I$. It rebuilds everything and
+        learns nothing.""",
     ),
     "Gaussian": (
         toy.gaussian,
         "Inverse covariance + I",
-        r"""$x' = xW$, loss $= (x' - x)^2 - 2\,\mathrm{tr}\,W$. Rewarding the **trace**, the sum of the
-        diagonal, moves the copy to $W = C^{-1} + I$, where $C$ is the covariance. This is **DCA**,
-        direct coupling analysis: between positions, *negative* weights mark letters that go together.""",
+        r"""$x' = xW$, loss $= (x' - x)^2 - 2\,\mathrm{tr}\,W$. Rewarding the **trace**, the sum of
+        the diagonal, moves the copy to $W = C^{-1} + I$, where $C$ is the covariance. This is
+        **DCA**, direct coupling analysis: between positions, *negative* weights mark letters that
+        go together.""",
     ),
     "PCA": (
         toy.linear_autoencoder,
         "PCA's two axes, turned",
-        r"""$x' = xWW^\top$, loss $= (x' - x)^2$, with $x$ centred. In this **linear autoencoder** nine
-        numbers must pass through a **bottleneck** of two. It finds the plane of the first two
+        r"""$x' = xWW^\top$, loss $= (x' - x)^2$, with $x$ centred. In this **linear autoencoder**
+        nine numbers must pass through a **bottleneck** of two. It finds the plane of the first two
         principal components, although any two axes in that plane will do.""",
     ),
     "k-means": (
@@ -52,7 +55,8 @@ MODELS = {
         "k-means centres",
         r"""$x' = \mathrm{softmax}(-\lVert x - W \rVert^2 / T)\,W^\top$, loss $= (x' - x)^2$. As the
         **temperature** $T$ falls, this **categorical autoencoder** must pick just one of three
-        prototypes, so the loss rises a little. Each ends as its cluster's mean: that is **k-means**.""",
+        prototypes, so the loss rises a little. Each ends as its cluster's mean: that is
+        **k-means**.""",
     ),
 }
 PIPELINES = {
@@ -89,17 +93,19 @@ PIPELINES = {
 }
 PLACES = {
     "MRF": """Everything so far is fitted afresh to one family, so it needs a deep alignment of that
-        family. Its weights are a table for each pair of positions, which is almost a contact map.""",
+        family. Its weights are a table for each pair of positions, which is almost a contact
+        map.""",
     "ESM-2": """A language model shares its weights among all families. **Attention** works out, for
         each sequence, how much each position should listen to each other one, and so stands in for
         the MRF's table.""",
     "ESMFold": """ESMFold puts a folding network on top of ESM-2. It needs no search for relatives,
         which makes it much faster than AlphaFold 2, and on average less accurate.""",
-    "AlphaFold 2": """AlphaFold 2 is partly an autoencoder too: in training it fills in hidden letters
-        of the alignment. But its main loss compares the coordinates that it builds with known
-        structures. **Templates** are known structures of relatives.""",
-    "RoseTTAFold": """RoseTTAFold also starts from an alignment. It passes information back and forth
-        between three views of the protein: the sequences, a map of pairs, and the coordinates.""",
+    "AlphaFold 2": """AlphaFold 2 is partly an autoencoder too: in training it fills in hidden
+        letters of the alignment. But its main loss compares the coordinates that it builds with
+        known structures. **Templates** are known structures of relatives.""",
+    "RoseTTAFold": """RoseTTAFold also starts from an alignment. It passes information back and
+        forth between three views of the protein: the sequences, a map of pairs, and the
+        coordinates.""",
 }
 
 
@@ -115,8 +121,10 @@ def lines() -> None:
             first, slider("Lower input to lower output", "second", -5, 5, 1, 4)
         )
         for name, column in zip(("Upper", "Lower"), weights.T, strict=True):
-            terms = " + ".join(f"{x:g}×{w:g}" for x, w in zip(toy.INPUTS, column, strict=True))
-            lesson.readouts({f"{name} output": f"{terms} = {toy.INPUTS @ column:g}"})
+            terms = " + ".join(
+                f"{x:g}×{parts.written(w)}" for x, w in zip(toy.INPUTS, column, strict=True)
+            )
+            lesson.readouts({f"{name} output": f"{terms} = {parts.written(toy.INPUTS @ column)}"})
     names = "Upper", "Lower"
     table = parts.table(
         "The same weights as a matrix",
@@ -132,7 +140,8 @@ def lines() -> None:
     lesson.try_this(
         "Set the two weights so that the outputs are 8 and 9.",
         """2 and 1: 2×3 + 1×2 = 8, and 2×4 + 1×1 = 9. You have just trained a network. **Gradient
-        descent** does the same, by nudging every weight in whichever direction lowers the error.""",
+        descent** does the same, by nudging every weight in whichever direction lowers the
+        error.""",
     )
 
 
@@ -159,7 +168,7 @@ def models() -> None:
         (5, 4, 4, 3),
     )
     lesson.try_this(
-        "All six learn from the same 300 sequences of three letters. Which find that positions 1 and 3 are coupled?",
+        "All six see the same 300 sequences. Which find that positions 1 and 3 are coupled?",
         """The MRF and the Gaussian, in the corner blocks of *W*; PCA and k-means, whose axes and
         prototypes tie K1 to E3, E1 to K3 and L1 to L3. The PSSM has no wires to learn it with, and
         the copy has no need to. What an autoencoder learns is decided by its handicap.""",
@@ -169,14 +178,15 @@ def models() -> None:
 def bert() -> None:
     lesson.say(
         """**BERT**'s handicap is a **mask**: hide a residue and predict it from the rest. That is
-        pseudo-likelihood again, with a deep network (a **transformer**) for *W*, trained on millions
-        of proteins instead of one family. ESM-2 is such a model. *This part needs the model.*"""
+        pseudo-likelihood again, with a deep network (a **transformer**) for *W*, trained on
+        millions of proteins instead of one family. ESM-2 is such a model. *This part needs the
+        model.*"""
     )
-    residues = myoglobin()
+    residues = open_example("ras").sequences.residues[0]
     guesses = lesson.computed(masked_probabilities, residues, lesson.model())
     chances = guesses[range(len(residues)), [AMINO_ACIDS.index(letter) for letter in residues]]
     with lesson.controls():
-        hidden = slider("Hidden position", "hidden", 1, len(residues), 1, 25) - 1
+        hidden = slider("Hidden position", "hidden", 1, len(residues), 1, 12) - 1
         lesson.readouts(
             {"Hidden residue": residues[hidden], "Its probability": f"{chances[hidden]:.0%}"}
         )
@@ -190,8 +200,8 @@ def bert() -> None:
     lesson.try_this(
         "Which residue is the easiest to guess? What would a blind guess score?",
         f"""For ESM-2 {text.literal(lesson.model())} it is {residues[easiest]}{easiest + 1}, at
-        {chances[easiest]:.0%}. The mean over all positions is {chances.mean():.0%}, against 5% for a
-        blind guess. These guesses form a PSSM that was made without any alignment.""",
+        {chances[easiest]:.0%}. The mean over all positions is {chances.mean():.0%}, against 5% for
+        a blind guess. These guesses form a PSSM that was made without any alignment.""",
     )
 
 
@@ -204,9 +214,10 @@ def folding() -> None:
     lesson.picture("models", wiring.pipelines(PIPELINES, name))
     lesson.try_this(
         "Your protein has no known relatives. Which of these can still say something about it?",
-        """The MRF cannot, and AlphaFold 2 and RoseTTAFold lose their best evidence. ESM-2 and ESMFold
-        need one sequence only, though they too do best on families that they met in training. Finding
-        and aligning relatives is a slow step of the others, which is why better alignment matters.""",
+        """The MRF cannot, and AlphaFold 2 and RoseTTAFold lose their best evidence. ESM-2 and
+        ESMFold need one sequence only, though they too do best on families that they met in
+        training. Finding and aligning relatives is a slow step of the others, which is why better
+        alignment matters.""",
     )
 
 

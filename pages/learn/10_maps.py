@@ -12,8 +12,9 @@ RIGHT = f"Right in the top {toy.TOP}"
 def norms() -> None:
     lesson.say(
         """This family is simulated on the real fold of cytochrome c, with couplings only between
-        residues that touch. DCA fits a table of weights to each pair of positions. Its **norm**, the
-        root of the summed squares, is one number; the **raw map** shades each pair by it."""
+        residues that touch. DCA fits a table of weights to each pair of positions. Its **norm**,
+        the root of the summed squares, is one number; the **raw map** shades each pair by the root
+        of that."""
     )
     contacts = lesson.computed(toy.simulate).maps[DEEP]
     ranked = toy.ranked_pairs(contacts.raw)
@@ -44,8 +45,8 @@ def norms() -> None:
 def correction() -> None:
     lesson.say(
         """The stripes are nearly **low rank**: one number per position, multiplied for each pair,
-        describes them. That **average product** is row mean × column mean ÷ overall mean. Subtracting
-        it is the average product correction, **APC**, and leaves a sparse map."""
+        describes them. That **average product** is row mean × column mean ÷ overall mean.
+        Subtracting it is the average product correction, **APC**, and leaves a sparse map."""
     )
     found = lesson.computed(toy.simulate)
     contacts = found.maps[DEEP]
@@ -72,9 +73,10 @@ def correction() -> None:
 
 def reading() -> None:
     lesson.say(
-        """Both axes of a **contact map** run along the chain, from its start (**N**) to its end (**C**).
-        Grey cells are residues within 8 Å in the structure. The diagonal is chain neighbours, thicker
-        in helices; marks far from it are where the chain folds back to touch itself."""
+        """Both axes of a **contact map** run along the chain, from its start (**N**) to its end
+        (**C**). Grey cells are residues within 8 Å in the structure. The diagonal is chain
+        neighbours, thicker in helices; marks far from it are where the chain folds back to touch
+        itself."""
     )
     found = lesson.computed(toy.simulate)
     ranked = toy.ranked_pairs(found.maps[DEEP].corrected)
@@ -84,25 +86,25 @@ def reading() -> None:
         lesson.readouts(
             {
                 "Right": f"{found.touching(pairs).mean():.0%}",
-                f"The last: {pair[0] + 1} and {pair[1] + 1}": f"{found.distances[*pair]:.1f} Å apart",
+                "The last pair": f"{found.distances[*pair]:.1f} Å apart",
             }
         )
     lesson.pictures(
         {"map": draw.against_truth(found, pairs, pair), "fold": draw.fold(found, pairs, pair)}
     )
     lesson.try_this(
-        "What do the marks in the top right corner say about the fold? And how many predictions can you trust?",
-        """The two ends of the chain touch: in cytochrome c, the first and last helices cross. Errors
-        creep in as you go down the list, so maps are judged on their top *L*/5 to *L* pairs, where *L*
-        is the length, here 103. The fold is drawn flat, so some far pairs look near.""",
+        "What do the marks in the top right corner mean? How many predictions can you trust?",
+        """The two ends of the chain touch: in cytochrome c, the first and last helices cross.
+        Errors creep in as you go down the list, so maps are judged on their top *L*/5 to *L* pairs,
+        where *L* is the length, here 103. The fold is drawn flat, so some far pairs look near.""",
     )
 
 
 def depth() -> None:
     lesson.say(
         """Couplings are estimated from counts of letter pairs, and there are thousands of pairs of
-        positions to tell apart. The **depth** of the alignment, its number of sufficiently different
-        sequences, decides whether the signal rises above chance."""
+        positions to tell apart. The **depth** of the alignment, its number of sufficiently
+        different sequences, decides whether the signal rises above chance."""
     )
     found = lesson.computed(toy.simulate)
     with lesson.controls():
@@ -124,10 +126,10 @@ def depth() -> None:
         }
     )
     lesson.try_this(
-        "Go down to 50 sequences. Could you tell that the prediction has failed, without the structure?",
-        """Not from the list, which still ranks 50 best pairs, though most are wrong. Check the depth:
-        it takes several sequences per position. For a shallow family, the Contacts page leans on
-        ESM-2, which brings what it has learned from other families.""",
+        "Go down to 50 sequences. Without the structure, could you tell that it has failed?",
+        """Not from the list, which still ranks 50 best pairs, though most are wrong. Check the
+        depth: it takes several sequences per position. For a shallow family, the Contacts page
+        leans on ESM-2, which brings what it has learned from other families.""",
     )
 
 

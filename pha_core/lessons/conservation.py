@@ -7,7 +7,7 @@ import numpy as np
 from pha_core.alignment.alignment import Alignment
 from pha_core.errors import LimitError
 from pha_core.family.conservation import Profile, profile
-from pha_core.family.specificity import Specificity, specificity
+from pha_core.family.specificity import specificity
 from pha_core.formats import parse_alignment
 from pha_core.lessons.toys import toy_alignment
 
@@ -34,7 +34,7 @@ class Subgroups:
 
     alignment: Alignment
     pooled: Profile
-    specificity: Specificity
+    groups: list[Profile]
     marked: list[int]
 
 
@@ -43,5 +43,6 @@ def subgroups(second_count: int) -> Subgroups:
     names = [f"{group}{number + 1}" for group in "AB" for number in range(GROUP_SIZE)]
     rows = _FIRST + _SECOND[:second_count]
     alignment = toy_alignment(rows, names[: len(rows)])
-    found = specificity(alignment.codes, np.arange(len(rows)) // GROUP_SIZE)
-    return Subgroups(alignment, profile(alignment.codes), found, found.top().tolist())
+    codes, labels = alignment.codes, np.arange(len(rows)) // GROUP_SIZE
+    groups = [profile(codes[labels == label]) for label in (0, 1)]
+    return Subgroups(alignment, profile(codes), groups, specificity(codes, labels).top().tolist())

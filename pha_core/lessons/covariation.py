@@ -124,6 +124,10 @@ class Training:
     losses: Floats
 
 
+def first_rows(count: int) -> Alignment:
+    return toy_alignment(spelled(training_rows()[:count], LETTERS))
+
+
 def train_field(self_connections: bool, steps: int = FIELD_STEPS) -> Training:
     """Pseudo-likelihood from all zeros. The loss is the cross-entropy per position."""
     codes = training_rows()

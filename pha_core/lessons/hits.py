@@ -107,7 +107,7 @@ def four_sequences() -> Steps:
 
 
 def _place(sequences: Sequences, hits: Hits, guideposts: Guideposts) -> Alignment:
-    """Merge each sequence into the columns of those before it. No weaker hits outweigh a guidepost."""
+    """Merge each sequence into the columns of those before it. Nothing outweighs a guidepost."""
     offsets = sequences.offsets
     names = np.arange(offsets[-1], dtype=np.int32)
     places, renamed = names.copy(), names.copy()

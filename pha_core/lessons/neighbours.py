@@ -11,11 +11,12 @@ from pha_core.family.tree import Tree
 from pha_core.lessons.toys import unit
 
 EIGHT = np.array(
-    [(0, 0), (0.8, 0.3), (0.3, 0.9), (3.2, 2.6), (3.9, 3.1), (4.0, 2.2), (7.4, 0.2), (8.0, 0.9)]
+    [(0, 0), (1.4, 0.2), (0.4, 1.3), (2.6, 4.3), (4.0, 4.6), (3.0, 5.7), (7.8, 0.2), (7.9, 1.6)]
 )
 GROUPS = np.repeat(range(4), 20)
-INTEGERS = np.arange(2, 501)
-PRIMES = np.array([n for n in INTEGERS if (n % np.arange(2, n)).all()])
+# A larger prime would share its factor with no other integer here, and so have no neighbours.
+PRIMES = np.array([n for n in range(2, 251) if (n % np.arange(2, n)).all()])
+INTEGERS = np.array([n for n in range(2, 501) if not (n % PRIMES).all()])
 
 
 def similarity(distances: Floats, sigma: float) -> Floats:
@@ -27,9 +28,9 @@ def _space(name: str, features: Floats) -> Space:
 
 
 def four_groups() -> Space:
-    """In ten dimensions. The first two lie close, and the last is far off and five times as wide."""
+    """In ten dimensions. The first two lie close, and the last is far and five times as wide."""
     centres = np.zeros((4, 10))
-    centres[:, :3] = (0, 0, 0), (0, 0, 5), (16, 0, 0), (8, 30, 0)
+    centres[:, :3] = (0, 0, 0), (0, 0, 4), (11, 0, 0), (5, 20, 0)
     widths = np.array([0.5, 0.5, 0.5, 2.5])[GROUPS, None]
     noise = np.random.default_rng(0).normal(size=(len(GROUPS), 10))
     return _space("ten features", centres[GROUPS] + widths * noise)
@@ -51,4 +52,4 @@ def factor_table(integers: Ints = INTEGERS) -> Floats:
 
 def integer_view(method: Method) -> Projection:
     """Rows have unit length, so that distance follows the share of factors in common."""
-    return project(_space("prime factors", unit(factor_table())), method, 2, 20)
+    return project(_space("prime factors", unit(factor_table())), method, 2, 30)

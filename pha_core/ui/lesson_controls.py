@@ -104,7 +104,7 @@ def slider(
 
 
 def _snapping_slider(values: Sequence[float]) -> Callable[..., None]:
-    """The browser's steps carry rounding errors, so its value is replaced by the nearest of ours."""
+    """The browser's steps carry rounding errors, so the nearest of our values is taken."""
 
     def widget(label: str, key: str, on_change: Callable[[], None], **look: Any) -> None:
         def snapped() -> None:

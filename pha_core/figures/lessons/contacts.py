@@ -27,7 +27,7 @@ def score_map(
 ) -> go.Figure:
     """Shaded from the low to the highest values of `like`, or of the map itself."""
     values = (scores if like is None else like)[np.triu_indices(len(scores), 1)]
-    low, high = np.quantile(values, [0.3, 0.995])
+    low, high = np.quantile(values, [0.45, 0.995])
     trace = parts.cells(scores.astype(np.float32), parts.AMOUNT, low, high, x0=1, y0=1)
     return _square(title, [trace], len(scores), pair)
 
@@ -69,8 +69,8 @@ def fold(simulation: Simulation, pairs: Ints, pair: Ints | None = None) -> go.Fi
     if pair is not None:
         traces += [
             parts.curve(*points[pair].T, theme.HIGHLIGHT, width=5),
-            dots(points[pair], theme.HIGHLIGHT, size=26),
-            parts.words(points[pair], [str(k + 1) for k in pair], color="white", size=13),
+            dots(points[pair], theme.PALETTE[10], size=28),
+            parts.words(points[pair], [str(k + 1) for k in pair], color=parts.ON_NODE, size=13),
         ]
     return parts.plane("The same pairs on the fold", traces, points, room=0.06)
 

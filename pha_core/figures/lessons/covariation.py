@@ -10,7 +10,7 @@ from pha_core.lessons.covariation import Field, sequence_counts
 
 LONGEST = 120
 # Base-10 logarithms of round estimates.
-_LANDMARKS = {"Terms a laptop sums in a year": 16.5, "Atoms in the observable universe": 81}
+_LANDMARKS = {"Terms a laptop sums in a year": 16.5, "Atoms in the observable universe": 82}
 
 
 def field_probabilities(field: Field) -> go.Figure:

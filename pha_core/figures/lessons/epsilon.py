@@ -69,7 +69,7 @@ def point_silhouettes(found: Clustered) -> go.Figure:
         _colours(found)[order].tolist(),
         hoverinfo="y",
     )
-    across = axis("Points, by cluster", (-1, len(order)), showticklabels=False)
+    across = axis("Points, by cluster", (-1, len(order)))
     return parts.panel("Each point's silhouette", [trace], across, axis("Silhouette", (-1, 1)))
 
 

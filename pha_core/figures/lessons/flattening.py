@@ -83,14 +83,14 @@ def similar_points(points: Floats, similarities: Floats) -> go.Figure:
         if (weight := similarities[i, j]) > 0.02
     ]
     traces += [
-        dots(points, BLUE, size=22),
-        parts.words(points, parts.numbered(len(points)), color="white"),
+        dots(points, parts.NODE, size=24),
+        parts.words(points, parts.numbered(len(points)), color=parts.ON_NODE),
     ]
     return parts.plane("Thicker lines: more similar", traces, points)
 
 
 def group_view(projection: Projection) -> go.Figure:
-    points = projection.coordinates
+    points = projection.coordinates[:, ::-1]  # the widest axis upright, to suit a narrow panel
     title = f"{projection.method}: stress {projection.stress:.2f}"
     return parts.plane(title, [dots(points, _colours(neighbours.GROUPS), size=8)], points)
 

@@ -4,19 +4,21 @@ from itertools import pairwise
 
 import numpy as np
 import plotly.graph_objects as go
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from pha_core.alignment.guideposts import STRONG_HIT
 from pha_core.arrays import Floats, Ints
 from pha_core.figures import theme
 from pha_core.figures.lessons import parts
-from pha_core.figures.lessons.parts import AMBER, BLUE, Trace, axis, dots
+from pha_core.figures.lessons.parts import AMBER, BLUE, NODE, ON_NODE, Trace, axis, dots
 from pha_core.figures.shapes import polylines
 from pha_core.lessons.hits import PairHits, Steps
 from pha_core.lessons.twilight import ZONE, Twilight
 
 STAGES = ("Hits", "Network", "Guideposts", "Cycle", "Order", "Columns")
 _BIN = 2.5
-_POST_COLOURS = [theme.PALETTE[k] for k in (0, 1, 2, 3, 4, 6, 13, 11)]
+_POST_COLOURS = [theme.PALETTE[k] for k in (4, 1, 11, 3, 8, 6, 13)]
 
 
 def identity_histogram(result: Twilight, identity: int) -> go.Figure:
@@ -103,12 +105,13 @@ def stage_figure(steps: Steps, stage: str) -> go.Figure:
         else np.arange(len(rows)) - sequences.offsets[rows]
     )
     points = np.column_stack([across, rows]).astype(float)
-    colours = np.full(len(rows), theme.translucent(theme.MUTED, 1), object)
+    colours = np.full(len(rows), NODE, object)
     traces = []
     if stage in ("Hits", "Network"):
         shown = steps.reciprocal & ((hits.second < sequences.offsets[2]) | (stage == "Network"))
         ends = points[hits.first[shown]], points[hits.second[shown]]
         strong = hits.weights[shown] >= STRONG_HIT
+        chance = np.isin(hits.first[shown], np.concatenate(posts.refused))
         traces += [
             _arcs(
                 ends[0][strong],
@@ -118,6 +121,7 @@ def stage_figure(steps: Steps, stage: str) -> go.Figure:
                 2.5,
             ),
             _arcs(ends[0][~strong], ends[1][~strong], theme.MUTED, "Weak hit", 2, dash="dot"),
+            _arcs(ends[0][chance], ends[1][chance], theme.BAD, "Strong by chance", 4),
         ]
     else:
         for group, colour in _coloured(steps, with_refused=stage == "Guideposts"):
@@ -126,7 +130,7 @@ def stage_figure(steps: Steps, stage: str) -> go.Figure:
     letters = sequences.letters.tobytes().decode()
     traces += [
         dots(points, colours.tolist(), size=40),
-        parts.words(points, letters, size=20, color="#10151B"),
+        parts.words(points, letters, size=20, color=ON_NODE),
     ]
     if stage == "Columns":
         gaps = np.argwhere(~steps.alignment.filled)[:, ::-1]
@@ -177,18 +181,20 @@ def _graph(steps: Steps, with_refused: bool) -> go.Figure:
     chains = [
         [owner[r] for r in range(*span) if r in owner] for span in pairwise(sequences.offsets)
     ]
-    arrows = []
-    for first, second in dict.fromkeys(pair for chain in chains for pair in pairwise(chain)):
+    edges = list(dict.fromkeys(pair for chain in chains for pair in pairwise(chain)))
+    graph = coo_array((np.ones(len(edges)), np.transpose(edges)), shape=(len(groups), len(groups)))
+    cycles, arrows = connected_components(graph, connection="strong")[1], []
+    for first, second in edges:
         (ax, ay), (x, y) = points[[first, second]].tolist()
         arrows.append(
             {"x": x, "y": y, "ax": ax, "ay": ay, "axref": "x", "ayref": "y", "text": ""}
             | {"standoff": 32, "startstandoff": 32, "arrowhead": 2, "arrowwidth": 2.5}
-            | {"arrowcolor": theme.BAD if max(first, second) >= count else theme.MUTED}
+            | {"arrowcolor": theme.BAD if cycles[first] == cycles[second] else theme.MUTED}
         )
     letters = ["".join(map(chr, sequences.letters[group])) for group, _ in groups]
     traces = [
         dots(points, [colour for _, colour in groups], size=60),
-        parts.words(points, letters, size=15, color="#10151B"),
+        parts.words(points, letters, size=15, color=ON_NODE),
     ]
     title = (
         "Which group comes before which"

@@ -15,9 +15,17 @@ Trace = dict[str, Any]
 BLUE, AMBER = theme.PALETTE[:2]
 _BLANK = theme.translucent(theme.MUTED, 0.1)
 # Positive is blue and negative is orange, in cells as in wires.
-SIGNED = [[0, theme.BAD], [0.5, _BLANK], [1, theme.GOOD]]
-AMOUNT = [[0, _BLANK], [1, theme.ACCENT]]
+SIGNED = [
+    [0, theme.BAD],
+    [0.49, theme.translucent(theme.BAD, 0.08)],
+    [0.5, _BLANK],
+    [0.51, theme.translucent(theme.GOOD, 0.08)],
+    [1, theme.GOOD],
+]
+AMOUNT = [[0, _BLANK], [0.03, theme.translucent(theme.ACCENT, 0.08)], [1, theme.ACCENT]]
 HIDDEN = {"visible": False}
+# A light disc with dark text, on either page colour. lesson.css recolours all other text.
+NODE, ON_NODE = "#C9CED6", "#10151B"
 _FONT = {"size": 14}
 
 
@@ -33,7 +41,14 @@ def panel(
     figure = theme.new_figure(
         title={"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 4}, "font_size": 15},
         font=_FONT,
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": _FONT},
+        legend={
+            "orientation": "h",
+            "x": 0,
+            "xref": "container",
+            "y": 1,
+            "yanchor": "bottom",
+            "font": _FONT,
+        },
         showlegend=legend,
         margin={"t": 58 if legend else 32, "b": 14},
         xaxis=x or HIDDEN,
@@ -127,9 +142,16 @@ def cursor(x: float) -> dict[str, Any]:
 
 def band(low: float, high: float, colour: str = theme.ACCENT, label: str = "") -> dict[str, Any]:
     return {
-        "type": "rect", "x0": low, "x1": high, "y0": 0, "y1": 1, "yref": "paper",
-        "fillcolor": theme.translucent(colour, 0.14), "line": {"width": 0}, "layer": "below",
-        "label": {"text": label, "textposition": "top center", "font": _FONT},
+        "type": "rect",
+        "x0": low,
+        "x1": high,
+        "y0": 0,
+        "y1": 1,
+        "yref": "paper",
+        "fillcolor": theme.translucent(colour, 0.14),
+        "line": {"width": 0},
+        "layer": "below",
+        "label": {"text": label, "textposition": "top right", "font": _FONT},
     }
 
 
@@ -179,7 +201,7 @@ def table(
     if number:
         traces[0]["opacity"] = 0.7  # the page's own text colour then reads on every cell
         row, column = np.nonzero(~np.isnan(values))
-        texts = [format(value, number).replace("-", "−") for value in values[row, column]]
+        texts = [written(value, number) for value in values[row, column]]
         size = 18 if max(values.shape) <= 6 else 13
         traces.append(words(np.column_stack([column, row]), texts, size=size))
     down = labelled_axis(titles[0], rows, down=True) | ({"scaleanchor": "x"} if square else {})
@@ -195,6 +217,11 @@ def progress_curve(title: str, values: Floats, step: int, y_title: str) -> go.Fi
         dots([step, values[step]], theme.HIGHLIGHT),
     ]
     return panel(title, traces, axis("Step"), axis(y_title, rangemode="tozero"))
+
+
+def written(value: float, number: str = "g") -> str:
+    """With a real minus sign."""
+    return format(value, number).replace("-", "−")
 
 
 def numbered(count: int) -> list[str]:

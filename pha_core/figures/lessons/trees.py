@@ -24,7 +24,7 @@ def _branches(tree: Tree, points: Floats, nodes: Ints, colour: str, width: float
 
 
 def _leaves(tree: Tree, points: Floats, colours: str | Sequence[str]) -> list[Trace]:
-    tips, names = points[: len(tree)], [f"  {name}" for name in tree.ids]
+    tips, names = points[: len(tree)], [f"\u2002{name}" for name in tree.ids]
     return [dots(tips, colours), parts.words(tips, names, "middle right", size=16)]
 
 
@@ -39,7 +39,9 @@ def growing_tree(step: JoinStep) -> go.Figure:
     traces = [
         _branches(tree, points, joined[:-2], theme.ACCENT),
         _branches(tree, points, joined[-2:], theme.HIGHLIGHT),
-        parts.words(middles, [f"{length:.3g}" for length in tree.lengths[joined]], "top center"),
+        parts.words(
+            middles, [f"{round(length, 2):g}" for length in tree.lengths[joined]], "top center"
+        ),
         *_leaves(tree, points, theme.ACCENT),
     ]
     across = axis(

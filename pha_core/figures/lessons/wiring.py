@@ -8,14 +8,11 @@ import plotly.graph_objects as go
 from pha_core.arrays import Floats
 from pha_core.figures import theme
 from pha_core.figures.lessons import parts
-from pha_core.figures.lessons.parts import Trace, dots, words
-from pha_core.figures.logo import COLOURS
+from pha_core.figures.lessons.parts import NODE, ON_NODE, Trace, dots, words
 from pha_core.lessons.covariation import LETTERS, STATES, WIDTH
 
 FEATURES = [f"{letter}{position + 1}" for position in range(WIDTH) for letter in LETTERS]
 _LEVELS = 7
-_NODE = "#C9CED6"
-_ON_NODE = "#10151B"
 
 
 def _layer(x: float, heights: Sequence[float] | Floats) -> Floats:
@@ -59,12 +56,17 @@ def product_wiring(inputs: Floats, weights: Floats) -> go.Figure:
     left, right = _layer(0, [0, 1]), _layer(1, [0, 1])
     traces = _wires(left, right, weights, 5, thickest=14)
     labels = (0.72 * left[:, None] + 0.28 * right).reshape(-1, 2)
-    values = [f"{value:g}" for value in (*inputs, *inputs @ weights)]
+    values = [parts.written(value) for value in (*inputs, *inputs @ weights)]
     traces += [
-        dots(labels, _NODE, size=40, symbol="square"),
-        words(labels, [f"×{value:g}" for value in weights.ravel()], size=17, color=_ON_NODE),
-        dots(np.vstack([left, right]), _NODE, size=66),
-        words(np.vstack([left, right]), values, size=26, color=_ON_NODE),
+        dots(labels, NODE, size=44, symbol="square"),
+        words(
+            labels,
+            [f"×{parts.written(value)}" for value in weights.ravel()],
+            size=17,
+            color=ON_NODE,
+        ),
+        dots(np.vstack([left, right]), NODE, size=66),
+        words(np.vstack([left, right]), values, size=26, color=ON_NODE),
         words([(0, 1.3), (1, 1.3)], ["Inputs", "Outputs"], size=16),
     ]
     return _canvas(
@@ -83,17 +85,17 @@ def model_wiring(weights: Floats | None, biases: Floats | None, top: float) -> g
     elif weights is not None:
         middle = _layer(0.5, np.linspace(0, heights[-1], weights.shape[1] + 2)[1:-1])
         traces += _wires(left, middle, weights, top) + _wires(middle, right, weights.T, top)
-        nodes.append(dots(middle, _NODE, size=28))
+        nodes.append(dots(middle, NODE, size=28))
         captions |= {0.25: "W", 0.75: "Wᵀ"}
     if biases is not None:
         source = _layer(1.4, [heights.mean()])
         traces += _wires(source, right, biases[None], top)
-        nodes += [dots(source, _NODE, size=28), words(source, ["1"], color=_ON_NODE)]
+        nodes += [dots(source, NODE, size=28), words(source, ["1"], color=ON_NODE)]
         captions[1.25] = "b"
     ends = np.vstack([left, right])
     nodes += [
-        dots(ends, [theme.PALETTE[4], "#F0A070", _NODE] * 2 * WIDTH, size=25),
-        words(ends, FEATURES * 2, size=12, color=_ON_NODE),
+        dots(ends, [theme.PALETTE[4], "#F0A070", NODE] * 2 * WIDTH, size=25),
+        words(ends, FEATURES * 2, size=12, color=ON_NODE),
         words(
             [(x, bottom) for x in captions],
             [f"<i>{each}</i>" for each in captions.values()],
@@ -129,10 +131,7 @@ def weight_table(title: str, values: Floats, top: float) -> go.Figure:
 def residue_guesses(letters: str, probabilities: Floats, hidden: str) -> go.Figure:
     order = np.argsort(-probabilities)
     names = [f"<b>[{letters[k]}]</b>" if letters[k] == hidden else letters[k] for k in order]
-    colours = [
-        theme.HIGHLIGHT if letters[k] == hidden else theme.translucent(COLOURS[letters[k]], 0.5)
-        for k in order
-    ]
+    colours = [theme.HIGHLIGHT if letters[k] == hidden else theme.MUTED for k in order]
     trace = parts.bars(names, (100 * probabilities[order]).round(1), colours)
     across = parts.axis("Residue (the hidden one in brackets)", tickangle=0)
     return parts.panel("ESM-2's guess", [trace], across, parts.axis("Probability (%)", (0, 100)))
@@ -155,7 +154,7 @@ def masked_sequence(residues: str, chances: Floats, hidden: int, per_line: int =
     )
     marked = parts.frame((row[hidden],) * 2, (column[hidden],) * 2)
     return parts.panel(
-        "Myoglobin: stronger colour is easier to guess", traces, None, down, shapes=[marked]
+        "Ras: a stronger colour is easier to guess", traces, None, down, shapes=[marked]
     )
 
 
