@@ -1,7 +1,7 @@
 """A loop spread over the workers of a Dask cluster, which is an optional extra."""
 
-import logging
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from itertools import islice
 from typing import Any, TypeVar
@@ -24,7 +24,6 @@ def _connect(address: str) -> Any:
         raise SettingsError(
             "A scheduler needs Dask. Install it with: pip install 'dask[distributed]'"
         ) from error
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -65,9 +64,13 @@ def on_cluster(
                     yield *running.pop(future), result
         except PhaError:
             raise
+        except (CancelledError, OSError) as error:
+            raise PhaError(
+                f"The connection to the Dask scheduler at {address} was lost. Finished families "
+                "are kept: start it, and run this again."
+            ) from error
         except Exception as error:  # Dask passes on what its transport raises
             raise PhaError(
                 f"The Dask cluster at {address} failed ({type(error).__name__}: {error}). Check "
-                "that it is running and that its workers have this version of PHA. Finished "
-                "families are kept."
+                "that its workers have this version of PHA. Finished families are kept."
             ) from error

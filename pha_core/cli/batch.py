@@ -1,5 +1,6 @@
 """`pha batch`."""
 
+import logging
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
@@ -29,6 +30,8 @@ def batch(
     """Align every family in a folder, loading the model once and skipping finished ones."""
     from pha_core.batch import align_folder
 
+    if scheduler:  # Dask would log a traceback beside our message
+        logging.disable(logging.ERROR)
     counts: Counter[str] = Counter()
     failed = []
     with common.showing_progress():

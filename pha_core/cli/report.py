@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from pha_core.cli import common
+from pha_core.errors import SettingsError
 
 
 @common.with_settings(common.MODEL, common.CLUSTERING, common.ALIGNING)
@@ -32,6 +33,7 @@ def report(
     headerless: common.HeaderlessOption = None,
 ) -> None:
     """Write every table and figure, with an offline index.html and a methods paragraph."""
+    from pha_core.analysis import Analysis
     from pha_core.formats import parse_alignment, parse_sequences
     from pha_core.formats.labels import read_labels
     from pha_core.formats.structures import parse_structure
@@ -66,8 +68,10 @@ def report(
         file = StructureFile(structure.name, read_bytes(structure))
         parse_structure(file.data)
         workspace = workspace.replace(structure=file, chain=chain)
+    if chain and not workspace.structure:
+        raise SettingsError("--chain needs --structure.")
     run = workspace.analysis(store)
-    if run.kept_alignment or is_project(data):
+    if run.kept_alignment or Analysis.alignment.task(run).ready:
         common.notify(*run.sequences.notices)
     else:
         common.announce(run.sequences, settings, "alignment")

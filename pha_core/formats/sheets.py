@@ -7,7 +7,7 @@ from itertools import islice
 
 from pha_core import limits
 from pha_core.errors import InputError
-from pha_core.formats.records import ROW, Records
+from pha_core.formats.records import ROW, Records, is_prose
 from pha_core.formats.tables import as_typed
 from pha_core.formats.text import shorten
 
@@ -15,6 +15,7 @@ Row = list[str]
 ID_HEADING = re.compile(r"(?i)#?\s*(?:(?:seq(?:uence)?|protein)[ _]?)?(?:id|name|accession|entry|)")
 _SEQUENCE_HEADING = re.compile(r"(?i)(?:(?:protein|amino[ _]acid|aa)[ _]?)?seq(?:uence)?s?")
 _END = "\0"  # which `to_text` never lets through
+_MISSING = ("NA", "NaN", "nan", "None", "NULL", "null")  # as R, pandas and databases write it
 _MOST_TITLES = 10
 
 
@@ -48,6 +49,17 @@ def _sequence_column(row: Row) -> int | None:
     return next(found, None)
 
 
+def _residues(name: str, cell: str) -> str:
+    row = cell.replace(" ", "")
+    odd = ROW.sub("", row)
+    if odd or is_prose(cell.split()) or cell in _MISSING:
+        raise InputError(
+            f"The sequence of {shorten(name)} in the table has {odd[:1] or shorten(cell, 40)!r}, "
+            "which is not amino acid letters. Correct it, or empty the cell."
+        )
+    return row
+
+
 def _records(rows: list[Row]) -> Records | None:
     headings = ((k, _sequence_column(row)) for k, row in enumerate(rows) if sum(map(bool, row)) > 1)
     at, column = next((each for each in headings if each[1] is not None), (0, None))
@@ -61,11 +73,6 @@ def _records(rows: list[Row]) -> Records | None:
     for row in rows[at + 1 :]:
         if row != heading:
             name, residues = ("".join(row[k : k + 1]) for k in (named, column))
-            if odd := ROW.sub("", residues := residues.replace(" ", "")):
-                raise InputError(
-                    f"The sequence of {shorten(name)} in the table has {odd[0]!r}, which is not an "
-                    "amino acid letter. Correct or remove it."
-                )
             records.headers.append(name)
-            records.rows.append(residues)
+            records.rows.append(_residues(name, residues))
     return records

@@ -29,9 +29,11 @@ def test_the_original_preset_gives_the_published_labels_and_the_matrix(pha):
 
 def test_standard_output_holds_only_the_result_and_noise_is_minus_one(pha):
     text = f">a\n{CORE}\n>b\n{CORE}\n>c\nMKV\n"
-    done = pha("cluster", "-", "--distance", "length", "--min-samples", 2, stdin=text)
+    command = "cluster", "-", "--distance", "length", "--min-samples", 2
+    done = pha(*command, "--epsilon", 1, stdin=text)
     assert done.out == "id\tcluster\na\t0\nb\t0\nc\t-1\n"
-    assert "suggested epsilon" in done.err and "undefined" in done.err
+    assert "the silhouette is undefined" in done.err
+    assert "at the suggested epsilon" in pha(*command, stdin=text).err
 
 
 def test_an_option_overrides_the_preset(pha):

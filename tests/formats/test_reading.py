@@ -154,7 +154,7 @@ def test_msf_rows_may_end_at_their_declared_length():
 
 
 def test_an_exported_table_of_sequences():
-    text = 'Results\n\nLength;SEQUENCE;Entry\n4;MKVL;P1\n;;\n5;"mk vaa";P2\n'
+    text = 'Results\n\nLength;SEQUENCE;Entry\n4;MKVL;P1\n;;\n5;"mkvaa";P2\n'
     sequences = parse_sequences(text)
     assert (sequences.ids, sequences.residues) == (("P1", "P2"), ("MKVL", "MKVAA"))
 
@@ -240,6 +240,8 @@ def test_equal_lengths_alone_do_not_make_an_alignment():
         (">a\nMKVLAAGHHTEEW note\n", "reads as words"),
         (f"{RESIDUES[0]}\n>b\nMKV\n", "without a header"),
         (">a\nMet-Lys-Val-Leu-Ala-Gly\n", "three-letter"),
+        ("id,sequence\na,MKVL\nb,not found\n", "sequence of b"),
+        ("id,sequence\na,MKVL\nb,NA\n", "sequence of b"),
         ("3 4\na MKVL\nb MKV\nc MKVL\n", "row b has 3"),
         ("# STOCKHOLM 1.0\na MK\n//\n# STOCKHOLM 1.0\nb MK\n//\n", "file of its own"),
         ("ATOM      1  CA  ALA A  21       2.300", "a structure"),
