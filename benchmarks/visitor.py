@@ -151,6 +151,8 @@ class Visitor:
             widget = request.widget_states.widgets.add(id=name)
             if value is None:
                 widget.trigger_value = True
+            elif isinstance(value, bool):
+                widget.bool_value = value
             elif isinstance(value, str):
                 widget.string_value = value
             elif isinstance(value, float):

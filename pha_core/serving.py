@@ -8,6 +8,7 @@ import psutil
 
 from pha_core.embedding.catalogue import MODELS
 from pha_core.embedding.loading import is_downloaded
+from pha_core.errors import SettingsError
 from pha_core.settings import Settings
 
 SHARED_VARIABLE = "PHA_SHARED"
@@ -34,3 +35,11 @@ def addresses_for_others(own_url: str, listening_on: str) -> list[str]:
 def prepared_models() -> list[str]:
     """The default and the listed models on this disk: a visitor cannot start other downloads."""
     return [name for name in MODELS if name == Settings.model or is_downloaded(name)]
+
+
+def check_offered(settings: Settings) -> None:
+    if settings.model not in prepared_models() or settings.device != Settings.device:
+        raise SettingsError(
+            f"This server offers only these models, on its own choice of device: "
+            f"{', '.join(prepared_models())}."
+        )

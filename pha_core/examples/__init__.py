@@ -31,7 +31,7 @@ class Example:
 EXAMPLES = {
     "globins": Example(
         "Globins",
-        "45 myoglobins and haemoglobin chains. Start here.",
+        "45 oxygen carriers in three subfamilies. Start here.",
         f"UniProt (CC BY 4.0), {_HMMER}",
         "globins.fa",
         labels="globins.tsv",

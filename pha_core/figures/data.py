@@ -30,7 +30,7 @@ def _trace_table(figure: go.Figure, trace: Any, number: int) -> pd.DataFrame:
     values: dict[str, Any] = {}
     for axis, column in axes.items():
         title = _axis_title(figure, trace, axis)
-        values[title if title and title not in values else axis] = column
+        values[f"{title} ({axis})" if title in values else title or axis] = column
     size = max(map(len, values.values()), default=0)
     for extra in ("base", "text", "hovertext"):
         if extra in trace and np.ndim(trace[extra]) == 1 and len(trace[extra]) == size:

@@ -16,9 +16,9 @@ from pha_core.ui import state, text
 from pha_core.workspace import Workspace
 
 _PLACEHOLDER = """>first protein
-MVLSPADKTNVKAAWGKVGAHAGEYGAEALERMFLSFPTTKTYFPHF
+MVLSPADKTNVKAAWGKVGAHAGEYGAEALERMF
 >second protein
-MGLSDGEWQLVLNVWGKVEADIPGHGQEVLIRLFKGHPETLEKFDKF
+MGLSDGEWQLVLNVWGKVEADIPGHGQEVLIRLF
 
 or bare sequences, one on each line"""
 _FORMATS = (

@@ -5,11 +5,11 @@ from html import escape
 import streamlit as st
 
 from pha_core.analysis import Analysis
+from pha_core.clustering.neighbour_graph import MOST_FOR_ALL_PAIRS
 from pha_core.errors import InputError
 from pha_core.figures import theme
 from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
-from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.ui import jobs, state, text, visit
 from pha_core.ui.epsilon_slider import epsilon_slider, suggestion_button
 from pha_core.workspace import LABEL_PREFIX, Workspace
@@ -36,7 +36,7 @@ def show_sidebar(*, epsilon: bool, choices: bool) -> None:
 
 def _show_loaded(workspace: Workspace) -> None:
     if workspace.source is None:
-        st.caption("Persistent Homology Alignment. Nothing is loaded yet.")
+        st.caption("Nothing is loaded yet.")
         return
     facts = [counted(len(workspace.included), "sequence")]
     if workspace.excluded:
@@ -48,19 +48,18 @@ def _show_loaded(workspace: Workspace) -> None:
 
 
 def _show_epsilon(workspace: Workspace) -> None:
-    task = Analysis.sweep.task(workspace.analysis(state.STORE))
-    if len(workspace.included) > MAX_ALL_PAIRS:  # too many for the sweep that a slider spans
-        if not workspace.keeps_alignment:
-            state.setting(
-                st.number_input, "epsilon", "Epsilon", placeholder="Suggested", format="%g"
-            )
+    """A slider spans the sweep. A large family is aligned without one, and gets a plain box."""
+    run = workspace.analysis(state.STORE)
+    task = Analysis.sweep.task(run)
+    if task.ready or Analysis.distances.task(run).ready:
+        if sweep := jobs.maybe(task, "Looking for gaps"):
+            with st.container(gap=None):
+                epsilon_slider(sweep)
+                suggestion_button(sweep)
         return
-    if not task.ready:
-        jobs.redraw_when_ready(task)
-        return
-    with st.container(gap=None):
-        epsilon_slider(task.result())
-        suggestion_button(task.result())
+    jobs.redraw_when_ready(task)
+    if len(run.sequences) > MOST_FOR_ALL_PAIRS and not run.kept_alignment:
+        state.setting(st.number_input, "epsilon", "Epsilon", placeholder="Suggested", format="%g")
 
 
 def _show_colouring(workspace: Workspace) -> None:

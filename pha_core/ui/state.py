@@ -12,10 +12,10 @@ from pha_core.analysis import Analysis
 from pha_core.clustering.clusters import Clusters
 from pha_core.clustering.sweep import Sweep
 from pha_core.embedding.catalogue import MODELS
-from pha_core.errors import PhaError, SettingsError
+from pha_core.errors import PhaError
 from pha_core.examples import EXAMPLES, open_example
 from pha_core.grouping import Grouping
-from pha_core.serving import SHARED_VARIABLE, is_loopback, prepared_models
+from pha_core.serving import SHARED_VARIABLE, check_offered, is_loopback, prepared_models
 from pha_core.settings import HELP, Settings
 from pha_core.summary import Embeddings
 from pha_core.tasks import Store
@@ -102,12 +102,9 @@ def offered_models() -> list[str]:
 
 def _keep(new: Workspace) -> None:
     """Widgets, links and project files all pass here, so a room's limits are checked once."""
-    if serves_others() and new.settings.model != workspace().settings.model:
-        offered = offered_models()
-        if new.settings.model not in offered:
-            raise SettingsError(f"This server offers only these models: {', '.join(offered)}.")
-    if serves_others() and new.settings.device != Settings.device:
-        new = new.replace(settings=new.settings.replace(device=Settings.device))
+    if serves_others():
+        for settings in {new.settings, *new.pinned} - {workspace().settings, *workspace().pinned}:
+            check_offered(settings)
     visit.current().workspace = new
 
 

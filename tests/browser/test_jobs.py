@@ -4,6 +4,10 @@ import sys
 
 from playwright.sync_api import expect
 
+from pha_core.examples import open_example
+from pha_core.project import save_project
+from pha_core.settings import Settings
+
 # The real app, with the embedding step made to wait for a file and to count its starts.
 HELD_APP = """
 import os, time
@@ -48,6 +52,12 @@ def test_a_job_runs_once_through_clicks_and_reloads_and_can_be_cancelled_and_ret
         expect(app.page.get_by_text("Number format")).to_be_visible()
         assert not app.page.locator(".st-key-other-model, .st-key-setting-device").count()
         app.page.keyboard.press("Escape")
+
+        pinned = open_example("kinases").replace(pinned=(Settings(model="../a/folder"),))
+        project = {"name": "a.pha", "mimeType": "application/zip", "buffer": save_project(pinned)}
+        app.click("Load other sequences").main.locator("input[type=file]").set_input_files(project)
+        expect(app.main).to_contain_text("offers only these models")
+        app.idle().click("Back to globins")
 
         classmate.click("Cancel")
         expect(classmate.main).to_contain_text("was cancelled")
