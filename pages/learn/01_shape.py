@@ -102,7 +102,8 @@ def length() -> None:
             "outlines": draw.sorted_bars(found, kept),
             "plain": draw.kinship_curve("Plain distance", found.plain, kept),
             "labelled": draw.kinship_curve("Labelled distance", found.labelled, kept),
-        }
+        },
+        (4, 3, 3),
     )
     lesson.try_this(
         "Start at 60. How many residues must the relative lose before the stranger seems nearer?",

@@ -1,5 +1,7 @@
 """5. Trees."""
 
+from dataclasses import replace
+
 from pha_core.family.joining import TREE_METHODS
 from pha_core.figures.lessons import parts
 from pha_core.figures.lessons import trees as draw
@@ -51,8 +53,14 @@ def joining() -> None:
         lesson.readouts(
             {"Next join": " with ".join(step.names[k] for k in step.next_pair) or "none left"}
         )
-    figures = {"distances": draw.join_table("Distances left", step, step.distances)}
-    if method == "nj":
+    if not step.next_pair:
+        first = replace(lesson.computed(trees.join_step, method, 0), next_pair=[])
+        figures = {
+            "distances": draw.join_table("The distances it began with", first, first.distances)
+        }
+    else:
+        figures = {"distances": draw.join_table("Distances left", step, step.distances)}
+    if method == "nj" and step.next_pair:
         figures["criterion"] = draw.join_table(
             "After subtracting: lowest joins", step, step.criterion
         )

@@ -70,9 +70,7 @@ def shuffling() -> None:
     lesson.pictures(
         {
             "alignment": letters.letter_grid("Alignment", alignment, frames),
-            "logo": lesson.computed(
-                letters.logo, "Logo", lesson.computed(profile, alignment.codes)
-            ),
+            "logo": letters.logo("Logo", lesson.computed(profile, alignment.codes)),
             "information": parts.table(
                 "Mutual information (bits)",
                 bits,
@@ -161,7 +159,7 @@ def training() -> None:
     )
     with lesson.controls():
         step = slider("Training step", "step", 0, toy.FIELD_STEPS, 1, toy.FIELD_STEPS, play=7)
-        found = lesson.computed(toy.train_field, switch("Allow self-connections", "self"))
+        found = lesson.computed(toy.train_field, switch("Allow self-connections", "copy"))
         weights, biases = np.asarray(found.weights)[step], np.asarray(found.biases)[step]
         lesson.readouts(
             {

@@ -11,6 +11,7 @@ from pha_core.sequences import AMINO_ACIDS
 from pha_core.ui import lesson, text
 from pha_core.ui.lesson_controls import choice, slider
 
+STRONGEST_WEIGHT = 3.0  # any stronger are drawn like this one, or they would hide the rest
 # For each model: its fit, the name of its solution, and what to say.
 MODELS = {
     "PSSM": (
@@ -148,13 +149,13 @@ def lines() -> None:
 def models() -> None:
     above = st.container()
     with lesson.controls():
-        train, solved, words = MODELS[choice("Model", "kind", list(MODELS), 1)]
+        train, solved, words = MODELS[choice("Model", "kind", list(MODELS))]
         step = slider("Training step", "step", 0, toy.STEPS, 1, toy.STEPS, play=7)
         fit = lesson.computed(train)
         lesson.readouts({"Largest difference": f"{fit.gap(step):.2f}"})
     with above:
         lesson.say(words)
-    top, found = float(np.abs(fit.solution).max()), fit.training
+    top, found = min(float(np.abs(fit.solution).max()), STRONGEST_WEIGHT), fit.training
     weights, biases = (
         None if each is None else each[step] for each in (found.weights, found.biases)
     )

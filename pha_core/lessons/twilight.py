@@ -57,7 +57,7 @@ def twilight() -> Twilight:
             k[p] for k, p in zip(kept, places[:, (places >= 0).all(axis=0)], strict=True)
         )
         same = (first[ours] == second[theirs]).sum() / min(map(len, kept))
-        return 100 * same, 100 * (ours == theirs).sum() / len(np.intersect1d(*kept))
+        return 100 * same, 100 * (ours == theirs).sum() / len(np.intersect1d(kept[0], kept[1]))
 
     def related(identity: int) -> tuple[float, float]:
         first = protein()

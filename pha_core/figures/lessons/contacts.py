@@ -60,15 +60,16 @@ def against_truth(simulation: Simulation, pairs: Ints, pair: Ints | None = None)
 
 def fold(simulation: Simulation, pairs: Ints, pair: Ints | None = None) -> go.Figure:
     points, right = simulation.backbone, simulation.touching(pairs)
+    starts, ends = points[pairs.T]
     traces = [
-        parts.curve(*points.T, theme.translucent(theme.MUTED, 0.6), width=6, shape="spline"),
-        parts.segments(*points[pairs[right].T], theme.translucent(theme.GOOD, 0.8)),
-        parts.segments(*points[pairs[~right].T], theme.translucent(theme.BAD, 0.8), dash="dot"),
+        parts.path(points, theme.translucent(theme.MUTED, 0.6), width=6, shape="spline"),
+        parts.segments(starts[right], ends[right], theme.translucent(theme.GOOD, 0.8)),
+        parts.segments(starts[~right], ends[~right], theme.translucent(theme.BAD, 0.8), dash="dot"),
         parts.words(points[[0, -1]], ["<b>N</b>", "<b>C</b>"], "top center", size=18),
     ]
     if pair is not None:
         traces += [
-            parts.curve(*points[pair].T, theme.HIGHLIGHT, width=5),
+            parts.path(points[pair], theme.HIGHLIGHT, width=5),
             dots(points[pair], theme.PALETTE[10], size=28),
             parts.words(points[pair], [str(k + 1) for k in pair], color=parts.ON_NODE, size=13),
         ]

@@ -29,7 +29,9 @@ def partition_growth(length: int) -> go.Figure:
     for name, height in _LANDMARKS.items():
         traces.append(parts.curve(lengths, [height] * 2, theme.MUTED, width=1.5, dash="dot"))
         traces.append(parts.words([LONGEST, height], [name], "top left"))
-    traces.append(parts.dots([length, sequence_counts(np.array(length))], theme.HIGHLIGHT, size=16))
+    traces.append(
+        parts.dots([length, float(sequence_counts(np.array(length)))], theme.HIGHLIGHT, size=16)
+    )
     powers = list(range(0, 161, 40))
     up = axis(
         "Terms in Z", (0, 165), tickvals=powers, ticktext=[f"10<sup>{k}</sup>" for k in powers]

@@ -21,7 +21,7 @@ def shadow_figure(shadow: axes.Shadow) -> go.Figure:
     reach = 1.05 * np.linalg.norm(shadow.points, axis=1).max()
     line = np.outer([-reach, reach], axes.direction(shadow.degrees))
     traces = [
-        parts.curve(*line.T, theme.translucent(BLUE, 0.5)),
+        parts.path(line, theme.translucent(BLUE, 0.5)),
         dots(shadow.points, theme.MUTED, "Data", 10),
         dots(shadow.rebuilt, BLUE, "Rebuilt from the axis", 8),
         parts.segments(shadow.points, shadow.rebuilt, AMBER, "Error", 1.5),
@@ -74,8 +74,8 @@ def distance_check(scaling: axes.Scaling, step: int) -> go.Figure:
 
 def similar_points(points: Floats, similarities: Floats) -> go.Figure:
     traces = [
-        parts.curve(
-            *points[[i, j]].T,
+        parts.path(
+            points[[i, j]],
             theme.translucent(theme.ACCENT, round(weight, 2)),
             width=1 + 5 * weight,
         )

@@ -125,7 +125,7 @@ def stage_figure(steps: Steps, stage: str) -> go.Figure:
         ]
     else:
         for group, colour in _coloured(steps, with_refused=stage == "Guideposts"):
-            traces.append(parts.curve(*points[group].T, theme.translucent(colour, 0.7), width=5))
+            traces.append(parts.path(points[group], theme.translucent(colour, 0.7), width=5))
             colours[group] = colour
     letters = sequences.letters.tobytes().decode()
     traces += [

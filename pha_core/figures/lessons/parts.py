@@ -44,7 +44,6 @@ def panel(
         legend={
             "orientation": "h",
             "x": 0,
-            "xref": "container",
             "y": 1,
             "yanchor": "bottom",
             "font": _FONT,
@@ -106,6 +105,10 @@ def curve(
     x: ArrayLike, y: ArrayLike, colour: str, name: str = "", width: float = 3, **line: Any
 ) -> Trace:
     return _trace(x, y, name, mode="lines", line={"color": colour, "width": width} | line)
+
+
+def path(points: Floats, colour: str, **line: Any) -> Trace:
+    return curve(points[:, 0], points[:, 1], colour, **line)
 
 
 def segments(
@@ -219,7 +222,7 @@ def progress_curve(title: str, values: Floats, step: int, y_title: str) -> go.Fi
     return panel(title, traces, axis("Step"), axis(y_title, rangemode="tozero"))
 
 
-def written(value: float, number: str = "g") -> str:
+def written(value: float | np.floating[Any], number: str = "g") -> str:
     """With a real minus sign."""
     return format(value, number).replace("-", "−")
 

@@ -1,6 +1,6 @@
 """Models as wiring diagrams: a line for each weight, as thick as the weight is large."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -39,8 +39,8 @@ def _wires(
 
 def _key() -> list[Trace]:
     return [
-        parts.curve([None], [None], theme.GOOD, "Positive"),
-        parts.curve([None], [None], theme.BAD, "Negative"),
+        parts.curve([np.nan], [np.nan], theme.GOOD, "Positive"),
+        parts.curve([np.nan], [np.nan], theme.BAD, "Negative"),
     ]
 
 
@@ -103,7 +103,7 @@ def model_wiring(weights: Floats | None, biases: Floats | None, top: float) -> g
         ),
     ]
     return _canvas(
-        "Wiring",
+        "Wiring (K1: K at position 1)",
         traces + nodes + _key(),
         [-0.08, 1.08 if biases is None else 1.5],
         [bottom + 0.5, -0.7],
@@ -137,7 +137,7 @@ def residue_guesses(letters: str, probabilities: Floats, hidden: str) -> go.Figu
     return parts.panel("ESM-2's guess", [trace], across, parts.axis("Probability (%)", (0, 100)))
 
 
-def masked_sequence(residues: str, chances: Floats, hidden: int, per_line: int = 20) -> go.Figure:
+def masked_sequence(residues: str, chances: Floats, hidden: int, per_line: int = 18) -> go.Figure:
     """Each letter is shaded by the probability that it gets when it is the hidden one."""
     shades = np.pad(chances, (0, -len(chances) % per_line), constant_values=np.nan).reshape(
         -1, per_line
@@ -158,7 +158,7 @@ def masked_sequence(residues: str, chances: Floats, hidden: int, per_line: int =
     )
 
 
-def pipelines(rows: dict[str, Sequence[str]], chosen: str) -> go.Figure:
+def pipelines(rows: Mapping[str, Sequence[str]], chosen: str) -> go.Figure:
     """One row of boxes for each model."""
     traces, shapes = [], []
     for row, (name, boxes) in enumerate(rows.items()):
