@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pha_core.clustering.neighbour_graph import MOST_FOR_ALL_PAIRS
 from pha_core.figures.cluster_tables import sweep_table
 from pha_core.figures.sweep import sweep_figure
 from pha_core.formats.text import counted
@@ -43,7 +44,7 @@ def use_epsilon(epsilon: float | None) -> None:
     state.change_settings(epsilon=None if epsilon == sweep.suggested else epsilon)
 
 
-left, right = st.columns([0.64, 0.36], gap="medium")
+left, right = st.columns([0.62, 0.38], gap="medium")
 with left:
     names = {
         gap.epsilon: counted(gap.cluster_count, "cluster") + " ★" * (gap is sweep.gaps[0])
@@ -81,7 +82,11 @@ with right:
         else:
             st.metric("Alone", f"{(clusters.sizes == 1).sum():,}")
     with st.container(horizontal=True, wrap=False):
-        state.page_button("Align with these clusters", "alignment", primary=True)
+        # Past this size the aligner finds its own clusters, on a neighbour graph.
+        same = len(run.sequences) <= MOST_FOR_ALL_PAIRS
+        state.page_button(
+            "Align with these clusters" if same else "Align", "alignment", primary=True
+        )
         cluster_panels.pin_button(clusters)
     (st.caption if sweep.clear else st.warning)(sweep.advice)
     panels = {

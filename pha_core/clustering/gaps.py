@@ -9,6 +9,7 @@ from pha_core.clustering.hierarchy import Hierarchy
 
 MOST_GAPS = 5
 CLEAR_SILHOUETTE = 0.25  # the usual line below which a clustering shows no substantial structure
+CLEAR_WIDTH = 0.05  # of the gap's upper end
 CHANCE_SILHOUETTE = 0.1  # about the most that unrelated sequences reach
 
 
@@ -30,7 +31,8 @@ class Gap:
 
     @property
     def clear(self) -> bool:
-        return (self.silhouette or 0) >= CLEAR_SILHOUETTE
+        wide = self.high - self.low >= CLEAR_WIDTH * self.high
+        return wide and (self.silhouette or 0) >= CLEAR_SILHOUETTE
 
 
 def gap_scores(hierarchy: Hierarchy, bounds: Floats, silhouettes: Floats) -> Floats:
@@ -79,20 +81,19 @@ def rank_gaps(
 
 def advise(suggested: Gap, hierarchy: Hierarchy) -> str:
     """What the suggestion is worth, in a sentence or two."""
-    count, clusters = len(hierarchy), suggested.cluster_count
     if np.isinf(hierarchy.joins).all():
         return "min_samples is larger than the number of sequences, so all are noise."
-    if count == 1:
+    if len(hierarchy) == 1:
         return "There is only one sequence, so there is no gap to choose."
     if not hierarchy.heights.any():
-        return "This distance cannot tell the sequences apart: they are one cluster at any epsilon."
+        return "All distances are 0, so the sequences are one cluster at any epsilon."
     start = f"The suggested epsilon, {suggested.epsilon:.10g},"
     if suggested.clear:
-        return f"{start} lies in a gap with {clusters:,} well separated clusters."
+        return f"{start} lies in a clear gap."
     if suggested.low < hierarchy.heights[0]:
         outcome = "keeps every sequence apart, because none is close to another"
     elif suggested.low == hierarchy.heights[-1]:
         outcome = "keeps all sequences in one cluster"
     else:
-        outcome = "gives clusters that are only weakly separated"
+        outcome = "scores best, but treat its clusters with care"
     return f"There is no clear gap. {start} {outcome}."

@@ -19,7 +19,7 @@ from pha_core.topology.measures import Measure
 from pha_core.topology.recurrence import LANES
 
 MOST_FOR_ALL_PAIRS = 1_000
-NEIGHBOURS = LANES
+NEIGHBOURS = 2 * LANES
 _SAMPLE = 300
 
 

@@ -14,7 +14,7 @@ from pha_core.topology.wasserstein import DIAGONAL, Matching
 FEATURES = {0: "H0 components", 1: "H1 loops", 2: "H2 voids"}
 _MOST_BARS = 1_500
 _MOST_MEMBERS = 40
-_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+_LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 _POINT = "birth %{customdata:.4g}, death %{y:.4g}<extra></extra>"
 
 

@@ -18,7 +18,7 @@ def residue_map_figure(cloud: ResidueCloud) -> go.Figure:
     title = "Residue" if step == 1 else f"Residue (one in {step:.0f})"
     figure = _square(cloud.distances, positions, "Distance", "residues %{x} and %{y}")
     above = {"orientation": "h", "y": 1, "yanchor": "bottom", "title_side": "top", "ypad": 4}
-    figure.update_traces(colorbar=above).update_yaxes(constraintoward="top")
+    figure.update_traces(colorbar=above)
     return figure.update_layout(xaxis_title=title, yaxis_title=title)
 
 
@@ -45,7 +45,7 @@ def matrix_figure(
     about = "Sequences" + f" (one in {step})" * (step > 1) + ", similar ones together"
     return figure.update_layout(
         xaxis=named | {"title_text": about, "domain": [0.035, 1]},
-        yaxis=named | {"anchor": "x2", "scaleanchor": False, "range": [len(rows) - 0.5, -0.5]},
+        yaxis=named | {"anchor": "x2", "range": [len(rows) - 0.5, -0.5]},
         xaxis2={"domain": [0, 0.025], "visible": False, "range": [0, 1], "fixedrange": True},
         showlegend=False,
     )
@@ -65,7 +65,4 @@ def _square(values: Floats, names: Ints | list[str], title: str, pair: str) -> g
         colorbar={"title": {"text": title, "side": "right"}, "thickness": 10},
         hovertemplate=pair + "<br>distance %{z:.4g}<extra></extra>",
     )
-    plain = {"showgrid": False, "constrain": "domain"}
-    return figure.update_layout(
-        xaxis=plain, yaxis=plain | {"autorange": "reversed", "scaleanchor": "x"}
-    )
+    return figure.update_xaxes(showgrid=False).update_yaxes(showgrid=False, autorange="reversed")

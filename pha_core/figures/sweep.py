@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from pha_core.arrays import Floats, Ints
 from pha_core.clustering.clusters import Clusters, members_of
 from pha_core.clustering.hierarchy import NOISE, Hierarchy
 from pha_core.clustering.sweep import Sweep
 from pha_core.figures import theme
-from pha_core.figures.shapes import polylines
+from pha_core.figures.dendrogram import dendrogram_shapes
 from pha_core.formats.text import counted, shorten
 
 Trace = dict[str, Any]
@@ -21,7 +20,7 @@ Trace = dict[str, Any]
 _MOST_NAMED = 20  # leaves; with more, the clusters are named instead
 _WIDTH = 0.84  # of the epsilon axis; the silhouettes of the sequences take the rest
 _MARGIN = 88  # pixels; with the width, topology.css lines the slider up with the axis
-_GREY = theme.translucent(theme.MUTED, 0.75)
+_MOST_DOTS = 400  # across the axis; closer deaths would be drawn over each other
 
 
 def sweep_figure(sweep: Sweep, clusters: Clusters) -> go.Figure:
@@ -30,11 +29,12 @@ def sweep_figure(sweep: Sweep, clusters: Clusters) -> go.Figure:
     colours = np.array([*map(theme.group_colour, clusters.slots.tolist()), theme.MUTED])
     traces = [
         *_diagram(sweep, clusters.epsilon),
-        *_dendrogram(sweep.hierarchy, clusters, colours),
         *_silhouettes(sweep.hierarchy, clusters, colours),
         *_curves(sweep, clusters.epsilon, top),
     ]
-    figure = theme.style(go.Figure(traces, _layout(sweep, clusters, top), _validate=False))
+    layout = _layout(sweep, clusters, top)
+    layout["shapes"][:0] = dendrogram_shapes(sweep.hierarchy, clusters, colours, "x", "y2")
+    figure = theme.style(go.Figure(traces, layout, _validate=False))
     figure.layout.margin = {"l": _MARGIN, "r": 8, "t": 20, "b": 44, "autoexpand": False}
     return figure
 
@@ -51,7 +51,8 @@ def _dots(name: str, x: Any, y: Any, marker: dict[str, Any], **more: Any) -> Tra
 
 
 def _diagram(sweep: Sweep, epsilon: float) -> list[Trace]:
-    gaps, deaths = sweep.gaps, np.unique(sweep.hierarchy.heights).astype(np.float32)
+    gaps, heights = sweep.gaps, sweep.hierarchy.heights
+    deaths = heights[np.unique(heights // (sweep.top / _MOST_DOTS), return_index=True)[1]]
     strengths = [0.6 if gap.low <= epsilon < gap.high else 0.2 for gap in gaps]
     notes = [
         f"<b>Gap {rank}</b>{', suggested' * (rank == 1)}: {counted(gap.cluster_count, 'cluster')}"
@@ -72,46 +73,8 @@ def _diagram(sweep: Sweep, epsilon: float) -> list[Trace]:
         "marker": {"color": [theme.translucent(theme.ACCENT, each) for each in strengths]},
         "unselected": {"marker": {"opacity": 1}},
     }
-    dot = {"size": 6 if len(deaths) < 200 else 3, "color": theme.PALETTE[0]}
+    dot = {"size": 6 if len(deaths) < 100 else 4, "color": theme.PALETTE[0]}
     return [bars | clickable, _dots("Deaths", deaths, np.zeros_like(deaths), dot)]
-
-
-def _node_labels(hierarchy: Hierarchy, labels: Ints) -> Ints:
-    """The cluster of each node whose leaves all share one."""
-    known = labels.tolist()
-    for a, b in hierarchy.children.tolist():
-        known.append(known[a] if known[a] == known[b] else NOISE)
-    return np.array(known)
-
-
-def _dendrogram(hierarchy: Hierarchy, clusters: Clusters, colours: np.ndarray) -> list[Trace]:
-    """Each node's branch has its cluster's colour until it meets epsilon or another cluster."""
-    count, places, epsilon = len(hierarchy), hierarchy.places, clusters.epsilon
-    starts = np.concatenate([np.zeros(count), hierarchy.heights])
-    parents = np.arange(len(starts))
-    parents[hierarchy.children] = count + np.arange(count - 1)[:, None]
-    ends = starts[parents]
-    ends[-1] = max(ends[-1], epsilon)
-    labels = _node_labels(hierarchy, clusters.labels)
-    inside = (labels[parents] != NOISE) & (parents != np.arange(len(starts)))
-    cuts = np.where(inside, ends, np.clip(epsilon, starts, ends))
-    cuts[labels == NOISE] = starts[labels == NOISE]
-    turns = places[parents]
-    width = 2.2 if count <= 30 else 1.5 if count <= 100 else 0.9
-
-    def branches(
-        name: str, nodes: Any, left: Floats, right: Floats, to: Floats, colour: str
-    ) -> Trace:
-        x = polylines(left[nodes], right[nodes], right[nodes])
-        y = polylines(places[nodes], places[nodes], to[nodes])
-        return _line(name, x, y, colour, width, yaxis="y2")
-
-    traces = [branches("Not yet merged", ~inside, cuts, ends, turns, _GREY)]
-    reached = np.where(inside, turns, places)
-    for colour in dict.fromkeys(colours[:-1].tolist()):
-        nodes = (colours[labels] == colour) & (labels != NOISE)
-        traces.append(branches("Clusters", nodes, starts, cuts, reached, colour))
-    return traces
 
 
 def _silhouettes(hierarchy: Hierarchy, clusters: Clusters, colours: np.ndarray) -> list[Trace]:
@@ -133,7 +96,10 @@ def _silhouettes(hierarchy: Hierarchy, clusters: Clusters, colours: np.ndarray) 
         for row, label in zip(order.tolist(), clusters.labels[order].tolist(), strict=True)
     ]
     hover = {"hoverinfo": "text+x", "text": notes, "xhoverformat": ".2f"}
-    return [*traces, _line("Sequences", scores[order], places[order], _GREY, 0, **axes, **hover)]
+    return [
+        *traces,
+        _line("Sequences", scores[order], places[order], theme.MUTED, 0, **axes, **hover),
+    ]
 
 
 def _curves(sweep: Sweep, epsilon: float, top: float) -> list[Trace]:
@@ -193,6 +159,7 @@ def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
     flag = {"xref": "x", "x": epsilon, "xanchor": "center", "yanchor": "bottom"}
     lowest = min(0.0, float(np.nanmin(np.append(sweep.silhouettes, 0))))
     highest = max(0.1, float(np.nanmax(np.append(sweep.silhouettes, 0))))
+    undefined = "<br>undefined" * (clusters.silhouette is None)
     counts = sorted({1, round(count**0.5), count})
     return {
         "showlegend": False,
@@ -224,7 +191,7 @@ def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
             caption(f"<b>ε = {epsilon:.4g}</b>", 1, font={"color": theme.HIGHLIGHT}, **flag),
             caption("<b>H0 diagram</b><br>click a gap", 0.985),
             caption("<b>Silhouettes</b>", 0.897),
-            caption("<b>Mean<br>silhouette</b>", 0.235),
+            caption("<b>Mean<br>silhouette</b>" + undefined, 0.235),
             caption("<b>Clusters</b>" + "<br>and noise" * bool(sweep.noise_counts.any()), 0.07),
         ],
     }

@@ -40,6 +40,8 @@ def show_protein(run: Analysis) -> None:
             persist_state="session",
         )
     cloud = _cloud(run, row, "Reading the protein with ESM-2")
+    if not len(cloud.h0):
+        raise UnavailableError("A single residue is a single point, so its diagram is empty.")
     diagrams = {}
     for dimension in sorted(dimensions) or [0]:
         protein, label = alone(run, row, dimension), f"Finding {FEATURES[dimension]}"
