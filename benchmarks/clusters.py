@@ -8,23 +8,39 @@ DATA_FOLDER holds `clusters/*.fa`, where a header's second word is the true supe
 
 import argparse
 import os
+import shutil
 import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
+from playwright.sync_api import sync_playwright
 
-from benchmarks.visitor import Visitor, running_server
+from benchmarks.visitor import running_server
 from pha_core import Analysis, Sequences, read_sequences
+from pha_core.arrays import Floats, Ints
 from pha_core.clustering.agreement import adjusted_rand, length_correlation
+from pha_core.clustering.gaps import gap_scores
+from pha_core.clustering.sweep import Sweep, sweep_epsilon
 from pha_core.formats import format_sequences
 from pha_core.settings import CHOICES
+from pha_core.topology.distance_matrix import all_pairs
+from pha_core.topology.measures import labelled
 
 _HERA_PAIRS = 300
-_MOVES = 15
+_RUN_COSTS = 0.0, 0.25, 0.5, 1.0, 3.0
+_POWERS = list(product((0, 0.5, 1), (0, 0.5, 1, 2), (0, 1)))
+_TIME_NEXT_MOVE = """() => {
+  const flag = () => document.querySelector(".js-plotly-plot .annotation-text")?.textContent;
+  const before = flag();
+  window.moved = new Promise((done) => addEventListener("keydown", async ({ timeStamp }) => {
+    while (!flag() || flag() === before) await new Promise(requestAnimationFrame);
+    done((performance.now() - timeStamp) / 1000);
+  }, { once: true, capture: true }));
+}"""
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -38,11 +54,32 @@ def first_of(path: Path, count: int) -> Sequences:
     return sequences.select(range(min(count, len(sequences))))
 
 
-def scores(run: Analysis) -> list[float]:
+def truth_of(run: Analysis) -> Ints:
     names = [header.split()[1] for header in run.sequences.headers]
-    truth, sweep = np.unique(names, return_inverse=True)[1], run.sweep
+    return np.unique(names, return_inverse=True)[1]
+
+
+def ari_at_each_step(sweep: Sweep, truth: Ints) -> Floats:
+    return np.array([adjusted_rand(sweep.hierarchy.labels_at(e), truth) for e in sweep.epsilons])
+
+
+def ari_of_each_design(run: Analysis) -> list[float]:
+    """At the suggestion, for every cost of a break and every weighting of the gap score."""
+    found = []
+    for cost in _RUN_COSTS:
+        sweep = sweep_epsilon(all_pairs(run.sequences, labelled(run.embeddings, cost)))
+        steps, bounds = ari_at_each_step(sweep, truth_of(run)), np.append(sweep.epsilons, sweep.top)
+        for powers in _POWERS:
+            found.append(
+                steps[gap_scores(sweep.hierarchy, bounds, sweep.silhouettes, powers).argmax()]
+            )
+    return found
+
+
+def scores(run: Analysis) -> list[float]:
+    truth, sweep = truth_of(run), run.sweep
     nearest = (run.distances.values + np.diag(np.full(len(truth), np.inf))).argmin(axis=1)
-    steps = [adjusted_rand(sweep.hierarchy.labels_at(each), truth) for each in sweep.epsilons]
+    steps = ari_at_each_step(sweep, truth)
     return [
         adjusted_rand(run.clusters.labels, truth),
         steps[np.nanargmax(sweep.silhouettes)],
@@ -61,6 +98,10 @@ def accuracy(folder: Path, model: str) -> None:
         print("{:<12}{:15.3f}{:17.3f}{:14.3f}{:15.3f}{:8.2f}".format(distance, *table.mean(axis=0)))
         if distance == runs[0].settings.distance:
             print("  each set: " + " ".join(f"{each:.2f}" for each in table[:, 0]))
+    designs = np.array([ari_of_each_design(run) for run in runs])
+    chosen = (designs.sum(axis=0) - designs).argmax(axis=1)
+    held_out = designs[np.arange(len(runs)), chosen].mean()
+    print(f"labelled, best of {designs.shape[1]} designs on the other sets: {held_out:.3f}")
 
 
 def h0(folder: Path, model: str) -> None:
@@ -108,18 +149,28 @@ def graph(folder: Path, model: str) -> None:
 
 
 def epsilon(folder: Path, model: str) -> None:
-    """From a slider's new value to the last byte of the redrawn page."""
-    with running_server() as server:
+    """In Chromium, from a key on the slider to the frame that shows the new figure."""
+    with running_server() as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for count in 200, 2_000:
-            visitor = Visitor(server.url, model=model)
-            visitor.paste(format_sequences(first_of(folder / "large/PF00018_10000.fa", count)))
-            slider = visitor.open("epsilon").of_kind("slider")[0]
+            text = format_sequences(first_of(folder / "large/PF00018_10000.fa", count))
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            page.set_default_timeout(300_000)
+            page.goto(f"{server.url}/?model={model}")
+            page.locator("input[type=file]").first.set_input_files(
+                {"name": "family.fa", "mimeType": "text/plain", "buffer": text.encode()}
+            )
+            page.get_by_text(f"{count:,} sequences").first.wait_for()
+            page.get_by_test_id("stTopNavLink").filter(has_text="Epsilon", visible=True).click()
+            page.locator(".pha-clusters").wait_for()
+            page.get_by_role("slider").focus()
             times = []
-            for value in np.linspace(slider.min, slider.max, _MOVES + 2)[1:-1].tolist():
-                started = time.perf_counter()
-                visitor.use({"Epsilon": value})
-                times.append(time.perf_counter() - started)
-            visitor.close()
+            for key in ["PageUp", "PageUp", "ArrowRight", "PageDown", "PageDown"] * 2:
+                page.wait_for_timeout(1_000)
+                page.evaluate(_TIME_NEXT_MOVE)
+                page.keyboard.press(key)
+                times.append(page.evaluate("window.moved"))
+            page.close()
             print(f"moving epsilon at {count:>5,}: median {np.median(times):.3f} s, ", end="")
             print(f"slowest {max(times):.3f} s")
 

@@ -35,11 +35,16 @@ class Gap:
         return wide and (self.silhouette or 0) >= CLEAR_SILHOUETTE
 
 
-def gap_scores(hierarchy: Hierarchy, bounds: Floats, silhouettes: Floats) -> Floats:
+def gap_scores(
+    hierarchy: Hierarchy,
+    bounds: Floats,
+    silhouettes: Floats,
+    powers: tuple[float, ...] = (1, 0.5, 1),
+) -> Floats:
     """The silhouette alone is fond of splitting off one stray, or of a few very tight pairs.
 
     So it is weighed by the share of pairs in which neither sequence is alone, by the share of pairs
-    that are kept apart, and by the gap's relative width. None of them depends on the scale.
+    that are kept apart, and by the gap's relative width, each raised to its one of `powers`.
     """
     count, children = len(hierarchy), hierarchy.children
     merged = np.searchsorted(hierarchy.heights, bounds[:-1], "right")
@@ -51,7 +56,8 @@ def gap_scores(hierarchy: Hierarchy, bounds: Floats, silhouettes: Floats) -> Flo
     in_company = share((children < count).sum(axis=1), count) ** 2
     apart = 1 - share(sizes[children].prod(axis=1), max(count * (count - 1) // 2, 1))
     widths = np.diff(bounds) / bounds[1:]
-    return np.asarray(np.nan_to_num(silhouettes) * in_company * np.sqrt(apart) * (1 + widths))
+    weights = np.column_stack([in_company, apart, 1 + widths]) ** powers
+    return np.asarray(np.nan_to_num(silhouettes) * weights.prod(axis=1))
 
 
 def rank_gaps(

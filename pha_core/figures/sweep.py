@@ -165,7 +165,6 @@ def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
         "showlegend": False,
         "barmode": "overlay",
         "dragmode": "zoom",
-        "uirevision": sweep.top,
         "xaxis": {
             "domain": [0, _WIDTH],
             "range": [0, top],

@@ -11,7 +11,7 @@ from pha_core.sequences import Sequences
 from pha_core.topology.measures import Measure
 from pha_core.topology.recurrence import LANES
 
-_ROWS_PER_JOB = 256
+_RESIDUES_PER_JOB = 24_000  # in its rows; progress and cancelling happen between jobs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,16 +60,15 @@ def all_pairs(sequences: Sequences, measure: Measure, rows: Ints | None = None) 
     )
     count = len(ranked)
     values = np.zeros((count, count))
+    height = max(LANES, _RESIDUES_PER_JOB // int(sequences.lengths[ranked].mean()))
 
     def fill(corner: tuple[int, int]) -> None:
         top, left = corner
-        down, across = slice(top, top + _ROWS_PER_JOB), slice(left, min(left + LANES, count - 1))
+        down, across = slice(top, top + height), slice(left, min(left + LANES, count - 1))
         values[down, across] = measure(ranked[down], ranked[across])
 
     corners = [
-        (top, left)
-        for left in range(0, count - 1, LANES)
-        for top in range(left + 1, count, _ROWS_PER_JOB)
+        (top, left) for left in range(0, count - 1, LANES) for top in range(left + 1, count, height)
     ]
     thread_map(fill, corners, "Comparing sequences")
     values = np.tril(values, -1)

@@ -19,7 +19,7 @@ RUN_COST = 0.5  # of each break in a labelled matching; an unmatched residue cos
 RELATED_WITHIN = {"labelled": 0.6, "identity": 0.7}
 
 
-def labelled(embeddings: Embeddings) -> Measure:
+def labelled(embeddings: Embeddings, run_cost: float = RUN_COST) -> Measure:
     """H0 bars matched in chain order, as a share of the cost of matching none of them.
 
     Each protein's bars are scaled to a mean square of 1, so costs are in residues for any model.
@@ -28,12 +28,12 @@ def labelled(embeddings: Embeddings) -> Measure:
     squares = np.square(embeddings.bars) + 1e-12  # a lone residue has a bar of no length
     squares /= np.repeat(np.add.reduceat(squares, offsets[:-1]) / lengths, lengths)
     squares = squares.astype(np.float32)
-    chains = Chains(offsets, np.sqrt(squares), squares, 2.0, embeddings.features, RUN_COST)
+    chains = Chains(offsets, np.sqrt(squares), squares, 2.0, embeddings.features, run_cost)
 
     def measure(rows: Ints, columns: Ints) -> Floats:
         # The first run is free, so that a protein is at 0 from itself.
-        costs = chains.matching_costs(rows, columns) - RUN_COST
-        return np.clip(costs / (lengths[rows, None] + lengths[columns] - RUN_COST), 0, 1)
+        costs = chains.matching_costs(rows, columns) - run_cost
+        return np.clip(costs / (lengths[rows, None] + lengths[columns] - run_cost), 0, 1)
 
     return measure
 

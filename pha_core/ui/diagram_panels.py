@@ -23,7 +23,7 @@ from pha_core.second_opinion import distance_name
 from pha_core.topology.diagrams import estimate_seconds
 from pha_core.topology.protein import ResidueCloud
 from pha_core.topology.wasserstein import DIAGONAL
-from pha_core.ui import charts, jobs, state
+from pha_core.ui import charts, jobs, state, text
 from pha_core.ui.diagram_controls import wasserstein_controls
 
 
@@ -68,8 +68,8 @@ def show_protein(run: Analysis) -> None:
     counts = ", ".join(f"{len(bars):,} in H{dimension}" for dimension, bars in diagrams.items())
     longest = ", ".join(cloud.names[owner] for owner in cloud.owners[::-1][:5])
     st.caption(
-        f"Bars: {counts}. The one component that never dies is left out."
-        + f" The longest H0 bars belong to {longest}." * bool(longest)
+        f"Bars: {counts}. The one component that never dies is left out. "
+        f"The longest H0 bars belong to {text.plain(longest)}."
     )
 
 
