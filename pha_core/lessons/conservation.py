@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pha_core.alignment.alignment import Alignment
-from pha_core.errors import LimitError
+from pha_core.errors import InputError, LimitError
 from pha_core.family.conservation import Profile, profile
 from pha_core.family.specificity import specificity
 from pha_core.formats import parse_alignment
+from pha_core.formats.choices import UnalignedError
 from pha_core.lessons.toys import toy_alignment
 
 EDITABLE = "GKSLDAWE\nGKTIDPWK\nGRSVESWQ\nGKTLDGWN\nGRSIEKFA\nGKTVDTWR"
@@ -19,7 +20,10 @@ _SECOND = ("GEDLSA", "GEEINS", "GEDLQT", "GEEVTA", "GEDIAS", "GEELGT")
 
 
 def read_rows(text: str) -> Alignment:
-    alignment = parse_alignment(text)
+    try:
+        alignment = parse_alignment(text)
+    except UnalignedError as error:
+        raise InputError("Give every row the same length. A hyphen stands for a gap.") from error
     if len(alignment) > MOST_ROWS or alignment.width > MOST_COLUMNS:
         raise LimitError(
             f"This lesson draws up to {MOST_ROWS} rows of {MOST_COLUMNS} columns. For a real "

@@ -42,7 +42,7 @@ def teach(name: str, parts: Mapping[str, Callable[[], None]], own_page: str) -> 
     """Draw the chosen part. `own_page` does the same thing with the visitor's own sequences."""
     lesson_controls.begin(name)
     st.html(ASSETS / "lesson.css")
-    with st.sidebar, st.container(gap=None):
+    with st.sidebar, st.container(gap="xsmall"):
         for each in IDEAS:
             link_to(each)
     with st.container(key="lesson"):

@@ -1,6 +1,5 @@
 """A lesson's controls. Their values are kept as text, exactly as its link carries them."""
 
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -15,11 +14,11 @@ Option = TypeVar("Option")
 
 @dataclass
 class _Settings:
-    """`moved` holds what differs from the defaults; `frame` is a playing slider's next move."""
+    """`moved` holds what differs from the defaults; `frame` is Play's next wait and move."""
 
     moved: dict[str, str] = field(default_factory=dict)
     playing: str | None = None
-    frame: Callable[[], None] | None = None
+    frame: tuple[float, Callable[[], None]] | None = None
 
 
 def _settings() -> _Settings:
@@ -44,9 +43,20 @@ def begin(lesson: str) -> None:
 
 
 def end() -> None:
-    if frame := _settings().frame:
-        frame()
-        st.rerun()
+    """The browser asks for each frame, so a slow one is never sent more than it can draw."""
+    settings, drawn = _settings(), False
+    if not settings.frame:
+        return
+    seconds, advance = settings.frame
+
+    @st.fragment(run_every=seconds)
+    def tick() -> None:
+        if drawn and settings.playing:
+            advance()
+            st.rerun()
+
+    tick()
+    drawn = True
 
 
 def reset() -> None:
@@ -126,10 +136,6 @@ def _play_button(name: str, words: list[str], default: str, seconds: float) -> N
         _move(name, words[min(new, len(words) - 1)], default)
         settings.playing = name if new < len(words) - 1 else None
 
-    def frame() -> None:
-        time.sleep(seconds * stride / len(words))
-        go_to(place + stride)
-
     def pressed() -> None:
         if playing:
             settings.playing = None
@@ -137,7 +143,7 @@ def _play_button(name: str, words: list[str], default: str, seconds: float) -> N
             go_to(0 if word == default or place == len(words) - 1 else place)
 
     if playing:
-        settings.frame = frame
+        settings.frame = seconds * stride / len(words), lambda: go_to(place + stride)
     icon = ":material/pause:" if playing else ":material/play_arrow:"
     st.button(
         "Pause" if playing else "Play", icon=icon, key=f"play-{name}", on_click=pressed, width=96

@@ -9,6 +9,8 @@ from sklearn.neighbors import NearestNeighbors
 from pha_core.errors import PhaError
 from pha_core.family.conservation import profile
 from pha_core.family.space import euclidean
+from pha_core.figures.lessons import flattening
+from pha_core.figures.lessons.trees import group_tree
 from pha_core.lessons import axes, conservation, neighbours, trees
 
 
@@ -84,7 +86,8 @@ def test_stress_falls_but_not_to_zero(five):
 def test_a_small_sigma_forgets_far_distances():
     distances = euclidean(neighbours.EIGHT)
     assert neighbours.similarity(distances, 1)[0, 3:].max() < 0.001
-    assert np.ptp(neighbours.similarity(distances, 6)[0, 3:]) > 0.3
+    wide = neighbours.similarity(distances, 6)[0]
+    assert wide[3:6].min() > wide[6:].max() + 0.1
 
 
 def test_t_sne_keeps_neighbours_but_evens_out_widths():
@@ -107,3 +110,18 @@ def test_t_sne_gathers_the_multiples_of_a_rare_prime_and_pca_does_not():
         nearest = NearestNeighbors(n_neighbors=10).fit(points).kneighbors()[1]
         together[method] = multiples[nearest[multiples]].mean()
     assert together["t-SNE"] > together["PCA"] + 0.15
+
+
+def test_pca_spends_its_axes_on_two_and_three():
+    loadings = neighbours.integer_view("PCA").components.loadings
+    assert neighbours.PRIMES[np.abs(loadings[:, :2]).argmax(axis=0)].tolist() == [2, 3]
+
+
+def test_the_pictures_of_fitted_views_hold_every_point():
+    figure = flattening.integer_figure(neighbours.integer_view("PCA"), 13)
+    assert sum(len(trace.x) for trace in figure.data) == len(neighbours.INTEGERS)
+    assert len(figure.data[-1].x) == 500 // 13
+    assert len(flattening.factor_figure(13).data[0].z) == 14
+    assert len(flattening.group_view(neighbours.group_view("PCA", 15)).data[0].x) == 80
+    tree = neighbours.group_tree()
+    assert len(group_tree(tree, neighbours.GROUPS).data) == 5  # four pure clades and their stem

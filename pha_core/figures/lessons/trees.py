@@ -57,14 +57,14 @@ def join_table(title: str, step: JoinStep, values: Floats) -> go.Figure:
     pair = step.next_pair
     frames = [parts.frame((a, a), (b, b)) for a, b in zip(pair, pair[::-1], strict=True)]
     values = np.where(np.eye(len(values), dtype=bool), np.nan, values)
-    top = np.nanmax(values, initial=0) <= 0
+    negative = np.nanmax(values, initial=0) <= 0
     return parts.table(
         title,
-        values.round(2),
+        values.round(1),
         step.names,
         step.names,
         number="z.3g",
-        signed=bool(top),
+        signed=bool(negative),
         shapes=frames,
     )
 
