@@ -28,11 +28,11 @@ from pha_core.clustering.sweep import Sweep, sweep_epsilon
 from pha_core.formats import format_sequences
 from pha_core.settings import CHOICES
 from pha_core.topology.distance_matrix import all_pairs
-from pha_core.topology.measures import labelled
+from pha_core.topology.measures import labelled, wasserstein_h0
 
 _HERA_PAIRS = 300
 _RUN_COSTS = 0.0, 0.25, 0.5, 1.0, 3.0
-_POWERS = list(product((0, 0.5, 1), (0, 0.5, 1, 2), (0, 1)))
+_POWERS = list(product((0, 0.5, 1), (0, 0.5, 0.75, 1, 2), (0, 1)))
 _TIME_NEXT_MOVE = """() => {
   const flag = () => document.querySelector(".js-plotly-plot .annotation-text")?.textContent;
   const before = flag();
@@ -109,8 +109,12 @@ def h0(folder: Path, model: str) -> None:
     from gudhi.hera import wasserstein_distance
 
     run = Analysis(read_sequences(min(folder.glob("clusters/*.fa"))), model=model)
-    _ = run.replace(distance="wasserstein", norm=1).distances  # embeds and compiles
-    ours = seconds(lambda: run.replace(distance="wasserstein").distances)
+    deaths = run.embeddings.deaths
+
+    def our_matrix() -> None:
+        all_pairs(run.sequences, wasserstein_h0(deaths, 1.0, np.inf))
+
+    ours = float(np.median([seconds(our_matrix) for _ in range(9)]))
     pairs = list(combinations(run.diagrams, 2))
     sample = pairs[:: len(pairs) // _HERA_PAIRS]
     hera = seconds(lambda: [wasserstein_distance(a, b, order=1) for a, b in sample])

@@ -188,7 +188,9 @@ class Analysis:
             return self.kept_alignment
         groups = self.merge_groups()
         key = digest(["merge", Analysis.network.task(self).key, groups])
-        return self.store.get_or_compute(key, lambda: align(self.network, *groups))
+        return self.store.get_or_compute(
+            key, lambda: align(self.network, self.embeddings.features, *groups)
+        )
 
     def merge_groups(self) -> tuple[Ints, Bools]:
         """The cluster labels and outlier mask that decide what the alignment merges first."""

@@ -10,8 +10,8 @@ from pha_core.topology.wasserstein import Matching, optimal_matching
 def alone(run: Analysis, row: int, dimension: int = 0) -> Analysis:
     """One sequence, with none of the settings that only concern comparing and clustering."""
     kept = ("model", "device", "precision", "layer", "keep_end_tokens")
-    settings = Settings(dimension=dimension).replace(
-        **{name: getattr(run.settings, name) for name in kept}
+    settings = Settings().replace(
+        dimension=dimension, **{name: getattr(run.settings, name) for name in kept}
     )
     return Analysis(run.sequences.select([row]), settings, store=run.store)
 

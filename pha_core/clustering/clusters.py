@@ -52,7 +52,7 @@ class Clusters:
 
 def members_of(labels: Ints) -> list[Ints]:
     """The rows of each cluster."""
-    order = np.argsort(labels, kind="stable")
+    order: Ints = np.argsort(labels, kind="stable")
     return np.split(order, np.searchsorted(labels[order], np.arange(labels.max() + 1)))[1:]
 
 

@@ -39,7 +39,7 @@ def gap_scores(
     hierarchy: Hierarchy,
     bounds: Floats,
     silhouettes: Floats,
-    powers: tuple[float, ...] = (1, 0.5, 1),
+    powers: tuple[float, ...] = (1, 0.75, 1),
 ) -> Floats:
     """The silhouette alone is fond of splitting off one stray, or of a few very tight pairs.
 

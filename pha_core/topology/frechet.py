@@ -44,7 +44,9 @@ def _h0_mean(deaths: list[Floats]) -> FrechetMean:
     offsets = offsets_of([len(each) for each in deaths])
     values = np.concatenate(deaths, dtype=np.float64)
     ranks = np.repeat(offsets[1:], np.diff(offsets)) - 1 - np.arange(len(values))
-    sums, partners, energy = np.bincount(ranks, values), np.bincount(ranks), np.inf
+    sums: Floats = np.bincount(ranks, values).astype(np.float64)
+    partners: Ints = np.bincount(ranks)
+    energy = np.inf
     for done in range(_MOST_ROUNDS):
         report("Averaging diagrams", done, _MOST_ROUNDS)
         # A diagram with no partner for a bar pulls it towards 0, half as hard as a partner pulls.

@@ -77,7 +77,7 @@ class Chains:
 def _advance(
     rows: tuple[Floats, Floats, Floats, Bools],
     columns: tuple[Floats, Floats, Floats],
-    prices: tuple[float, float],
+    prices: tuple[float, np.floating],
     last_row: tuple[Floats, Floats],
     owners: Ints,
     costs: Floats,
@@ -87,6 +87,8 @@ def _advance(
     `state` is the least cost of reaching each cell, and `ready` that of reaching it in a run.
     """
     (order, opening), (state, ready) = prices, last_row
+    if not opening:
+        ready = state
     own_values, own_skips, cosines, opens = rows
     values, skips, start = columns
     entry = np.empty_like(values)
@@ -113,10 +115,13 @@ def _advance(
                 entry[cell] = ready[cell] + abs(own - values[cell]) ** order
         for lane in range(LANES):
             state[lane] += skip
-            ready[lane] += skip
         for cell in range(len(values)):
             above = min(entry[cell], state[cell + LANES] + skip)
-            best = min(above, state[cell] + skips[cell])
-            state[cell + LANES], ready[cell + LANES] = best, min(entry[cell], best + opening)
+            state[cell + LANES] = min(above, state[cell] + skips[cell])
+        if opening:
+            for lane in range(LANES):
+                ready[lane] += skip
+            for cell in range(len(values)):
+                ready[cell + LANES] = min(entry[cell], state[cell + LANES] + opening)
         for lane in range(LANES):
             costs[owners[row], lane] = state[len(values) + lane]

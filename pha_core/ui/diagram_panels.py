@@ -140,7 +140,7 @@ def show_mean(run: Analysis) -> None:
         label = st.selectbox(
             "Group",
             np.argsort(-sizes, kind="stable").tolist(),
-            format_func=lambda k: f"{grouping.names[k]} ({counted(sizes[k], 'sequence')})",
+            format_func=lambda k: f"{grouping.names[k]} ({counted(int(sizes[k]), 'sequence')})",
         )
         shown = run.replace(distance="wasserstein", dimension=_choose_dimension(run), epsilon=None)
     rows = grouping.members(label)

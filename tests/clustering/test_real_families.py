@@ -28,6 +28,7 @@ def test_the_original_preset_gives_the_published_six_clusters():
     clusters = Analysis(FIFTEEN, preset="original", epsilon=40).clusters
     assert list(clusters.labels) == [0, 1, 0, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 5, 5]
     assert clusters.silhouette == pytest.approx(0.502, abs=1e-3)
+    assert list(Analysis(FIFTEEN, preset="original").clusters.labels) == list(clusters.labels)
 
 
 def test_the_suggestion_gives_the_five_families():
