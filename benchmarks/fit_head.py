@@ -18,6 +18,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from benchmarks.head_gradient import pair_gradient
+from benchmarks.held_out import fold_head_path
+from benchmarks.mutants import mutant_family
 from benchmarks.references import FOLDS, Family, assign_folds, read_families
 from pha_core.alignment.posterior import Chain
 from pha_core.arrays import Floats, Ints
@@ -41,6 +43,8 @@ LAYERS = {
 }
 FEATURE_COUNT, EPOCHS = 128, 4
 INPUT_NOISE, INPUT_DROPOUT, CROPPED_SHARE = 0.7, 0.1, 0.15
+# Softer scores than the fitted ones leave the other sequences more to vote on.
+SOFTENING = 0.7
 _TRAIT_SCALE, _COSINE_SCALE = 0.25, 4.0
 
 
@@ -54,9 +58,9 @@ class Member:
 
 
 def members_of(family: Family, model: str, work: Path) -> list[Member]:
-    """The two large models see three rows of each shorter family, and all of the remote ones."""
+    """The two large models see three rows of each shorter family, but all twilight rows."""
     reference = family.reference
-    if model in ("150M", "650M") and family.collection != "twilight":
+    if model in ("150M", "650M") and family.collection not in ("twilight", "mutants"):
         if reference.sequences.lengths.mean() > 300 or family.collection.endswith("_full"):
             return []
         reference = reference.select_rows(np.linspace(0, len(reference) - 1, 3).round().astype(int))
@@ -91,7 +95,7 @@ class Trainee(nn.Module):
         components = (axes[:, -FEATURE_COUNT:] * damping / damping.mean() / 2).T
         self.weight = nn.Parameter(functional.pad(components, (0, 0, 0, TRAIT_COUNT)).contiguous())
         self.bias = nn.Parameter(torch.zeros(len(self.weight)))
-        self.response = nn.Parameter(functional.pad(torch.tensor([[1.2, 0, -0.7, -2]]).T, (0, 2)))
+        self.response = nn.Parameter(functional.pad(torch.tensor([[1.2, 0, -0.7, -2]]).T, (0, 3)))
         self.tails = nn.Parameter(torch.tensor([0.5, 3.0, -3.0]))
         self.end_decay = nn.Parameter(torch.tensor([0.5]))
         self.substitution = blosum_by_letter()
@@ -176,19 +180,29 @@ def fit(families: list[list[Member]], layers: tuple[int, ...]) -> FeatureHead:
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
-    return trainee.head(layers)
+    return softened(trainee.head(layers))
 
 
-def fold_head_path(work: Path, model: str, fold: int) -> Path:
-    return work / f"{model}-without-fold-{fold}.safetensors"
+def softened(head: FeatureHead) -> FeatureHead:
+    """With every log-weight of the pair model multiplied by `SOFTENING`."""
+    scale, old = np.array([1] * FEATURE_COUNT + [SOFTENING] * TRAIT_COUNT, np.float32), head.scoring
+    scoring = Scoring(
+        old.response * SOFTENING, old.tails**SOFTENING, old.end_decay * SOFTENING, old.substitution
+    )
+    return FeatureHead(head.layers, head.weight * scale[:, None], head.bias * scale, scoring)
 
 
-def main(alignments: Path, work: Path, model: str = "35M") -> None:
+def main(alignments: Path, work: Path, model: str = "35M", fold_heads: bool = True) -> None:
     families = read_families(alignments)
-    embedded = [members_of(family, model, work) for family in families]
     folds = assign_folds(families)
+    random = np.random.default_rng(0)
+    for family, fold in list(zip(families, folds, strict=True))[::3]:
+        if 60 < family.reference.sequences.lengths[0] < 180:
+            families.append(mutant_family(family, random))
+            folds.append(fold)
+    embedded = [members_of(family, model, work) for family in families]
     paths = {FOLDS: HEADS / head_file(locate(model))}
-    paths |= {fold: fold_head_path(work, model, fold) for fold in range(FOLDS)}
+    paths |= {fold: fold_head_path(work, model, fold) for fold in range(FOLDS * fold_heads)}
     for left_out, path in paths.items():
         chosen = [each for each, fold in zip(embedded, folds, strict=True) if fold != left_out]
         head = fit([each for each in chosen if each], LAYERS[model])

@@ -30,7 +30,7 @@ def pair_gradient(
     truth = np.where(paired, 1, CONTRADICTION * ((left >= 0) | (right >= 0))).astype(np.float32)
     cosines = one.features @ other.features.T
     constants = scoring.response, scoring.end_decay, scoring.substitution
-    weights, *costs, powers = weigh(cosines, *one[1:], *other[1:], *constants)
+    weights, *costs, signs = weigh(cosines, *one[1:], *other[1:], *constants)
     free, guided = (
         _expected_counts(weights * np.exp(tilt * truth), costs[0], costs[1], scoring.tails)
         for tilt in (-MARGIN, REWARD)
@@ -47,10 +47,10 @@ def pair_gradient(
     opening = sum(each[:, 1:].sum() for each in traits) / 2
     terms = [(cells * cosines).sum(), (cells * letters).sum(), cells.sum(), opening]
     decay = sum((e[BEGIN] + e[FINISH, ::-1]) @ -np.log1p(np.arange(e.shape[1])) for e in ends)
-    cells *= scoring.response[0] @ powers
+    cells *= scoring.response[0] @ signs
     return [
         *(cells @ other.features, traits[0], cells.T @ one.features, traits[1]),
-        *(np.outer(terms, powers), tails, np.array([decay])),
+        *(np.outer(terms, signs), tails, np.array([decay])),
     ]
 
 

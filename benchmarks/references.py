@@ -45,15 +45,23 @@ def read_families(folder: Path) -> list[Family]:
     return [read_family(path) for path in sorted(folder.rglob("*.afa"))]
 
 
+def words_of(family: Family) -> set[str]:
+    """Its runs of 20 residues, apart from tags and other plain stretches."""
+    return {
+        word
+        for residues in family.reference.sequences.residues
+        for start in range(len(residues) - _SHARED_WORD + 1)
+        if len(set(word := residues[start : start + _SHARED_WORD])) > 8 and "HHHH" not in word
+    }
+
+
 def assign_folds(families: list[Family]) -> list[int]:
-    """Families that share 20 residues in a row, in any collection, get the same fold."""
+    """Families that share a word, in any collection, get the same fold."""
     words: dict[str, int] = {}
     links = [
         (number, words.setdefault(word, len(words)))
         for number, family in enumerate(families)
-        for residues in family.reference.sequences.residues
-        for start in range(len(residues) - _SHARED_WORD + 1)
-        if len(set(word := residues[start : start + _SHARED_WORD])) > 8 and "HHHH" not in word
+        for word in words_of(family)
     ]
     holds = csr_array((np.ones(len(links)), tuple(zip(*links, strict=True))))
     groups = connected_components(holds @ holds.T)[1]

@@ -179,7 +179,7 @@ class Analysis:
     @stage(embeddings, "hits", "cosine_threshold")
     def network(self) -> HitNetwork:
         """Residue hits between sequences. They do not depend on epsilon."""
-        return build_network(self.sequences, self.embeddings, self.embedder, self.settings)
+        return build_network(self.sequences, self.embeddings, self.settings)
 
     @stage(network, clusters)
     def alignment(self) -> Alignment:

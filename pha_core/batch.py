@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Literal
 
 from pha_core import limits
-from pha_core.errors import InputError, LimitError, PhaError, UnavailableError
+from pha_core.errors import InputError, LimitError, OutputError, PhaError, UnavailableError
 from pha_core.formats import format_alignment, read_alignment, read_sequences
 from pha_core.formats.choices import Format, Headerless
-from pha_core.formats.tables import OutputError, check_writable, writing_to
+from pha_core.formats.tables import check_writable, writing_to
 from pha_core.formats.text import counted
 from pha_core.formats.writing import write_formatted
 from pha_core.sequences import Sequences

@@ -9,6 +9,10 @@ class InputError(PhaError, ValueError):
     """A file, a pasted text or a sequence cannot be used."""
 
 
+class OutputError(PhaError):
+    """A result cannot be written where it was asked for."""
+
+
 class SettingsError(PhaError, ValueError):
     """An option has a value that makes no sense."""
 

@@ -64,7 +64,7 @@ class Settings:
         "How residues are paired. posterior respects chain order; cosine takes raw best hits "
         "and is there for comparison.",
     )
-    cosine_threshold: float = _setting(0.8, "Lowest cosine similarity that counts as a raw hit.")
+    cosine_threshold: float = _setting(0.4, "Lowest cosine similarity that counts as a raw hit.")
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "model", str(self.model))

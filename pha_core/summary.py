@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 class Embeddings:
     """Per-residue arrays are concatenated: sequence `i` owns `offsets[i]:offsets[i + 1]`.
 
-    `features` are float32 unit vectors, and `traits` the three gap habits that the head gives each
-    residue; `scoring` turns both, with the `letters`, into pair probabilities. `bars` is the H0 bar that each residue owns, the edge to
-    its parent in the spanning tree rooted at the first residue, which takes the longest. `deaths`
-    are each cloud's finite H0 deaths, sorted, and `means` its average state; these two include
-    the end tokens where they are kept.
+    `features` are float32 unit vectors and `traits` each residue's three gap habits; `scoring`
+    turns them, with the `letters`, into pair probabilities. `bars` is the H0 bar that each residue
+    owns: the edge to its parent in the spanning tree rooted at the first residue, which takes the
+    longest. `deaths` are each cloud's finite H0 deaths, sorted, and `means` its average state;
+    these two include the end tokens where they are kept.
     """
 
     offsets: Ints

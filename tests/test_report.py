@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from pha_core import Settings, read_alignment
+from pha_core.errors import OutputError
 from pha_core.examples import FOLDER
 from pha_core.formats import make_sequences, read_sequences
 from pha_core.formats.labels import parse_labels
-from pha_core.formats.tables import OutputError
 from pha_core.methods import methods_of
 from pha_core.report import check_destination, report_zip, write_report
 from pha_core.tasks import Store

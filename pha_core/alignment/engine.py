@@ -1,66 +1,83 @@
 """From the hit network and the clusters to the finished alignment."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import squareform
 
-from pha_core.alignment.alignment import Alignment, make_room
-from pha_core.alignment.merging import merge_columns
+from pha_core.alignment.alignment import Alignment
+from pha_core.alignment.confidence import calibrated, gather_evidence
+from pha_core.alignment.merging import Layout
 from pha_core.alignment.network import HitNetwork
+from pha_core.alignment.packing import pack
 from pha_core.arrays import Bools, Floats, Ints
 from pha_core.progress import report
 
 
-def align(network: HitNetwork, labels: Ints, outliers: Bools) -> Alignment:
-    """Align inside each cluster, then the clusters with each other, then the outliers."""
-    sequences, offsets = network.sequences, network.sequences.offsets
-    chosen, hits, links = network.pairing.representatives, network.hits, network.links
-    names = np.arange(offsets[-1], dtype=np.int32)
-    places, renamed = names.copy(), names.copy()
-    span = lambda r: slice(offsets[r], offsets[r + 1])  # noqa: E731
-    groups = [([r], names[span(r)].copy()) for r in chosen]
-    sizes = np.diff(hits.starts)
-    if len(chosen) > 1:
-        apart = (labels[chosen, None] != labels[chosen]) * 1.0
-        for a, b in linkage(squareform(1 - network.kinship + apart, checks=False), "average")[
-            :, :2
-        ]:
-            (ra, ca), (rb, cb) = groups[int(a)], groups[int(b)]
-            side = np.zeros(len(sequences), int)
-            side[ra], side[rb] = 1, -1
-            ends = side[hits.pairs]
-            fw = np.repeat(ends[:, 0] - ends[:, 1], sizes)
-            pick = np.flatnonzero(abs(fw) == 2)
-            x, y, f = names[hits.first[pick]], names[hits.second[pick]], fw[pick] > 0
-            order = merge_columns(
-                ca, cb, np.where(f, x, y), np.where(f, y, x), hits.weights[pick], places, renamed
-            )
-            for r in rb:
-                names[span(r)] = renamed[names[span(r)]]
-            groups.append((ra + rb, order))
-    order = groups[-1][1]
+def align(network: HitNetwork, features: Floats, labels: Ints, outliers: Bools) -> Alignment:
+    """Columns, with each residue's confidence and the guideposts marked."""
+    columns = place_residues(network, labels, outliers)
+    confidence = calibrated(gather_evidence(network, features, columns))
+    confidence[np.bincount(columns)[columns] < 2] = 0
+    packed, width = pack(columns, network.sequences.offsets)
+    alignment = Alignment.from_columns(network.sequences, packed, width, confidence)
+    return replace(alignment, guideposts=_guidepost_columns(network, alignment))
+
+
+def place_residues(network: HitNetwork, labels: Ints, outliers: Bools) -> Ints:
+    """Each residue's column, before packing: unaligned residues have columns of their own."""
+    offsets, links = network.sequences.offsets, network.links
+    layout = Layout(offsets)
+    whole = _merge_representatives(layout, network, labels, outliers | (labels < 0))
+    weights = links.weights * links.spread(network.link_kinship**2)
     bounds = np.flatnonzero(np.diff(links.pairs[:, 0], prepend=-1, append=-1))
-    for k in range(len(bounds) - 1):
-        report("Adding sequences", k, len(bounds))
-        r, s = links.pairs[bounds[k], 0], slice(*links.starts[bounds[k : k + 2]])
-        ends2 = names[links.second[s]], names[links.first[s]]
-        order = merge_columns(order, names[span(r)], *ends2, links.weights[s], places, renamed)
-        names[span(r)] = renamed[names[span(r)]]
-    support: Floats = np.zeros(len(names))
-    for each in hits, links:
-        same = (names[each.first] == names[each.second]) * each.weights
-        np.maximum.at(support, each.first, same)
-        np.maximum.at(support, each.second, same)
-    for r, twin in enumerate(network.pairing.twins):
-        names[span(r)], support[span(r)] = names[span(twin)], support[span(twin)]
-    order = order[np.bincount(names)[order] > 1]
-    places[:] = -1
-    places[order] = np.arange(len(order))
-    columns, _, width = make_room(places[names], offsets, len(order))
-    marks = np.zeros(width, bool)
-    for group in network.guideposts.ordered:
-        marks[columns[group[0]]] |= 2 * len(group) > len(chosen)
-    result = Alignment.from_columns(sequences, columns, width, support.astype(np.float32))
-    return replace(result, guideposts=marks)
+    for number, (begin, end) in enumerate(pairwise(bounds)):
+        if number % 100 == 0:
+            report("Adding the other sequences", number, len(bounds))
+        own = slice(links.starts[begin], links.starts[end])
+        layout.merge(
+            whole, links.pairs[begin, 0], links.second[own], links.first[own], weights[own]
+        )
+    return layout.columns(whole)[network.pairing.twin_residues(offsets)]
+
+
+def _merge_representatives(layout: Layout, network: HitNetwork, labels: Ints, loose: Bools) -> int:
+    """Inside each cluster first, then between clusters, then the outliers; always the most alike
+    first. Returns the group that holds them all."""
+    hits, rows = network.hits, network.pairing.representatives
+    groups = rows.tolist()
+    if len(rows) == 1:
+        return int(groups[0])
+    weights = network.guideposts.favour(hits, len(network.sequences.letters))
+    weights *= hits.spread(network.hit_kinship**2)
+    # Kinship lies between 0 and 1, so these steps outrank it.
+    apart = np.where(loose[hits.pairs].any(axis=1), 2, np.not_equal(*labels[hits.pairs].T))
+    group_of = np.arange(len(labels))
+    for step, join in enumerate(linkage(1 - network.hit_kinship + apart, "average")):
+        report("Merging clusters", step, len(rows) - 1)
+        kept, added = groups[int(join[0])], groups[int(join[1])]
+        ends = group_of[hits.pairs]
+        forward, backward = (
+            hits.numbers_of(np.flatnonzero((ends == wanted).all(axis=1)))
+            for wanted in ([kept, added], [added, kept])
+        )
+        layout.merge(
+            kept,
+            added,
+            np.concatenate([hits.first[forward], hits.second[backward]]),
+            np.concatenate([hits.second[forward], hits.first[backward]]),
+            np.concatenate([weights[forward], weights[backward]]),
+        )
+        group_of[group_of == added] = kept
+        groups.append(kept)
+    return int(groups[-1])
+
+
+def _guidepost_columns(network: HitNetwork, alignment: Alignment) -> Bools:
+    """Columns in which one guidepost joins more than half of the representatives."""
+    marked = np.zeros(alignment.width, bool)
+    for residues in network.guideposts.ordered:
+        columns, counts = np.unique(alignment.residue_columns[residues], return_counts=True)
+        marked[columns[2 * counts > len(network.pairing.representatives)]] = True
+    return marked

@@ -49,13 +49,9 @@ def pair_evidence(run: "Analysis", first: int, second: int) -> PairEvidence:
     """What these two sequences say by themselves, before the others vote."""
     cells = int(run.sequences.lengths[[first, second]].prod())
     check_memory(_BYTES_PER_CELL * cells, "The map of this pair", "Choose shorter sequences.")
-    cosines: Floats
-    scores: Floats
-    if run.settings.hits == "cosine":
-        cosines = scores = _unit_states(run, first) @ _unit_states(run, second).T
-        probability, weakest = None, max(run.settings.cosine_threshold, WEAKEST_HIT)
-    else:
-        cosines = similarity(run.embeddings, first, second)
+    cosines = scores = similarity(run.embeddings, first, second)
+    probability, weakest = None, max(run.settings.cosine_threshold, WEAKEST_HIT)
+    if run.settings.hits == "posterior":
         probability = scores = posterior(run.embeddings, first, second)
         weakest = WEAKEST_HIT
     best = mutual_best(scores)
@@ -69,11 +65,6 @@ def pair_evidence(run: "Analysis", first: int, second: int) -> PairEvidence:
         np.stack(best, axis=1)[strong],
         scores[best][strong],
     )
-
-
-def _unit_states(run: "Analysis", row: int) -> Floats:
-    states = run.states(row)[1:-1] if run.settings.keep_end_tokens else run.states(row)
-    return np.asarray(states / np.linalg.norm(states, axis=1, keepdims=True))
 
 
 def _pooled(values: Floats, step: int) -> Floats:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from pha_core.alignment.hits import Hits
-from pha_core.arrays import Ints, read_only
+from pha_core.arrays import Floats, Ints, read_only
 from pha_core.compute import kernel
 
 STRONG_HIT = 0.7
@@ -22,6 +22,12 @@ class Guideposts:
 
     ordered: tuple[Ints, ...]
     refused: tuple[Ints, ...]
+
+    def favour(self, hits: Hits, residue_count: int) -> Floats:
+        """The hits' weights, doubled inside a guidepost, so that the rest falls in between."""
+        posts = self.of_residue(residue_count)
+        inside = (posts[hits.first] >= 0) & (posts[hits.first] == posts[hits.second])
+        return np.where(inside, 2 * hits.weights, hits.weights)
 
     def of_residue(self, residue_count: int) -> Ints:
         """Each residue's place in `ordered`, or -1."""

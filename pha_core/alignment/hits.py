@@ -36,6 +36,17 @@ class Hits:
         span = slice(self.starts[number], self.starts[number + 1])
         return self.first[span], self.second[span], self.weights[span]
 
+    def numbers_of(self, pairs: Ints) -> Ints:
+        """The numbers of all hits of these pairs of sequences."""
+        sizes = self.starts[pairs + 1] - self.starts[pairs]
+        return np.repeat(self.starts[pairs] - offsets_of(sizes)[:-1], sizes) + np.arange(
+            sizes.sum()
+        )
+
+    def spread(self, per_pair: np.ndarray) -> np.ndarray:
+        """A value for each pair of sequences, repeated for each of its hits."""
+        return np.repeat(per_pair, np.diff(self.starts))
+
     def reciprocal_best(self) -> Bools:
         """Which hits are the best of both their residues, within their pair of sequences."""
         return _reciprocal_best(self.starts, self.first, self.second, self.weights)

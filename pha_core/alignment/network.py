@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,77 +11,87 @@ from pha_core.alignment.consistency import reinforce
 from pha_core.alignment.guideposts import Guideposts, find_guideposts
 from pha_core.alignment.hits import Hits, concatenate, mutual_best, sparse_hits
 from pha_core.alignment.pairing import Pairing, plan_pairs
-from pha_core.alignment.posterior import posterior_blocks
-from pha_core.arrays import Floats, Ints
-from pha_core.compute import thread_map
+from pha_core.alignment.posterior import posterior_blocks, similarity
+from pha_core.arrays import Floats, Ints, read_only
+from pha_core.compute import thread_map, vector_kernel
 from pha_core.sequences import Sequences
 from pha_core.settings import Settings
 from pha_core.summary import Embeddings
 
-if TYPE_CHECKING:
-    from pha_core.embedding.embedder import Embedder
-
+VOTING_ROUNDS = 2
 HitFinder = Callable[[int, int], tuple[Ints, Ints, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
 class HitNetwork:
     """`hits` join all pairs of representatives and have been voted on by the others; `links`
-    join each remaining sequence (first) to its partners. `kinship` is the expected share of
-    rightly paired residues for each pair of representatives."""
+    join each remaining sequence (first) to its partners. The kinships, one for each of their
+    pairs, are the cosine that a residue of the shorter sequence can expect of its partner."""
 
     sequences: Sequences
     pairing: Pairing
     hits: Hits
+    hit_kinship: Floats
     links: Hits
-    kinship: Floats
+    link_kinship: Floats
     guideposts: Guideposts
 
 
-def build_network(
-    sequences: Sequences, embeddings: Embeddings, embedder: "Embedder", settings: Settings
-) -> HitNetwork:
+def build_network(sequences: Sequences, embeddings: Embeddings, settings: Settings) -> HitNetwork:
     offsets = sequences.offsets
-
-    def posterior_hits(first: int, second: int) -> tuple[Ints, Ints, Floats]:
-        blocks = posterior_blocks(embeddings, first, second)
-        parts = [sparse_hits(block, top, left) for top, left, block in blocks]
-        return parts[0] if len(parts) == 1 else concatenate(parts)
-
-    finder: HitFinder = posterior_hits
+    finder: HitFinder = partial(_posterior_hits, embeddings)
     if settings.hits == "cosine":
-        finder = _cosine_finder(sequences, embedder, settings.cosine_threshold)
+        finder = partial(_cosine_hits, embeddings, settings.cosine_threshold)
     pairing = plan_pairs(sequences, embeddings)
-    chosen = pairing.representatives
-    pairs = np.array(list(combinations(chosen, 2)), np.int64).reshape(-1, 2)
+    pairs = np.array(list(combinations(pairing.representatives, 2)), np.int64).reshape(-1, 2)
     hits = _find_hits(finder, pairs, "Pairing residues")
     links = _find_hits(finder, pairing.links, "Pairing the other sequences")
-    kinship = np.eye(len(chosen))
-    for number, (first, second) in enumerate(np.searchsorted(chosen, pairs)):
-        share = np.square(hits.of_pair(number)[2]).sum() / sequences.lengths[pairs[number]].min()
-        kinship[first, second] = kinship[second, first] = share
-    if len(chosen) > 2:
-        hits = reinforce(hits, offsets, chosen, np.ones_like(kinship))
-    return HitNetwork(sequences, pairing, hits, links, kinship, find_guideposts(hits, offsets))
+    hit_kinship, link_kinship = (_kinship(each, embeddings) for each in (hits, links))
+    for _ in range(VOTING_ROUNDS if len(pairs) > 1 else 0):
+        hits = reinforce(hits, offsets)
+    guideposts = find_guideposts(hits, offsets)
+    return HitNetwork(sequences, pairing, hits, hit_kinship, links, link_kinship, guideposts)
+
+
+def _posterior_hits(embeddings: Embeddings, first: int, second: int) -> tuple[Ints, Ints, Floats]:
+    blocks = posterior_blocks(embeddings, first, second)
+    parts = [sparse_hits(block, top, left) for top, left, block in blocks]
+    return parts[0] if len(parts) == 1 else concatenate(parts)
+
+
+def _cosine_hits(
+    embeddings: Embeddings, threshold: float, first: int, second: int
+) -> tuple[Ints, Ints, Floats]:
+    """Reciprocal best cosines, which know nothing of chain order."""
+    cosines = similarity(embeddings, first, second)
+    best, kept = mutual_best(cosines), np.zeros_like(cosines)
+    kept[best] = np.where(cosines[best] >= threshold, cosines[best], 0)
+    return sparse_hits(kept, embeddings.offsets[first], embeddings.offsets[second])
+
+
+def _kinship(hits: Hits, embeddings: Embeddings) -> Floats:
+    sums = _weighted_cosines(
+        hits.starts, hits.first, hits.second, hits.weights, embeddings.features
+    )
+    shorter = np.diff(embeddings.offsets)[hits.pairs].min(axis=1)
+    return read_only(np.clip(sums / shorter, 0.01, 1).astype(np.float32))
+
+
+@vector_kernel
+def _weighted_cosines(
+    starts: Ints, first: Ints, second: Ints, weights: Floats, features: Floats
+) -> Floats:
+    sums = np.zeros(len(starts) - 1)
+    for pair in range(len(sums)):
+        for hit in range(starts[pair], starts[pair + 1]):
+            one, other, cosine = features[first[hit]], features[second[hit]], np.float32(0)
+            for axis in range(len(one)):
+                cosine += one[axis] * other[axis]
+            sums[pair] += weights[hit] * cosine
+    return sums
 
 
 def _find_hits(finder: HitFinder, pairs: Ints, step: str) -> Hits:
     chunks = [pairs[start : start + 16].tolist() for start in range(0, len(pairs), 16)]
     parts = thread_map(lambda chunk: [finder(*pair) for pair in chunk], chunks, step)
     return Hits.join(pairs, [hits for part in parts for hits in part])
-
-
-def _cosine_finder(sequences: Sequences, embedder: "Embedder", threshold: float) -> HitFinder:
-    """Reciprocal best hits of the raw hidden states, which know nothing of chain order."""
-    units = {}
-    for residues, embedding in embedder.embed(sequences.residues):
-        states = embedding.states[1:-1] if embedder.keep_end_tokens else embedding.states
-        units[residues] = states / np.linalg.norm(states, axis=1, keepdims=True)
-
-    def find(first: int, second: int) -> tuple[Ints, Ints, Floats]:
-        cosines = units[sequences.residues[first]] @ units[sequences.residues[second]].T
-        best, kept = mutual_best(cosines), np.zeros_like(cosines)
-        kept[best] = np.where(cosines[best] >= threshold, cosines[best], 0)
-        return sparse_hits(kept, sequences.offsets[first], sequences.offsets[second])
-
-    return find

@@ -8,10 +8,12 @@ from pha_core.arrays import Floats, Ints, read_only
 from pha_core.neighbours import most_similar, sketches
 from pha_core.sequences import Sequences
 from pha_core.summary import Embeddings
+from pha_core.topology.distance_matrix import first_copies
 
-MOST_REPRESENTATIVES = 64
+FEWEST_REPRESENTATIVES, MOST_REPRESENTATIVES = 12, 64
+REPRESENTED_RESIDUES = 50_000  # all pairs cost the square of this
 NEAR_REPRESENTATIVES = 8
-NEAR_OTHERS = 4
+NEAR_OTHERS = 3
 _BLOCK = 1024
 
 
@@ -25,14 +27,20 @@ class Pairing:
     links: Ints
     twins: Ints
 
+    def twin_residues(self, offsets: Ints) -> Ints:
+        """For every residue, the number of the same residue in its sequence's first copy."""
+        shifts = np.repeat(offsets[self.twins] - offsets[:-1], np.diff(offsets))
+        return np.arange(offsets[-1]) + shifts
+
 
 def plan_pairs(sequences: Sequences, embeddings: Embeddings) -> Pairing:
-    first_rows: dict[str, int] = {}
-    twins = np.array([first_rows.setdefault(each, r) for r, each in enumerate(sequences.residues)])
+    twins = first_copies(sequences)
     distinct = np.unique(twins)
     points = sketches(embeddings)[distinct]
-    order = _spread_out(points)
-    points, rows, count = points[order], distinct[order], MOST_REPRESENTATIVES
+    affordable = REPRESENTED_RESIDUES // sequences.lengths[distinct].mean()
+    count = int(np.clip(affordable, FEWEST_REPRESENTATIVES, MOST_REPRESENTATIVES))
+    order = _spread_out(points, count)
+    points, rows = points[order], distinct[order]
     links = [np.empty((0, 2), np.int64)]
     for start in range(count, len(rows), _BLOCK):
         similarity = points[start : start + _BLOCK] @ points[: start + _BLOCK].T
@@ -48,12 +56,19 @@ def plan_pairs(sequences: Sequences, embeddings: Embeddings) -> Pairing:
     return Pairing(*map(read_only, (np.sort(rows[:count]), np.concatenate(links), twins)))
 
 
-def _spread_out(points: Floats) -> Ints:
-    """Diverse sequences first, each the farthest from those before it."""
-    chosen, nearest = [0], np.full(len(points), -2.0)
-    while len(chosen) < min(MOST_REPRESENTATIVES, len(points)):
-        nearest = np.maximum(nearest, points @ points[chosen[-1]])
-        nearest[chosen] = 2
-        chosen.append(int(nearest.argmin()))
-    rest = np.setdiff1d(np.arange(len(points)), chosen)
-    return np.concatenate([chosen, rest[np.argsort(-nearest[rest], kind="stable")]])
+def _spread_out(points: Floats, count: int) -> Ints:
+    """`count` representatives, then the rest, those most like a representative first.
+
+    Picks alternate between the one that best serves the crowd and the one worst served so far.
+    """
+    crowd = np.arange(0, len(points), len(points) // _BLOCK + 1)
+    likeness = points[crowd] @ points[crowd].T
+    served, free = np.full(len(points), -1, np.float32), np.ones(len(points), bool)
+    for turn in range(min(count, len(points))):
+        if turn % 2:
+            pick = np.where(free, served, np.inf).argmin()
+        else:
+            gains = np.maximum(likeness - served[crowd], 0).sum(axis=1)
+            pick = crowd[np.where(free[crowd], gains, -1).argmax()]
+        served, free[pick] = np.maximum(served, points @ points[pick]), False
+    return np.lexsort((-served, free))

@@ -1,13 +1,13 @@
 """How likely each residue of one sequence is to pair with each residue of another.
 
 A pair's log-weight is `a * cosine + b * substitution + c` plus each residue's own readiness to
-pair, and opening a gap costs `d` plus the habits of the residues around it. `a` to `d` are
-quadratic in how close the two sequences are (`Scoring.response`), so letters and stiff gaps rule
-between near-identical sequences, and embeddings between remote ones.
+pair, and opening a gap costs `d` plus the habits of the residues around it. `a` to `d` follow
+how close the two sequences are, in their embeddings and in shared words (`Scoring.response`), so
+letters rule between near-identical sequences, and embeddings between remote ones.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,13 @@ from pha_core.arrays import Floats, Ints
 from pha_core.compute import vector_kernel
 from pha_core.summary import Embeddings
 
+if TYPE_CHECKING:
+    from pha_core.embedding.head import Scoring
+
 MOST_CELLS = 6_000_000
 _TYPICAL_CLOSENESS, _CLOSENESS_SPREAD = 0.6, 0.25
+_CEILINGS = np.exp([3, 1.5, 0.7, 0.35, 0.15, 0])
+_WORD, _WORD_SCALE = 5, 3.0
 
 
 class Chain(NamedTuple):
@@ -53,38 +58,47 @@ def posterior_blocks(
 ) -> Iterator[tuple[int, int, Floats]]:
     """The posterior in blocks along the diagonal, each with its first two residues' numbers.
 
-    There is one block, unless the pair is too long for memory or has repeats so long and exact
-    that their weights overflow. Then it is cut in the middle of its best chain of hits.
+    There is one block, unless the pair is too long for memory. Then it is cut at a strong hit
+    near the middle of its best chain of hits.
     """
-    scoring = embeddings.scoring
     pending = [(embeddings.span(first), embeddings.span(second))]
     while pending:
         rows, columns = pending.pop()
         one, other = Chain.of(embeddings, rows), Chain.of(embeddings, columns)
         if len(one.letters) * len(other.letters) <= MOST_CELLS:
-            cosines = one.features @ other.features.T
-            constants = scoring.response, scoring.end_decay, scoring.substitution
-            weights, *costs, _ = weigh(cosines, *one[1:], *other[1:], *constants)
-            block, sound = pair_probabilities(weights, costs[0], costs[1], scoring.tails)
-            if sound:
-                yield rows.start, columns.start, block
-                continue
+            yield rows.start, columns.start, _probabilities(one, other, embeddings.scoring)
+            continue
         i, j = _middle_hit(one.features, other.features)
         i, j = rows.start + i, columns.start + j
         halves = [(i, rows.stop, j, columns.stop), (rows.start, i, columns.start, j)]
         pending += [(slice(a, b), slice(c, d)) for a, b, c, d in halves if a < b and c < d]
 
 
+def _probabilities(one: Chain, other: Chain, scoring: "Scoring") -> Floats:
+    constants = scoring.response, scoring.end_decay, scoring.substitution
+    cosines = one.features @ other.features.T
+    weights, first, second, _ = weigh(cosines, *one[1:], *other[1:], *constants)
+    probabilities, sound = pair_probabilities(weights, first, second, scoring.tails)
+    # Long, nearly exact repeats overflow. They are as plain with less reward for each pair.
+    for ceiling in _CEILINGS:
+        if not sound:
+            weights = np.minimum(weights, np.float32(ceiling))
+            probabilities, sound = pair_probabilities(weights, first, second, scoring.tails)
+    return probabilities
+
+
 def _middle_hit(first: Floats, second: Floats) -> tuple[int, int]:
-    step = max(1, len(first) // 500)
+    step = max(1, len(first) // 1_000)
     cosines = first[::step] @ second.T
-    best = cosines.argmax(axis=1)
-    chain = heaviest_chain(np.arange(len(best)), best, cosines.max(axis=1) + 1, *cosines.shape)
+    best, strengths = cosines.argmax(axis=1), cosines.max(axis=1)
+    chain = heaviest_chain(np.arange(len(best)), best, strengths + 1, *cosines.shape, 0.0)
     linked = np.flatnonzero(chain >= 0)
-    middle = linked[len(linked) // 2]
     if len(linked) < 10:
         return (len(first) + 1) // 2, len(second) // 2
-    return int(middle * step), int(chain[middle])
+    middle = np.array_split(linked, 3)[1]
+    steady = chain[middle + 1] - chain[middle - 1] == 2 * step
+    row = middle[(strengths[middle] + steady).argmax()]
+    return int(row * step), int(chain[row])
 
 
 @vector_kernel
@@ -98,10 +112,11 @@ def weigh(
     end_decay: Floats,
     substitution: Floats,
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """What `lattice` needs (pair weights, costs along each chain), and the powers of closeness."""
+    """What `lattice` needs (pair weights, costs along each chain), and the signs of closeness."""
     closeness = (_best_hit_mean(cosines) - _TYPICAL_CLOSENESS) / _CLOSENESS_SPREAD
-    powers = np.array([1.0, closeness, closeness**2 / 2])
-    by_cosine, by_letter, level, opening = (response * powers).sum(axis=1).astype(np.float32)
+    words = _shared_words(first_letters, second_letters)
+    signs = np.array([1.0, closeness, closeness**2 / 2, _WORD_SCALE * words])
+    by_cosine, by_letter, level, opening = (response * signs).sum(axis=1).astype(np.float32)
     height, width = cosines.shape
     weights = np.empty_like(cosines)
     profile, known = np.empty((len(substitution), width), np.float32), np.zeros(128, np.bool_)
@@ -120,7 +135,7 @@ def weigh(
         _costs(first_traits, opening, end_decay[0]),
         _costs(second_traits, opening, end_decay[0]),
     )
-    return weights, first, second, powers
+    return weights, first, second, signs
 
 
 @vector_kernel
@@ -136,6 +151,26 @@ def _best_hit_mean(cosines: Floats) -> float:
             of_columns[j] = max(of_columns[j], row[j])
         of_rows[i] = best
     return max(of_rows.view(np.float32).mean(), of_columns.view(np.float32).mean())
+
+
+@vector_kernel
+def _shared_words(first: Ints, second: Ints) -> float:
+    """The share of the shorter chain's five-letter words that the other one has too."""
+    one, other = _sorted_words(first), _sorted_words(second)
+    i = j = shared = 0
+    while i < len(one) and j < len(other):
+        lag = one[i] - other[j]
+        i, j, shared = i + (lag <= 0), j + (lag >= 0), shared + (lag == 0)
+    return shared / max(min(len(one), len(other)), 1)
+
+
+@vector_kernel
+def _sorted_words(letters: Ints) -> Ints:
+    words = np.zeros(max(len(letters) - _WORD + 1, 0), np.int64)
+    for start in range(len(words)):
+        for letter in letters[start : start + _WORD]:
+            words[start] = words[start] * 128 + letter
+    return np.sort(words)
 
 
 @vector_kernel

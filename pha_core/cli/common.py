@@ -13,10 +13,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pha_core import progress
-from pha_core.errors import InputError
+from pha_core.errors import InputError, OutputError
 from pha_core.formats.choices import Headerless, HeaderlessError
 from pha_core.formats.tables import (
-    OutputError,
     check_writable,
     format_id_map,
     is_stream,

@@ -20,8 +20,17 @@ _UNMASKED_SHARE = 1 - 0.15 * 0.8
 Watcher = Callable[[Tensor, Tensor], None]
 
 
+def _suits_onednn(weight: Tensor) -> bool:
+    on_x86 = weight.is_cpu and torch.cpu.get_capabilities().get("avx2", False)
+    return bool(
+        on_x86
+        and torch.backends.mkldnn.is_available()
+        and (weight.dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported())
+    )
+
+
 def _linear(weight: Tensor, bias: Tensor, gelu: bool = False) -> Callable[[Tensor], Tensor]:
-    if weight.is_cpu and torch.backends.mkldnn.is_available():
+    if _suits_onednn(weight):
         # oneDNN lays the weights out once, not in every call, and fuses the activation.
         packed = torch.ops.mkldnn._reorder_linear_weight(weight, 1024)
         activation = ("gelu", [], "none") if gelu else ("none", [], "")

@@ -11,7 +11,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pha_core.errors import PhaError
+from pha_core.errors import OutputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,10 +21,6 @@ if TYPE_CHECKING:
 
 _FORMULA = re.compile(r"\s*[=@]|\s*[+-](?!(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$|$)")
 _DEVICE_NAME = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
-
-
-class OutputError(PhaError):
-    """A result cannot be written where it was asked for."""
 
 
 def inert(cell: Any) -> str:

@@ -12,7 +12,7 @@ from pha_core.alignment.consistency import reinforce
 from pha_core.alignment.guideposts import Guideposts, find_guideposts
 from pha_core.alignment.hits import Hits, mutual_best, sparse_hits
 from pha_core.alignment.lattice import pair_probabilities
-from pha_core.alignment.merging import merge_columns
+from pha_core.alignment.merging import Layout
 from pha_core.arrays import Bools, Floats, Ints, offsets_of
 from pha_core.lessons.toys import toy_sequences, unit
 from pha_core.sequences import Sequences
@@ -50,7 +50,7 @@ def pair_hits(noise: float, evidence: Evidence) -> PairHits:
         tables = (_in_order(first @ second.T) for first, second in combinations(vectors, 2))
         hits = _gather(tables, offsets)
         if evidence == "votes":
-            hits = reinforce(hits, offsets, np.arange(RELATIVES), np.ones((RELATIVES, RELATIVES)))
+            hits = reinforce(hits, offsets)
         first, second, weights = hits.of_pair(0)
         scores = np.zeros_like(scores)
         scores[first, second - offsets[1]] = weights
@@ -107,19 +107,10 @@ def four_sequences() -> Steps:
 
 
 def _place(sequences: Sequences, hits: Hits, guideposts: Guideposts) -> Alignment:
-    """Merge each sequence into the columns of those before it. Nothing outweighs a guidepost."""
-    offsets = sequences.offsets
-    names = np.arange(offsets[-1], dtype=np.int32)
-    places, renamed = names.copy(), names.copy()
-    posts = guideposts.of_residue(len(names))
-    fixed = (posts[hits.first] >= 0) & (posts[hits.first] == posts[hits.second])
-    weights = (hits.weights + fixed * hits.weights.sum()).astype(np.float32)
-    order = names[: offsets[1]].copy()
+    """Merge each sequence into the columns of those before it."""
+    layout, weights = Layout(sequences.offsets), guideposts.favour(hits, len(sequences.letters))
     for row in range(1, len(sequences)):
-        own = slice(offsets[row], offsets[row + 1])
-        chosen = (own.start <= hits.second) & (hits.second < own.stop)
-        ends = names[hits.first[chosen]], names[hits.second[chosen]]
-        order = merge_columns(order, names[own], *ends, weights[chosen], places, renamed)
-        names[own] = renamed[names[own]]
-    places[order] = np.arange(len(order))
-    return Alignment.from_columns(sequences, places[names], len(order))
+        own = hits.numbers_of(np.flatnonzero(hits.pairs[:, 1] == row))
+        layout.merge(0, row, hits.first[own], hits.second[own], weights[own])
+    columns = layout.columns(0)
+    return Alignment.from_columns(sequences, columns, int(columns.max()) + 1)

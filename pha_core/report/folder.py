@@ -5,7 +5,8 @@ import shutil
 from os import PathLike
 from pathlib import Path
 
-from pha_core.formats.tables import OutputError, check_writable, write_atomically, writing_to
+from pha_core.errors import OutputError
+from pha_core.formats.tables import check_writable, write_atomically, writing_to
 from pha_core.report.building import (
     INDEX,
     MANIFEST,

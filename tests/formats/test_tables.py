@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pha_core.errors import OutputError
 from pha_core.formats import tables
 
 
@@ -49,7 +50,7 @@ def test_a_full_disk_changes_no_file_and_leaves_nothing_behind(tmp_path, monkeyp
             raise error
 
     monkeypatch.setattr(os, "fsync", sync)
-    with pytest.raises(tables.OutputError, match="second: No space left"):
+    with pytest.raises(OutputError, match="second: No space left"):
         tables.write_together({first: "new", second: "new"})
     assert list(tmp_path.iterdir()) == [first] and first.read_text() == "old"
 

@@ -1,0 +1,101 @@
+"""Fit the confidence model, and print how well it is calibrated on families left out of it.
+
+    python -m benchmarks.fit_confidence ALIGNMENTS WORK
+
+WORK holds the fold heads of `fit_head`, so the alignments learnt from are as good as new ones.
+Every other family is also aligned with a decoy, whose residues all count as wrongly paired.
+"""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import typer
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.alignment import calibration_table, judged_pairs
+from benchmarks.held_out import HeldOut
+from benchmarks.references import FOLDS, Family, read_families
+from pha_core import Alignment, make_sequences
+from pha_core.alignment.confidence import WEIGHTS_FILE, calibrated, gather_evidence
+from pha_core.alignment.engine import place_residues
+from pha_core.arrays import Floats
+
+_DECOY_WEIGHT = 0.5
+_RESIDUES_A_FAMILY = 400
+
+
+@dataclass(frozen=True)
+class Case:
+    """`right` and `wrong` are the shares of each residue's pairs; both 0 where not judged."""
+
+    family: Family
+    fold: int
+    alignment: Alignment
+    evidence: Floats
+    right: Floats
+    wrong: Floats
+    has_decoy: bool
+
+
+def make_case(held_out: HeldOut, family: Family, decoy: str | None = None) -> Case:
+    own = family.reference.sequences
+    named = dict(zip(own.ids, own.residues, strict=True))
+    sequences = make_sequences(named | {"decoy": decoy}) if decoy else own
+    run = held_out.analysis(sequences, family)
+    columns = place_residues(run.network, *run.merge_groups())
+    evidence = gather_evidence(run.network, run.embeddings.features, columns)
+    alignment = Alignment.from_columns(sequences, columns, int(columns.max()) + 1)
+    score = family.score(alignment)
+    partners = np.maximum(score.test_partners, 1)
+    right = score.shared_partners / partners
+    wrong = score.test_partners / partners - right
+    if decoy:
+        in_decoy = np.arange(len(columns)) >= own.offsets[-1]
+        right, wrong = 0 * right, _DECOY_WEIGHT * in_decoy * (np.bincount(columns)[columns] > 1)
+    return Case(family, held_out.fold_of(family), alignment, evidence, right, wrong, bool(decoy))
+
+
+def fit(cases: list[Case]) -> Floats:
+    random, rows, outcomes, weights = np.random.default_rng(0), [], [], []
+    for case in cases:
+        judged = np.flatnonzero(case.right + case.wrong)
+        chosen = random.permutation(judged)[: _RESIDUES_A_FAMILY // (4 if case.has_decoy else 1)]
+        for outcome, shares in enumerate((case.wrong, case.right)):
+            rows.append(case.evidence[chosen])
+            outcomes.append(np.full(len(chosen), outcome))
+            weights.append(shares[chosen])
+    model = LogisticRegression(solver="newton-cholesky", C=0.1)
+    model.fit(np.concatenate(rows), np.concatenate(outcomes), np.concatenate(weights))
+    return np.append(model.coef_[0], model.intercept_)
+
+
+def main(alignments: Path, work: Path) -> None:
+    families, held_out = read_families(alignments), HeldOut(alignments, work, "35M")
+    random = np.random.default_rng(0)
+    cases = [make_case(held_out, family) for family in families]
+    for number in range(0, len(families), 2):
+        family, stranger = families[number], families[random.integers(len(families))]
+        shuffled = "".join(random.permutation(list(family.reference.sequences.residues[0])))
+        decoy = stranger.reference.sequences.residues[0] if number % 4 else shuffled
+        cases.append(make_case(held_out, family, decoy))
+    WEIGHTS_FILE.write_text(json.dumps(fit(cases).round(4).tolist()) + "\n")
+    pairs, decoys = [], []
+    for fold in range(FOLDS):
+        weights = fit([case for case in cases if case.fold != fold])
+        for case in (case for case in cases if case.fold == fold):
+            confidence = calibrated(case.evidence, weights)
+            if case.has_decoy:
+                decoys.append(confidence[case.wrong > 0])
+            else:
+                marked = replace(case.alignment, confidence=confidence)
+                pairs.append((case.family.collection, judged_pairs(case.family.score(marked))))
+    print(calibration_table(pairs))
+    of_decoys = np.concatenate(decoys)
+    print(f"Paired decoy residues: mean {of_decoys.mean():.3f}", end=", ")
+    print(f"{(of_decoys >= 0.5).mean():.1%} at 0.5 or more, {(of_decoys >= 0.9).mean():.2%} at 0.9")
+
+
+if __name__ == "__main__":
+    typer.run(main)

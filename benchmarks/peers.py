@@ -1,0 +1,35 @@
+"""Other aligners, run beside PHA when they are installed."""
+
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from pha_core import Alignment, Sequences, read_alignment
+from pha_core.compute import CORES
+from pha_core.formats import format_sequences
+
+COMMANDS = {
+    "muscle": "muscle -align in.fa -output /dev/stdout -threads {cores}",
+    "super5": "muscle -super5 in.fa -output /dev/stdout -threads {cores}",
+    "linsi": "mafft --localpair --maxiterate 1000 --anysymbol --thread {cores} in.fa",
+}
+
+
+def installed(names: list[str]) -> list[str]:
+    return [name for name in names if shutil.which(COMMANDS[name].split()[0])]
+
+
+def run_peer(name: str, sequences: Sequences) -> tuple[Alignment, float]:
+    """The peer's alignment, and the seconds that it took."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "in.fa").write_text(format_sequences(sequences))
+        result, command = Path(folder, "out.afa"), COMMANDS[name].format(cores=CORES).split()
+        started = time.perf_counter()
+        with result.open("wb") as out:
+            subprocess.run(
+                command, cwd=folder, stdout=out, stderr=subprocess.DEVNULL, check=True, timeout=3600
+            )
+        seconds = time.perf_counter() - started
+        return read_alignment(result), seconds

@@ -1,0 +1,111 @@
+"""The chance that a residue is rightly paired with another one of its column.
+
+A logistic model, fitted by `benchmarks/fit_confidence.py`, weighs a few signs of trust, each at
+the residue and over two windows along its chain.
+"""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy.special import expit
+
+from pha_core.alignment.network import HitNetwork
+from pha_core.arrays import Floats, Ints
+from pha_core.compute import vector_kernel
+
+WEIGHTS_FILE = Path(__file__).with_name("confidence_weights.json")
+_REACHES = (0, 3, 15)
+
+
+def gather_evidence(network: HitNetwork, features: Floats, columns: Ints) -> Floats:
+    """A row of signs for each residue, given the columns before packing."""
+    sequences, offsets = network.sequences, network.sequences.offsets
+    tallies = np.zeros((4, len(columns)), np.float32)
+    for hits, kinship in (network.hits, network.hit_kinship), (network.links, network.link_kinship):
+        ends = hits.first, hits.second, hits.weights
+        _tally(hits.pairs, hits.starts, *ends, kinship, offsets, columns, tallies)
+    partners, agreeing, offered, kin = tallies[:, network.pairing.twin_residues(offsets)]
+    support = agreeing / np.maximum(partners, 1)
+    sizes = np.bincount(columns)[columns]
+    local = [
+        support,
+        agreeing / np.maximum(offered, 1e-3),
+        _cosine_to_column(features, columns),
+        ((sizes - 1) / max(len(sequences) - 1, 1)).astype(np.float32),
+    ]
+    signs = [_smooth(sign, offsets, reach) for sign in local for reach in _REACHES]
+    signs += [kin / np.maximum(partners, 1), np.log(support + 0.02), np.log(1.02 - support)]
+    return np.stack(signs, axis=1)
+
+
+def calibrated(evidence: Floats, weights: Floats | None = None) -> Floats:
+    """`weights` has one value for each sign, then the intercept."""
+    weights = _fitted_weights() if weights is None else weights
+    return np.asarray(expit(evidence @ weights[:-1] + weights[-1]), np.float32)
+
+
+@cache
+def _fitted_weights() -> Floats:
+    return np.array(json.loads(WEIGHTS_FILE.read_bytes()), np.float32)
+
+
+@vector_kernel
+def _tally(
+    pairs: Ints,
+    starts: Ints,
+    first: Ints,
+    second: Ints,
+    weights: Floats,
+    kinship: Floats,
+    offsets: Ints,
+    columns: Ints,
+    tallies: Floats,
+) -> None:
+    """For each residue, over the sequences it was compared with: how many share its column, the
+    weight of its hits inside that column and in all, and the kinship of those that share it."""
+    partners, agreeing, offered, kin = tallies[0], tallies[1], tallies[2], tallies[3]
+    for pair in range(len(pairs)):
+        one, other = offsets[pairs[pair, 0]], offsets[pairs[pair, 1]]
+        while one < offsets[pairs[pair, 0] + 1] and other < offsets[pairs[pair, 1] + 1]:
+            lag = columns[one] - columns[other]
+            if lag == 0:
+                for residue in (one, other):
+                    partners[residue] += 1
+                    kin[residue] += kinship[pair]
+            one, other = one + (lag <= 0), other + (lag >= 0)
+        for hit in range(starts[pair], starts[pair + 1]):
+            inside = weights[hit] * (columns[first[hit]] == columns[second[hit]])
+            for residue in (first[hit], second[hit]):
+                agreeing[residue] += inside
+                offered[residue] += weights[hit]
+    np.minimum(agreeing, partners, agreeing)
+
+
+@vector_kernel
+def _cosine_to_column(features: Floats, columns: Ints) -> Floats:
+    """Each residue's mean cosine with the others in its column."""
+    sizes = np.bincount(columns)
+    sums = np.zeros((len(sizes), features.shape[1]), np.float32)
+    for residue, column in enumerate(columns):
+        for axis in range(features.shape[1]):
+            sums[column, axis] += features[residue, axis]
+    cosines = np.empty(len(columns), np.float32)
+    for residue, column in enumerate(columns):
+        total = np.float32(0)
+        for axis in range(features.shape[1]):
+            total += features[residue, axis] * (sums[column, axis] - features[residue, axis])
+        cosines[residue] = total / max(sizes[column] - 1, 1)
+    return cosines
+
+
+@vector_kernel
+def _smooth(values: Floats, offsets: Ints, reach: int) -> Floats:
+    """The mean over `reach` residues to either side, within each sequence."""
+    means = np.empty_like(values)
+    for row in range(len(offsets) - 1):
+        for at in range(offsets[row], offsets[row + 1]):
+            window = values[max(at - reach, offsets[row]) : min(at + reach + 1, offsets[row + 1])]
+            means[at] = window.sum() / len(window)
+    return means
