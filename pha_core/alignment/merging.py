@@ -81,8 +81,8 @@ def heaviest_chain(
     """For each row its column, or -1, in the rising chain of cells with the most weight.
 
     Repeated cells add up. Two diagonal neighbours earn `cohesion` times the lighter one's weight,
-    which keeps a domain from being torn between two equally good repeats. Time follows the number of hits,
-    not the size of the table.
+    which keeps a domain from being torn between two equally good repeats. Time follows the number
+    of hits, not the size of the table.
     """
     last_hit, earlier_hit = np.full(height, -1), np.empty(len(rows), np.int32)
     for hit, row in enumerate(rows):

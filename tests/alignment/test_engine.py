@@ -82,7 +82,7 @@ def test_a_few_representatives_give_nearly_the_alignment_of_all_pairs(globins, m
 
 
 def test_a_pair_cut_into_blocks_aligns_like_a_whole_one(monkeypatch):
-    pair = KINASE + GLOBINS.residues[0], KINASE[10:] + GLOBINS.residues[-1]
+    pair = "".join(GLOBINS.residues[8:11]), "".join(GLOBINS.residues[30:33])[10:]
     whole = aligned(*pair)
     monkeypatch.setattr(posterior, "MOST_CELLS", 20_000)
     assert compare(aligned(*pair), whole).sp > 0.95
