@@ -35,7 +35,7 @@ def app(
     ] = False,
 ) -> None:
     """Start the app."""
-    from pha_core.serving import SHARED_VARIABLE, addresses_for_others, is_loopback
+    from pha_core.server.access import SHARED_VARIABLE, addresses_for_others, is_loopback
 
     port = _free_port(host, port)
     shared = shared or not is_loopback(host)
@@ -101,7 +101,7 @@ def _open_when_up(host: str, port: int) -> None:
 @with_settings(MODEL)
 def prepare(settings: Settings) -> None:
     """Fetch the model, embed the examples and compile the code, so that a class needs no wait."""
-    from pha_core import preparation
+    from pha_core.server import preparation
 
     with showing_progress():
         preparation.prepare(settings)

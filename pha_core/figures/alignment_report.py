@@ -13,7 +13,7 @@ from pha_core.errors import UnavailableError
 from pha_core.figures import alignment_evidence as evidence
 from pha_core.figures import theme
 from pha_core.figures.alignment_scene import ColumnSummary, summarise_columns
-from pha_core.views import View
+from pha_core.figures.views import View
 from pha_core.workspace import Workspace
 
 USUAL_COLUMNS = 20

@@ -10,8 +10,8 @@ from pha_core.clustering.agreement import adjusted_rand
 from pha_core.clustering.clusters import Clusters, members_of
 from pha_core.clustering.hierarchy import NOISE
 from pha_core.clustering.outliers import Outliers
+from pha_core.clustering.second_opinion import Opinion
 from pha_core.clustering.sweep import Sweep
-from pha_core.second_opinion import Opinion
 from pha_core.topology.distance_matrix import DistanceMatrix
 
 

@@ -3,16 +3,16 @@
 from typing import Any
 
 from pha_core.analysis import Analysis
+from pha_core.clustering.second_opinion import distance_name, second_opinions
 from pha_core.errors import UnavailableError
 from pha_core.figures import cluster_tables as tables
 from pha_core.figures import theme
 from pha_core.figures.diagram import barcode_figure, diagram_figure, mean_figure
 from pha_core.figures.heatmap import matrix_figure, residue_map_figure
 from pha_core.figures.sweep import sweep_figure
-from pha_core.protein_views import alone, cloud_of
-from pha_core.second_opinion import distance_name, second_opinions
+from pha_core.figures.views import View
 from pha_core.topology.protein import ResidueCloud
-from pha_core.views import View
+from pha_core.topology.protein_views import alone, cloud_of
 from pha_core.workspace import Workspace
 
 

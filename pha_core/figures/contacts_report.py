@@ -13,8 +13,8 @@ from pha_core.coevolution.methods import predict_contacts
 from pha_core.coevolution.precision import define_precision
 from pha_core.errors import InputError, UnavailableError
 from pha_core.figures.contacts import contact_figure, pairs_table, precision_table
+from pha_core.figures.views import Text, View
 from pha_core.formats.structures import parse_structure
-from pha_core.views import Text, View
 from pha_core.workspace import Workspace
 
 

@@ -19,9 +19,9 @@ from pha_core.figures import projection as figures
 from pha_core.figures.logo import LogoStack
 from pha_core.figures.publication import COLUMNS, REPRESENTATIVES, publication_figure
 from pha_core.figures.tree import tree_figure
+from pha_core.figures.views import Text, View
 from pha_core.formats.newick import format_newick
 from pha_core.grouping import Grouping
-from pha_core.views import Text, View
 from pha_core.workspace import Workspace
 
 Parts = tuple[Any, ...]

@@ -11,6 +11,7 @@ from plotly.offline import get_plotlyjs
 from pha_core import __version__
 from pha_core.analysis import Analysis
 from pha_core.errors import LimitError
+from pha_core.figures.views import View
 from pha_core.formats.tables import safe_name
 from pha_core.formats.text import counted
 from pha_core.methods import describe_clusters, methods_of
@@ -22,7 +23,6 @@ from pha_core.report.contents import SECTIONS
 from pha_core.report.rendering import CANNOT_DRAW, TEMPLATES, Rendered, render
 from pha_core.report.script import reproducing_script
 from pha_core.tasks import Store
-from pha_core.views import View
 from pha_core.workspace import Workspace
 
 INDEX = "index.html"

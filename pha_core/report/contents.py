@@ -8,10 +8,10 @@ import pandas as pd
 from pha_core.alignment.alignment import Alignment
 from pha_core.analysis import Analysis
 from pha_core.figures import alignment_report, clustering_report, contacts_report, family_report
+from pha_core.figures.views import Text, View
 from pha_core.formats import format_alignment, format_sequences
 from pha_core.formats.choices import FORMAT_NAMES
 from pha_core.formats.tables import format_matrix
-from pha_core.views import Text, View
 from pha_core.workspace import Workspace
 
 Lister = Callable[[Workspace, Analysis], list[View]]

@@ -13,8 +13,8 @@ from pha_core.errors import InputError, LimitError, ModelError, UnavailableError
 from pha_core.figures.data import figure_table
 from pha_core.figures.drawing import Drawing
 from pha_core.figures.theme import RESIDUE_SCHEMES, translucent
+from pha_core.figures.views import Text, View
 from pha_core.formats.tables import format_frame, safe_name
-from pha_core.views import Text, View
 
 TEMPLATES = Environment(
     loader=PackageLoader(__package__, "templates"), autoescape=True, undefined=StrictUndefined

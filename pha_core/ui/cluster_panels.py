@@ -8,12 +8,12 @@ import streamlit as st
 from pha_core.analysis import Analysis
 from pha_core.clustering.agreement import adjusted_rand
 from pha_core.clustering.clusters import Clusters
+from pha_core.clustering.second_opinion import distance_name, second_opinions
 from pha_core.figures import theme
 from pha_core.figures.cluster_tables import cluster_table, member_table, opinion_table
 from pha_core.figures.diagram import FEATURES
 from pha_core.formats.tables import format_frame, format_table
 from pha_core.formats.text import counted
-from pha_core.second_opinion import distance_name, second_opinions
 from pha_core.settings import CHOICES, HELP, Settings
 from pha_core.ui import charts, jobs, state, text
 from pha_core.ui.diagram_controls import wasserstein_controls

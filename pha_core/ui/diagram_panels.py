@@ -5,6 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from pha_core.analysis import Analysis
+from pha_core.clustering.second_opinion import distance_name
 from pha_core.errors import UnavailableError
 from pha_core.figures import theme
 from pha_core.figures.cluster_tables import bar_table, matrix_table
@@ -18,10 +19,9 @@ from pha_core.figures.diagram import (
 from pha_core.figures.heatmap import matrix_figure, residue_map_figure
 from pha_core.formats.text import counted
 from pha_core.limits import describe_seconds
-from pha_core.protein_views import alone, cloud_of, diagram_of, match
-from pha_core.second_opinion import distance_name
 from pha_core.topology.diagrams import estimate_seconds
 from pha_core.topology.protein import ResidueCloud
+from pha_core.topology.protein_views import alone, cloud_of, diagram_of, match
 from pha_core.topology.wasserstein import DIAGONAL
 from pha_core.ui import charts, jobs, state, text
 from pha_core.ui.diagram_controls import wasserstein_controls

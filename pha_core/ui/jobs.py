@@ -8,7 +8,7 @@ import streamlit as st
 
 from pha_core.errors import PhaError, SettingsError, UnavailableError
 from pha_core.limits import describe_seconds
-from pha_core.scheduler import Job, Scheduler
+from pha_core.server.scheduler import Job, Scheduler
 from pha_core.tasks import Task
 from pha_core.ui import text, visit
 

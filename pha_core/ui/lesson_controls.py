@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from pha_core import links
+from pha_core.server import links
 from pha_core.ui import state, visit
 
 Option = TypeVar("Option")

@@ -11,9 +11,9 @@ import streamlit as st
 from pha_core import limits
 from pha_core.analysis import Analysis, Stage
 from pha_core.formats.tables import safe_name
-from pha_core.links import link_parameters
 from pha_core.project import SUFFIX, open_project, save_project
-from pha_core.serving import addresses_for_others
+from pha_core.server.access import addresses_for_others
+from pha_core.server.links import link_parameters
 from pha_core.tasks import Store, Task, digest
 from pha_core.ui import jobs, state, text
 from pha_core.ui.input_panel import upload

@@ -15,7 +15,7 @@ from pha_core.embedding.catalogue import MODELS
 from pha_core.errors import PhaError
 from pha_core.examples import EXAMPLES, open_example
 from pha_core.grouping import Grouping
-from pha_core.serving import SHARED_VARIABLE, check_offered, is_loopback, prepared_models
+from pha_core.server.access import SHARED_VARIABLE, check_offered, is_loopback, prepared_models
 from pha_core.settings import HELP, Settings
 from pha_core.summary import Embeddings
 from pha_core.tasks import Store

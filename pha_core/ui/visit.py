@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 from cachetools import TTLCache
 
-from pha_core.scheduler import Job
+from pha_core.server.scheduler import Job
 from pha_core.ui.middleware import COOKIE
 from pha_core.workspace import Workspace
 

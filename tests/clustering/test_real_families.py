@@ -5,11 +5,11 @@ from scipy.stats import spearmanr
 from pha_core import Analysis, read_sequences
 from pha_core.clustering.agreement import adjusted_rand
 from pha_core.clustering.outliers import find_outliers
+from pha_core.clustering.second_opinion import second_opinions
 from pha_core.errors import UnavailableError
 from pha_core.examples import FOLDER
 from pha_core.figures.clustering_report import views
 from pha_core.formats import make_sequences
-from pha_core.second_opinion import second_opinions
 from pha_core.sequences import AMINO_ACIDS
 from pha_core.settings import CHOICES, Settings
 from pha_core.workspace import Workspace

@@ -1,8 +1,8 @@
-from pha_core import preparation
 from pha_core.analysis import Analysis
 from pha_core.embedding import loading
 from pha_core.embedding.embedder import Embedder
 from pha_core.examples import EXAMPLES, open_example
+from pha_core.server import preparation
 from pha_core.settings import Settings
 
 

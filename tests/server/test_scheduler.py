@@ -4,7 +4,7 @@ import pytest
 
 from pha_core.errors import CancelledError, InputError, LimitError
 from pha_core.progress import report
-from pha_core.scheduler import Scheduler
+from pha_core.server.scheduler import Scheduler
 from pha_core.tasks import Store, Task
 
 WAIT = 60

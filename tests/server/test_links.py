@@ -1,8 +1,8 @@
 import pytest
 
-from pha_core import links
 from pha_core.errors import PhaError
 from pha_core.examples import EXAMPLES, open_example
+from pha_core.server import links
 from pha_core.settings import HELP, Settings
 from pha_core.workspace import Workspace
 

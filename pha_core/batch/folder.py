@@ -1,9 +1,7 @@
 """A folder of families, aligned one after another here or side by side on a Dask cluster."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -11,19 +9,18 @@ from pathlib import Path
 from typing import Literal
 
 from pha_core import limits
+from pha_core.batch.journal import Journal
 from pha_core.errors import InputError, LimitError, OutputError, PhaError, UnavailableError
 from pha_core.formats import format_alignment, read_alignment, read_sequences
 from pha_core.formats.choices import Format, Headerless
-from pha_core.formats.tables import check_writable, writing_to
+from pha_core.formats.tables import writing_to
 from pha_core.formats.text import counted
 from pha_core.formats.writing import write_formatted
 from pha_core.sequences import Sequences
 from pha_core.settings import Settings
-from pha_core.tasks import digest
 
 _SEQUENCE_FILES = ".fa .fasta .faa .fas .fsa .fst .pep .pro .pir"
 _ALIGNMENT_FILES = ".afa .mfa .a2m .a3m .sto .sth .stk .aln .clw .phy .phylip .msf .nex .nexus"
-_JOURNAL = ".pha-batch"
 
 
 @dataclass(frozen=True)
@@ -45,40 +42,29 @@ def _plain_name(path: Path) -> Path:
     return Path(path.stem if path.suffix.lower() == ".gz" else path.name)
 
 
-def family_files(folder: Path) -> list[Path]:
-    """The sequence files or, in a folder that has none, the alignment files."""
+def _files(folder: Path) -> list[Path]:
     try:
-        files = sorted(p for p in folder.iterdir() if not (p.name.startswith(".") or p.is_dir()))
+        return sorted(p for p in folder.iterdir() if not (p.name.startswith(".") or p.is_dir()))
     except OSError as error:
         raise InputError(f"Cannot read the folder {folder}: {error.strerror}.") from error
+
+
+def family_files(folder: Path) -> list[Path]:
+    """The sequence files or, in a folder that has none, the alignment files."""
+    files = _files(folder)
     for extensions in (_SEQUENCE_FILES, _ALIGNMENT_FILES):
         if found := [p for p in files if _plain_name(p).suffix.lower() in extensions.split()]:
             return found
     raise InputError(f"The folder {folder} has no sequence files, such as NAME.fa.")
 
 
-class _Journal:
-    """Which settings made each result, by its content, so that other settings redo it."""
-
-    def __init__(self, folder: Path, settings: Settings) -> None:
-        self._path = folder / _JOURNAL
-        self._settings = digest(settings.replace(device=Settings.device))[:16]
-        self._makers: dict[str, set[str]] = {}
-        with suppress(OSError):
-            for line in self._path.read_text("ascii", "replace").splitlines():
-                content, _, maker = line.partition("\t")
-                self._makers.setdefault(content, set()).add(maker)
-
-    def agrees_with(self, result: bytes) -> bool:
-        makers = self._makers.get(hashlib.sha256(result).hexdigest())
-        return makers is None or self._settings in makers
-
-    def record(self, result: bytes) -> None:
-        with writing_to(self._path), self._path.open("a") as file:
-            file.write(f"{hashlib.sha256(result).hexdigest()}\t{self._settings}\n")
+def passed_over(folder: Path) -> list[Path]:
+    """The files that are not aligned, apart from those that share a family's name."""
+    names = {_plain_name(path).stem for path in family_files(folder)}
+    return [path for path in _files(folder) if _plain_name(path).stem not in names]
 
 
-def _is_finished(target: Path, sequences: Sequences, format: Format, journal: _Journal) -> bool:
+def _is_finished(target: Path, sequences: Sequences, format: Format, journal: Journal) -> bool:
     """A result counts only if it is a whole alignment of exactly these sequences."""
     try:
         found, content = read_alignment(target).sequences, target.read_bytes()
@@ -124,8 +110,7 @@ def align_folder(
     claims = Counter(target.name.casefold() for target in targets.values())
     with writing_to(output):
         output.mkdir(parents=True, exist_ok=True)
-    check_writable(output / _JOURNAL)
-    journal = _Journal(output, settings)
+    journal = Journal(output, settings)
     settled: list[Outcome] = []
 
     def unfinished() -> Iterator[tuple[Path, Sequences]]:
@@ -157,7 +142,7 @@ def align_folder(
     work = partial(_align, settings=settings, format=format)
     results: Iterable[tuple[Path, Sequences, _Aligned | Exception]]
     if scheduler:
-        from pha_core.distributing import on_cluster
+        from pha_core.batch.distributing import on_cluster
 
         results = on_cluster(work, unfinished(), scheduler)
     else:

@@ -1,0 +1,33 @@
+"""The hidden file in which a batch notes how its results were made."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from pha_core.formats.tables import check_writable, writing_to
+from pha_core.settings import Settings
+from pha_core.tasks import digest
+
+_NAME = ".pha-batch"
+
+
+class Journal:
+    """Which settings made each result, by its content, so that other settings redo it."""
+
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        self._path = folder / _NAME
+        check_writable(self._path)
+        self._settings = digest(settings.replace(device=Settings.device))[:16]
+        self._makers: dict[str, set[str]] = {}
+        with suppress(OSError):
+            for line in self._path.read_text("ascii", "replace").splitlines():
+                content, _, maker = line.partition("\t")
+                self._makers.setdefault(content, set()).add(maker)
+
+    def agrees_with(self, result: bytes) -> bool:
+        makers = self._makers.get(hashlib.sha256(result).hexdigest())
+        return makers is None or self._settings in makers
+
+    def record(self, result: bytes) -> None:
+        with writing_to(self._path), self._path.open("a") as file:
+            file.write(f"{hashlib.sha256(result).hexdigest()}\t{self._settings}\n")

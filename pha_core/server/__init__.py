@@ -1,0 +1,1 @@
+"""Serving the app, without Streamlit: background jobs, links, access and warming up."""
