@@ -16,7 +16,7 @@ def parse_counterpart(data: str | bytes, sequences: Sequences) -> Alignment:
 
     Rows on one side only are left out, and named in the notices.
     """
-    other = parse_alignment(data)
+    other = parse_alignment(data, headerless="lines")
     rows = _match(other.sequences, sequences)
     if len(rows) < 2:
         raise InputError(

@@ -7,6 +7,7 @@ from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.records import (
     FRAME,
+    Line,
     Records,
     check_before_reading,
     check_line_count,
@@ -19,6 +20,7 @@ from pha_core.formats.text import counted, listing, shorten
 
 _HEADER = re.compile(r">([^\n]*)")
 _PIR_TYPE = re.compile(r"(?:P1|F1|D[LC1]|R[LC]|N[13]|XX);")
+_HEADING = re.compile(r"\n[ \t]*\n\s*([A-Z][a-z]{2,19})\s*$")
 _ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp")  # rows that HH-suite adds to A3M
 
 
@@ -45,7 +47,17 @@ def _entries(text: str, start: int) -> Iterator[tuple[str, int, int]]:
         current = following
 
 
+def _refuse_heading(text: str, start: int, end: int) -> None:
+    """A word that heads the next group of records would pass for the end of this sequence."""
+    if found := _HEADING.search(text, max(start, end - 60), end):
+        raise Line(found[1], text, found.start(1)).error(
+            "reads as a heading, not as residues. Remove it, or begin it with # to make it a "
+            "comment."
+        )
+
+
 def _row(text: str, header: str, start: int, end: int) -> str:
+    _refuse_heading(text, start, end)
     row = text[start:end].replace("\n", "")
     if is_row(row) and "ORIGIN" not in row:
         return row

@@ -1,5 +1,6 @@
 """Tables of labels, and the one rule that joins a name to a sequence."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from pha_core.sequences import Sequences
 
 _DELIMITERS = "\t,; "
 _ID_COLUMNS = 20
+_ACCESSION = re.compile(r"(?=.*[\d|])\S+")
+_WORDS = re.compile(r"[A-Z]?[a-z _]+(?:ID)?")
 
 
 def match_names(names: Sequence[str], sequences: Sequences) -> list[int | None]:
@@ -92,6 +95,8 @@ def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
         notices.append(f"Skipped {counted(nameless, 'row')} without an id.")
     body = [row for row in body if row[id_column]]
     used = [k for k in range(width) if k != id_column and any(row[k] for row in body)]
+    if heading and not heading[0] and len(used) > 1 and _is_row_numbers([row[0] for row in body]):
+        used.sort(key=lambda k: k == 0)  # the first label colours the figures
     if not used:
         raise InputError("The label table has ids but no labels.")
     _check_cells(body, heading, id_column, delimiter)
@@ -134,8 +139,7 @@ def _split(
     rows: list[Row], id_column: int, sequences: Sequences
 ) -> tuple[list[Row], Row, list[Row]]:
     """Titles, the heading if there is one, and the rows of data."""
-    matches = match_names([row[id_column] for row in rows], sequences)
-    first = next(k for k, row in enumerate(matches) if row is not None)
+    first = _first_of_data(rows, id_column, sequences)
     filled = [sum(map(bool, row)) for row in rows[: first + 1]]
     above = [k for k in range(first) if filled[k] >= min(2, filled[first] - 1)]
     named = [k for k in above if ID_HEADING.fullmatch(rows[k][id_column])]
@@ -143,9 +147,32 @@ def _split(
     full = [k for k in above if filled[k] >= max(2, filled[first])]
     if not named and not full:
         return rows[:first], [], rows[first:]
+    # A title may hold the separator, and then has as many cells as the heading below it.
+    titled = len(full) > 1 and " " in rows[full[0]][id_column]
+    full = full[1:] if titled and _WORDS.fullmatch(rows[full[1]][id_column]) else full
     at = max(named, key=lambda k: (filled[k], k)) if named else full[0]
     body = [row for row in rows[at + 1 :] if row != rows[at]]
     return rows[:at], rows[at], body
+
+
+def _first_of_data(rows: list[Row], id_column: int, sequences: Sequences) -> int:
+    """The first row to name a sequence, or one above it with a like id or the same labels."""
+    matches = match_names([row[id_column] for row in rows], sequences)
+    matched = [k for k, row in enumerate(matches) if row is not None]
+    labels = [(*row[:id_column], *row[id_column + 1 :]) for row in rows]
+    first, known = matched[0], {labels[k] for k in matched}
+    while first and any(labels[first - 1]):
+        name = rows[first - 1][id_column]
+        alike = labels[first - 1] in known or _ACCESSION.fullmatch(name)
+        if ID_HEADING.fullmatch(name) or not alike:
+            break
+        first -= 1
+    return first
+
+
+def _is_row_numbers(cells: list[str]) -> bool:
+    """As R and pandas write them, in a first column that has no name."""
+    return all(map(str.isdigit, cells)) and len(set(cells)) == len(cells)
 
 
 def _check_cells(body: list[Row], heading: Row, id_column: int, delimiter: str) -> None:

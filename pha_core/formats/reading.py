@@ -45,7 +45,9 @@ _FORMATS: tuple[tuple[Finder, Parser], ...] = (
 )
 _OTHER_FILES = {
     _line(r"(?-i:ATOM  [ \d]{5} |HEADER {4}|_atom_site\.)"): "a structure",
-    _line(r"(?-i:LOCUS {5}|ID {3}\S+ )"): "a GenBank, EMBL or UniProt entry",
+    _line(
+        r"(?-i:LOCUS {5}|ID {3}\S+ [^\n]{0,200} (?:AA|BP)\.)"
+    ): "a GenBank, EMBL or UniProt entry",
     _line(r"<!DOCTYPE html|<html"): "a web page",
     _line(r"@[^\n]*\n[A-Z]++\n\+"): "FASTQ, which holds DNA reads",
 }
@@ -73,9 +75,9 @@ def parse_sequences(data: str | bytes, *, headerless: Headerless | None = None) 
     return to_sequences(_records(data, headerless))
 
 
-def parse_alignment(data: str | bytes) -> Alignment:
+def parse_alignment(data: str | bytes, *, headerless: Headerless | None = None) -> Alignment:
     """The alignment as it stands. Rows of unequal length raise `UnalignedError`."""
-    return to_alignment(_records(data, "lines"))
+    return to_alignment(_records(data, headerless))
 
 
 def parse_input(
@@ -95,9 +97,9 @@ def read_sequences(source: Source, *, headerless: Headerless | None = None) -> S
     return parse_sequences(read_bytes(source), headerless=headerless)
 
 
-def read_alignment(source: Source) -> Alignment:
+def read_alignment(source: Source, *, headerless: Headerless | None = None) -> Alignment:
     """`parse_alignment` of a file, or of standard input for `-`."""
-    return parse_alignment(read_bytes(source))
+    return parse_alignment(read_bytes(source), headerless=headerless)
 
 
 def make_sequences(source: Mapping[str, str] | Iterable[str] | str) -> Sequences:

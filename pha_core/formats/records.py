@@ -117,6 +117,12 @@ def residues_of(line: Line, content: str | None = None, owner: str = "") -> str:
     return row
 
 
+def _is_title(blocks: list[str]) -> bool:
+    """Words in one case still differ from residues in their spacing, or by B, J, O, U and Z."""
+    rare = _RARE_IN_PROTEINS.findall("".join(blocks).upper())
+    return len(blocks) > 1 and (len(rare) > 1 or len(set(map(len, blocks[:-1]))) > 1)
+
+
 def title_notices(text: str, end: int) -> list[str]:
     """Text above the data is a title, unless it looks like a sequence that lost its header."""
     first = None
@@ -125,6 +131,7 @@ def title_notices(text: str, end: int) -> list[str]:
         blocks = blocks_of(line.content)
         row = "".join(blocks)
         one_case = row.isupper() or row.islower()
-        if len(row) >= 20 and row.isalpha() and one_case and len(blocks[0]) >= _BLOCK:
+        letters = len(row) >= 20 and row.isalpha() and one_case and len(blocks[0]) >= _BLOCK
+        if letters and not _is_title(blocks):
             raise line.error("looks like a sequence without a header. Add one, such as >name.")
     return [f"Ignored the text above the first record: {shorten(first.content)}"] if first else []

@@ -53,6 +53,7 @@ def to_text(data: str | bytes) -> str:
     """Decompressed and decoded, with plain line ends and spaces and nothing invisible."""
     limits.check_size(len(data))
     text = (data if isinstance(data, str) else _decode(_gunzip(data))).replace("\r\n", "\n")
+    text = text.removesuffix("\0")  # MMseqs2 and ColabFold end an A3M file with one
     if "\0" in text:
         raise InputError("This is not a text file. Save it as plain text, gzipped or not.")
     for plain, forms in _PLAIN_FORMS.items():

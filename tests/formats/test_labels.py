@@ -66,3 +66,20 @@ def test_our_own_tables_read_back_as_labels():
 def test_an_ambiguous_table_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         parse_labels(text, SEQUENCES)
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "unmatched"),
+    [
+        ('"","id","group"\n"1","K1","a"\n"2","K2","b"\n', "group", ()),
+        ("Table 1, labels\nGene,Family\nK1,a\nK2,b\n", "Family", ()),
+        ("Gene name,Family\nK9,c\nK1,a\nK2,b\n", "Family", ("K9",)),
+        ("K9,c\nK1,a\nK2,b\n", "label", ("K9",)),
+        ("orphan,b\nK1,a\nK2,b\n", "label", ("orphan",)),
+    ],
+)
+def test_row_numbers_titles_and_stray_ids_are_told_from_labels(text, column, unmatched):
+    sequences = make_sequences({"K1": "MKV", "K2": "MKL"})
+    table = parse_labels(text, sequences)
+    joined = table.join(sequences)
+    assert (table.columns[0], joined.values, joined.unmatched) == (column, ("a", "b"), unmatched)

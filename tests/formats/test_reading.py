@@ -11,7 +11,7 @@ from Bio.Align import MultipleSeqAlignment
 from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
 
-from pha_core import Alignment, Sequences, read_sequences
+from pha_core import Alignment, Analysis, Sequences, read_sequences
 from pha_core.errors import InputError
 from pha_core.formats import make_sequences, parse_alignment, parse_input, parse_sequences
 from pha_core.formats.choices import UnalignedError
@@ -280,3 +280,26 @@ def test_sequences_from_strings_or_a_dict():
     for value in ("MK9", None, float("nan")):
         with pytest.raises(InputError, match="bad"):
             make_sequences({"bad": value})
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["HEMOGLOBIN SEQUENCES FROM MAMMALS", "phosphofructokinase family", "ID   list of proteins"],
+)
+def test_a_title_is_not_taken_for_residues_or_another_format(title):
+    assert parse_sequences(f"{title}\n>a\n{RESIDUES[0]}\n").residues == RESIDUES[:1]
+
+
+def test_a_heading_between_records_never_joins_a_sequence():
+    with pytest.raises(InputError, match=r"Line 4 \(Outgroup\) reads as a heading"):
+        parse_sequences(f">a\n{RESIDUES[0]}\n\nOutgroup\n>b\n{RESIDUES[1]}\n")
+    assert parse_alignment(">a\nMKV\n\n>b\nMK\nVlaa\n").width == 3
+
+
+def test_the_zero_that_ends_a_colabfold_file_is_not_data():
+    assert parse_alignment(b"#4\t1\n>101\nMKVL\n>hit\nMKgsVL\n\0").rows == ("MK--VL", "MKGSVL")
+
+
+def test_an_analysis_says_how_to_read_a_file():
+    with pytest.raises(InputError, match="read_sequences"):
+        Analysis("family.fa")
