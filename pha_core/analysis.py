@@ -20,10 +20,11 @@ from pha_core.clustering.neighbour_graph import (
 )
 from pha_core.clustering.outliers import Outliers, find_outliers, from_medoid
 from pha_core.clustering.sweep import Sweep, sweep_epsilon
+from pha_core.errors import InputError
 from pha_core.limits import check_alignable, check_all_pairs
 from pha_core.neighbours import nearest_neighbours
 from pha_core.sequences import Sequences
-from pha_core.settings import Preset, Settings
+from pha_core.settings import EMBEDDING, Preset, Settings
 from pha_core.summary import Embeddings, summarise
 from pha_core.tasks import Store, Task, digest
 from pha_core.topology import measures
@@ -91,6 +92,11 @@ class Analysis:
         store: Store | None = None,
         **changes: Any,
     ) -> None:
+        if not isinstance(source, Sequences | Alignment):
+            raise InputError(
+                f"An analysis needs Sequences or an Alignment, not {type(source).__name__}. Use "
+                "read_sequences for a file, or make_sequences for strings."
+            )
         vars(self).update(
             sequences=source.sequences if isinstance(source, Alignment) else source,
             kept_alignment=source if isinstance(source, Alignment) else None,
@@ -122,7 +128,7 @@ class Analysis:
         """The point cloud of one sequence, from the disk cache once it has been embedded."""
         return self.embedder.states(self.sequences.residues[row])
 
-    @stage("model", "device", "precision", "layer", "keep_end_tokens")
+    @stage(*EMBEDDING)
     def embeddings(self) -> Embeddings:
         """Residue features, H0 bars and mean states of every sequence."""
         check_alignable(len(self.sequences))

@@ -20,3 +20,15 @@ def read_only(array: Array) -> Array:
 def offsets_of(lengths: ArrayLike) -> Ints:
     """Where each part starts in the concatenation of all, then the total."""
     return np.concatenate(([0], np.cumsum(lengths))).astype(np.int64)
+
+
+def spread_over(rows: Ints, count: int) -> Ints:
+    """At most `count` of the rows, evenly spaced."""
+    return rows[np.linspace(0, len(rows) - 1, min(count, len(rows))).round().astype(int)]
+
+
+def euclidean(points: Floats) -> Floats:
+    """Straight-line distances by one matrix product: fast for thousands of features."""
+    products = (points @ points.T).astype(float)
+    squares = products.diagonal()
+    return np.asarray(np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0)))

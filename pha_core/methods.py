@@ -43,7 +43,7 @@ _CITATION = re.compile(rf"\[({'|'.join(_REFERENCES)})\]")
 _DISTANCES = {
     "labelled": "an order-preserving Wasserstein distance between their H0 persistence diagrams "
     "[persistence], in which each bar is labelled with the embedding of its residue",
-    "mean": "the cosine distance between their mean embeddings",
+    "mean": "the cosine distance between their mean embeddings, centred over the set",
     "identity": "the share of their letters that differ",
     "length": "the difference in their lengths",
 }
@@ -51,8 +51,9 @@ _DISTANCES = {
 _VIEWS = {
     "tree": "The tree was built by neighbour joining [nj] on Scoredist distances [scoredist].",
     "logo": "Conservation is shown as sequence logos [logo].",
-    "contact": "Contacts were predicted by combining a pseudolikelihood Potts model [gremlin], "
-    "after average product correction [apc], with the attention of ESM-2 [esm].",
+    "contact": "Contacts were predicted from the attention of ESM-2 [esm] and, as far as the depth "
+    "of the alignment allowed, a pseudolikelihood Potts model [gremlin] after average product "
+    "correction [apc].",
 }
 
 
@@ -68,15 +69,19 @@ class Methods:
         return f"{self.paragraph}\n\n{''.join(numbered)}"
 
 
+def describe_choice(epsilon: float, settings: Settings) -> str:
+    """What decided the clusters. The epsilon has every digit needed to type it again."""
+    if settings.clusterer != "dbscan":
+        return f"by {settings.clusterer}"
+    return f"at {'the suggested ' if settings.epsilon is None else ''}epsilon {epsilon:.15g}"
+
+
 def describe_clusters(clusters: Clusters, settings: Settings) -> str:
-    suggested = "the suggested " if settings.epsilon is None else ""
-    how = f"at {suggested}epsilon {clusters.epsilon:.6g}"
     noise = f" and {counted(clusters.noise_count, 'sequence')} as noise"
     silhouette = "undefined" if clusters.silhouette is None else f"{clusters.silhouette:.3f}"
     return (
         f"{counted(clusters.count, 'cluster')}{noise if clusters.noise_count else ''} "
-        f"{how if settings.clusterer == 'dbscan' else f'by {settings.clusterer}'}; "
-        f"the silhouette is {silhouette}."
+        f"{describe_choice(clusters.epsilon, settings)}; the silhouette is {silhouette}."
     )
 
 
@@ -129,7 +134,7 @@ def _clustering(run: Analysis) -> str:
         name = "k-means" if settings.clusterer == "kmeans" else "agglomerative clustering"
         return f"They were grouped by {name}{outcome}."
     epsilon = clusters.epsilon if clusters else settings.epsilon
-    value = f"epsilon {epsilon:.4g}" if epsilon else "epsilon"
+    value = f"epsilon {epsilon:.15g}" if epsilon else "epsilon"
     chosen = "" if settings.epsilon else " as suggested by the gaps among the distances"
     return (
         f"They were clustered with DBSCAN [dbscan] ({value}{chosen}, min_samples "
@@ -146,6 +151,6 @@ def _aligning(run: Analysis) -> str:
         else f"the cosine similarity of their embeddings (at least {run.settings.cosine_threshold})"
     )
     return (
-        f"Residues were paired by {hits}, made consistent across sequences [probcons], and merged "
-        "into columns, first within clusters and then between them."
+        f"Residues were paired by {hits}, made consistent across representative sequences "
+        "[probcons], and merged into columns, first within clusters and then between them."
     )

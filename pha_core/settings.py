@@ -114,6 +114,8 @@ class Settings:
 
 
 HELP: dict[str, str] = {each.name: each.metadata["help"] for each in fields(Settings)}
+# The settings that decide a sequence's embedding.
+EMBEDDING = ("model", "device", "precision", "layer", "keep_end_tokens")
 CHOICES: dict[str, tuple[Any, ...]] = {
     each.name: get_args(each.type) for each in fields(Settings) if get_origin(each.type) is Literal
 }

@@ -28,10 +28,12 @@ def batch(
     headerless: common.HeaderlessOption = None,
 ) -> None:
     """Align every family in a folder, loading the model once and skipping finished ones."""
-    from pha_core.batch import align_folder
+    from pha_core.batch import align_folder, passed_over
 
     if scheduler:  # Dask would log a traceback beside our message
         logging.disable(logging.ERROR)
+    if others := passed_over(folder):
+        common.notify(f"Not taken as families: {listing(path.name for path in others)}.")
     counts: Counter[str] = Counter()
     failed = []
     with common.showing_progress():

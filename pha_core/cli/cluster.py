@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from pha_core.cli import common
-from pha_core.errors import SettingsError
 from pha_core.formats.tables import format_matrix, format_table
 from pha_core.settings import Settings
 
@@ -21,8 +20,6 @@ def cluster(
     headerless: common.HeaderlessOption = None,
 ) -> None:
     """Cluster sequences, and write each one's id and cluster."""
-    if matrix and common.is_standard_output(matrix):
-        raise SettingsError("--matrix needs a file name.")
     common.check_outputs(output, matrix, id_map, inputs=[source])
     sequences = common.load_sequences(source, headerless)
     common.announce(sequences, settings, "distances")

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -21,7 +21,7 @@ from pha_core.formats.tables import (
     is_stream,
     write_together,
 )
-from pha_core.settings import HELP, Preset, Settings
+from pha_core.settings import EMBEDDING, HELP, Preset, Settings
 
 if TYPE_CHECKING:
     from pha_core.limits import Job
@@ -29,11 +29,11 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-MODEL = ("model", "device", "precision", "layer", "keep_end_tokens")
+MODEL = EMBEDDING
 ALIGNING = ("hits", "cosine_threshold")
 CLUSTERING = tuple(name for name in HELP if name not in MODEL + ALIGNING)
 _PRESET_HELP = "original is the method as first published. Other options override it."
-_LOG_SECONDS = 10
+LONG_SECONDS = 10
 
 Input = Annotated[
     str,
@@ -140,15 +140,19 @@ class _Log:
 
     def __call__(self, report: progress.Progress) -> None:
         first_download = report.step.startswith("Downloading") and not report.done
-        if first_download or time.monotonic() - self._last > _LOG_SECONDS:
+        if first_download or time.monotonic() - self._last > LONG_SECONDS:
             self._last = time.monotonic()
             notify(report.step + (f": {report.done / report.total:.0%}" if report.total else ""))
 
 
-def check_outputs(*paths: Path | None, inputs: Iterable[str | Path | None] = ()) -> None:
+def check_outputs(
+    output: Path | None, *extras: Path | None, inputs: Iterable[str | Path | None] = ()
+) -> None:
     """Refuse, before any work, a path that cannot be written or would overwrite another file."""
+    if any(path and is_standard_output(path) for path in extras):
+        raise OutputError("Only the main result can go to standard output. Name each other file.")
     taken = {Path(each).resolve() for each in inputs if each and str(each) != "-"}
-    for path in paths:
+    for path in (output, *extras):
         if path and not is_standard_output(path):
             check_writable(path)
             if path.resolve() in taken:
@@ -212,8 +216,11 @@ def id_map_file(
 def announce(sequences: "Sequences", settings: Settings, job: "Job") -> None:
     """Refuse a job that is past a limit; otherwise give the notices and, if long, the cost."""
     from pha_core.limits import check_job
+    from pha_core.topology.diagrams import check_lengths, estimate_seconds
 
     cost = check_job(sequences, settings.model, job)
+    check_lengths(sequences, settings.dimension)
+    cost = replace(cost, seconds=cost.seconds + estimate_seconds(sequences, settings.dimension))
     notify(*sequences.notices)
-    if cost.seconds > _LOG_SECONDS:
+    if cost.seconds > LONG_SECONDS:
         notify(f"For the {job} of {len(sequences):,} sequences, expect {cost} on two cores.")

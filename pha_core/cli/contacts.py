@@ -7,17 +7,22 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from pha_core.cli.common import (
+    LONG_SECONDS,
     MODEL,
+    HeaderlessOption,
     Output,
     announce,
     check_outputs,
     emit,
+    load_sequences,
+    naming_the_option,
     notify,
     showing_progress,
     with_settings,
 )
 from pha_core.coevolution import choices
 from pha_core.errors import InputError, SettingsError, UnavailableError
+from pha_core.formats.choices import Headerless, UnalignedError
 from pha_core.settings import Settings
 
 if TYPE_CHECKING:
@@ -25,7 +30,6 @@ if TYPE_CHECKING:
     from pha_core.coevolution.target import Target
 
 Layer = Literal["scores", "raw", "average_product", "corrected"]
-_WORTH_MENTIONING_SECONDS = 10
 
 
 @with_settings(MODEL)
@@ -62,6 +66,7 @@ def contacts(
     matrix: Annotated[Path | None, typer.Option(help="Also write the whole map here.")] = None,
     matrix_of: Annotated[Layer, typer.Option(help="Which map --matrix holds.")] = "scores",
     pymol: Annotated[Path | None, typer.Option(help="Also write a PyMOL script here.")] = None,
+    headerless: HeaderlessOption = None,
 ) -> None:
     """Predict which residues touch, from coevolution and the language model."""
     from pha_core.coevolution import export
@@ -75,7 +80,7 @@ def contacts(
     check_outputs(output, matrix, pymol, inputs=[source, structure])
     if chain is not None and structure is None:
         raise SettingsError("--chain needs --structure.")
-    span, run, chain_map = _span(columns), _open(source, settings, align), None
+    span, run, chain_map = _span(columns), _open(source, settings, align, headerless), None
     row = _reference_row(run, reference)
     if structure:
         parsed = parse_structure(read_bytes(structure))
@@ -101,19 +106,23 @@ def contacts(
         notify(define_precision(distances, separation))
 
 
-def _open(source: str, settings: Settings, align: bool) -> "Analysis":
+def _open(
+    source: str, settings: Settings, align: bool, headerless: Headerless | None
+) -> "Analysis":
     from pha_core.analysis import Analysis
-    from pha_core.formats import read_alignment, read_sequences
-    from pha_core.formats.choices import UnalignedError
+    from pha_core.formats import read_alignment
 
     if align:
-        run = Analysis(read_sequences(source), settings)
+        run = Analysis(load_sequences(source, headerless), settings)
         announce(run.sequences, settings, "alignment")
         return run
     try:
-        run = Analysis(read_alignment(source), settings)
+        with naming_the_option():
+            run = Analysis(read_alignment(source, headerless=headerless), settings)
     except UnalignedError as error:
-        raise InputError(f"{error} Add --align to align the sequences first.") from error
+        raise InputError(
+            f"{error.problem} Correct it, or add --align to align it first."
+        ) from error
     notify(*run.sequences.notices)
     return run
 
@@ -148,5 +157,5 @@ def _describe(target: "Target", method: choices.Method, settings: Settings, rows
     if target.is_shallow:
         notify(DEEPER_ALIGNMENT)
     cost = estimate_contacts(target, method, settings.model, rows)
-    if cost.seconds > _WORTH_MENTIONING_SECONDS:
+    if cost.seconds > LONG_SECONDS:
         notify(f"Expect {cost} on two cores.")

@@ -51,11 +51,10 @@ def report(
     name = "sequences" if source == "-" else Path(source).name.split(".")[0]
     if is_project(data):
         workspace = open_project(data, store)
-    elif keep_alignment:
-        workspace = Workspace.of(parse_alignment(data), name, Settings())
     else:
+        parse = parse_alignment if keep_alignment else parse_sequences
         with common.naming_the_option():
-            workspace = Workspace(source=parse_sequences(data, headerless=headerless), name=name)
+            workspace = Workspace.of(parse(data, headerless=headerless), name, Settings())
     settings = workspace.settings.replace(**changes)
     if "epsilon" not in changes and not settings.measures_like(workspace.settings):
         settings = settings.replace(epsilon=None)

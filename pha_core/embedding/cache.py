@@ -1,6 +1,7 @@
 """Embeddings on disk: one checksummed safetensors file a sequence, bounded in total size."""
 
 import os
+import re
 import tempfile
 import zlib
 from contextlib import suppress
@@ -12,6 +13,8 @@ from safetensors import SafetensorError
 from safetensors.torch import load, save
 
 CAPACITY_BYTES = 5 * 10**9
+# The folder can be moved to one that holds someone's own files.
+_OWN_FILE = re.compile(r"[0-9a-f]{64}\.safetensors|tmp\w+\.partial")
 
 
 def cache_folder() -> Path:
@@ -60,7 +63,7 @@ def prune(capacity: int = CAPACITY_BYTES) -> None:
         entries = [
             (entry.stat().st_mtime, entry.stat().st_size, entry.path)
             for entry in os.scandir(cache_folder())
-            if entry.name.endswith((".safetensors", ".partial"))
+            if _OWN_FILE.fullmatch(entry.name)
         ]
         for _, size, path in sorted(entries, reverse=True):
             capacity -= size

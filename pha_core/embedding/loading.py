@@ -120,9 +120,11 @@ def choose_hardware(device: str, precision: str) -> tuple["torch.device", "torch
     if device == "auto":
         device = str(torch.accelerator.current_accelerator(check_available=True) or "cpu")
     try:
-        place = torch.ones(1, device=device).device
+        probe = torch.ones(1, device=device)
+        probe.cpu()
     except (RuntimeError, AssertionError, ImportError) as error:
         raise SettingsError(f"Device {device} is not available here. Use auto or cpu.") from error
+    place = probe.device
     if precision == "auto":
         native = (
             torch.cuda.is_bf16_supported(including_emulation=False)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pha_core.arrays import Floats, read_only
+from pha_core.arrays import Floats, euclidean, read_only
 from pha_core.errors import LimitError
 from pha_core.progress import report
 from pha_core.sequences import Sequences
@@ -23,11 +23,8 @@ def h0_diagram(deaths: Floats) -> Floats:
 
 
 def point_distances(points: Floats) -> Floats:
-    """Euclidean distances between all rows."""
-    centred = points - points.mean(axis=0, dtype=np.float64)
-    products = centred @ centred.T
-    squares = np.diag(products)
-    return np.asarray(np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0)))
+    """Euclidean distances between all rows, which keep their precision far from the origin."""
+    return euclidean(points - points.mean(axis=0, dtype=np.float64))
 
 
 def persistence_diagram(points: Floats, dimension: int) -> Floats:
@@ -43,7 +40,7 @@ def persistence_diagram(points: Floats, dimension: int) -> Floats:
     return read_only(bars[np.argsort(bars[:, 1] - bars[:, 0], kind="stable")])
 
 
-def _check_lengths(sequences: Sequences, dimension: int) -> None:
+def check_lengths(sequences: Sequences, dimension: int) -> None:
     longest = int(sequences.lengths.argmax())
     if dimension > 0 and sequences.lengths[longest] > LONGEST_CHAIN[dimension]:
         raise LimitError(
@@ -62,7 +59,7 @@ def embed_diagrams(
     sequences: Sequences, embedder: "Embedder", dimension: int
 ) -> tuple[Floats, ...]:
     """One diagram for each sequence."""
-    _check_lengths(sequences, dimension)
+    check_lengths(sequences, dimension)
     found: dict[str, Floats] = {}
     distinct = set(sequences.residues)
     for residues, embedding in embedder.embed(distinct):

@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 
 from pha_core import Analysis, read_alignment, read_sequences
+from pha_core.cli.common import announce
 from pha_core.examples import FOLDER
 from pha_core.formats import parse_alignment, parse_sequences
-from pha_core.settings import HELP
+from pha_core.settings import HELP, Settings
 
 FIFTEEN = FOLDER / "fifteen.fa"
 CORE = "MKLITILGLLALATLVQSTGCVTVNAAHCGVTTGQ"
@@ -120,3 +121,37 @@ def test_help_loads_nothing_heavy():
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "align" in done.stdout and "typer" in loaded
     assert not loaded & {"numpy", "torch", "pandas", "streamlit", "numba"}
+
+
+def test_contacts_never_take_a_wrapped_sequence_for_an_alignment(pha):
+    text, command = f"{CORE[:20]}\n{CORE[15:]}\n", ("contacts", "-", "--model", "8M")
+    assert "--headerless wrapped" in pha(*command, stdin=text).err
+    assert "all 40 residues" in pha(*command, "--headerless", "wrapped", stdin=text).err
+
+
+@pytest.mark.parametrize("command", ["align --id-map", "cluster --matrix", "contacts --pymol"])
+def test_only_the_result_goes_to_standard_output(pha, command):
+    done = pha(*command.split(), "-", FIFTEEN)
+    assert (done.code, done.out) == (1, "") and "main result" in done.err
+    assert not Path("-").exists()
+
+
+def test_a_reported_epsilon_can_be_typed_again(pha):
+    done = pha("cluster", FIFTEEN, "--distance", "length", "--epsilon", "2.99999999")
+    assert "at epsilon 2.99999999;" in done.err
+
+
+def test_the_estimate_counts_the_time_of_voids(capsys):
+    announce(parse_sequences(f">a\n{CORE * 30}\n"), Settings(model="8M", dimension=2), "distances")
+    assert "expect about" in capsys.readouterr().err
+
+
+def test_a_batch_names_the_files_that_it_passes_over(pha):
+    Path("in").mkdir()
+    for name in ("one.fa", "one.afa", "two.aln"):
+        Path("in", name).write_text(f">a\n{CORE}\n")
+    assert "Not taken as families: two.aln." in pha("batch", "in", "-o", "out", "--model", "8M").err
+
+
+def test_a_device_that_holds_no_data_is_refused(pha):
+    assert "not available" in pha("cluster", FIFTEEN, "--device", "meta").err

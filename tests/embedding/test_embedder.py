@@ -102,6 +102,9 @@ def test_the_cache_is_bounded_and_optional(tmp_path, monkeypatch):
     largest = max(entry.stat().st_size for entry in cache.cache_folder().iterdir())
     cache.prune(2 * largest)
     assert len(list(cache.cache_folder().iterdir())) == 2
+    (cache.cache_folder() / "mine.safetensors").write_text("not the cache's")
+    cache.prune(0)
+    assert [entry.name for entry in cache.cache_folder().iterdir()] == ["mine.safetensors"]
     (tmp_path / "file").touch()
     monkeypatch.setenv("PHA_CACHE_DIR", str(tmp_path / "file"))
     assert small().states(GLOBINS[0]) == pytest.approx(right, abs=1e-4)
