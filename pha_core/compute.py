@@ -20,7 +20,8 @@ Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The package folder may be read-only; UMAP's compiled code lands here too.
-numba.config.CACHE_DIR = numba.config.CACHE_DIR or str(user_cache_path("pha-compiled"))
+_config: Any = numba.config
+_config.CACHE_DIR = _config.CACHE_DIR or str(user_cache_path("pha-compiled"))
 
 CORES = cpu_count(only_physical_cores=True)
 _native_pools = ThreadpoolController()

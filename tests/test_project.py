@@ -22,6 +22,7 @@ from pha_core.workspace import StructureFile, Workspace
 
 # Written by release 0.1.0. Never regenerate it: every later release must open it.
 VERSION_1 = Path(__file__).parent / "data" / "version-1.pha"
+SAVED_DEFAULTS = Settings(cosine_threshold=0.8)
 
 
 def full_workspace():
@@ -29,14 +30,14 @@ def full_workspace():
     return Workspace(
         source=sequences,
         name="fifteen",
-        settings=Settings(model="8M"),
+        settings=SAVED_DEFAULTS.replace(model="8M"),
         excluded=frozenset({"E3"}),
         groups={"=<b>Ünï": ("A1", "A2")},
         labels=parse_labels("id,family\nA1,A\nB1,B\n", sequences),
         colour_by="label:family",
         structure=StructureFile("../toy.pdb", b"END\n"),
         chain="A",
-        pinned=(Settings().replace(preset="original", epsilon=40),),
+        pinned=(SAVED_DEFAULTS.replace(preset="original", epsilon=40),),
         selected_ids=("B2", "B1"),
         column_anchors=(("A1", 4),),
         reference="B1",

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from pha_core.arrays import euclidean
 from pha_core.family.projection import FEWEST, NEIGHBOURS
-from pha_core.family.space import euclidean
 from pha_core.figures.lessons import flattening as draw
 from pha_core.figures.lessons.parts import numbered, table
 from pha_core.figures.lessons.trees import group_tree

@@ -8,6 +8,7 @@ import numpy as np
 from pha_core.alignment.alignment import Alignment
 from pha_core.arrays import Bools, Floats, Ints, read_only
 from pha_core.errors import InputError, UnavailableError
+from pha_core.formats.text import listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,10 +107,10 @@ def _matching_residues(test: Alignment, reference: Alignment) -> Ints:
     """The number in `test` of each residue of `reference`."""
     row_of = {name: row for row, name in enumerate(test.ids)}
     if missing := [name for name in reference.ids if name not in row_of]:
-        others = f" and {len(missing) - 1} more are" if len(missing) > 1 else " is"
+        verb = "are" if len(missing) > 1 else "is"
         raise InputError(
-            f"Sequence {missing[0]}{others} in the reference alignment but not in the one it is "
-            "compared with. Rows are matched by id, the first word of the header."
+            f"Sequence {listing(missing, 1)} {verb} in the reference alignment but not in the one "
+            "it is compared with. Rows are matched by id, the first word of the header."
         )
     rows = [row_of[name] for name in reference.ids]
     for row, theirs in zip(rows, reference.sequences.residues, strict=True):

@@ -11,8 +11,7 @@ import numpy as np
 from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.hits import WEAKEST_HIT, mutual_best
 from pha_core.alignment.posterior import posterior, similarity
-from pha_core.arrays import Bools, Floats, Ints
-from pha_core.clustering.neighbour_graph import spread_over
+from pha_core.arrays import Bools, Floats, Ints, spread_over
 from pha_core.errors import UnavailableError
 from pha_core.limits import check_memory
 

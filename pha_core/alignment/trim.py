@@ -8,6 +8,7 @@ import numpy as np
 from pha_core.alignment.alignment import Alignment
 from pha_core.arrays import Bools, read_only
 from pha_core.errors import SettingsError, UnavailableError
+from pha_core.formats.text import listing
 
 HELP = {
     "min_confidence": "Trim columns whose mean confidence is below this, from 0 to 1.",
@@ -37,9 +38,9 @@ class Trimming:
         """The kept columns alone, as tree programs want them. Rows are no longer whole."""
         whole = self.whole
         if len(emptied := np.flatnonzero(~whole.filled.any(axis=1))):
-            others = f" and {len(emptied) - 1} more" if len(emptied) > 1 else ""
+            names = listing((whole.ids[row] for row in emptied), 1)
             raise UnavailableError(
-                f"Trimming leaves no residue of {whole.ids[emptied[0]]}{others}. Trim less, "
+                f"Trimming leaves no residue of {names}. Trim less, "
                 "exclude such sequences, or write A3M, which keeps every residue."
             )
         rows = (row.tobytes().decode("ascii").replace("-", "") for row in whole.letters)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Bools, Floats, Ints, read_only
+from pha_core.arrays import Bools, Floats, Ints, read_only, spread_over
 from pha_core.clustering.hierarchy import NOISE, components, number_by_appearance
 from pha_core.clustering.sweep import Sweep
 from pha_core.compute import thread_map
@@ -51,11 +51,6 @@ class CoarseClusters:
     outliers: Bools
     epsilon: float
     advice: str
-
-
-def spread_over(rows: Ints, count: int) -> Ints:
-    """At most `count` of the rows, evenly spaced."""
-    return rows[np.linspace(0, len(rows) - 1, min(count, len(rows))).round().astype(int)]
 
 
 def build_graph(

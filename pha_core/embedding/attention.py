@@ -12,7 +12,7 @@ from torch import Tensor
 from pha_core.arrays import Floats
 from pha_core.embedding.embedder import Embedder
 from pha_core.embedding.loading import Checkpoint
-from pha_core.errors import LimitError, ModelError
+from pha_core.errors import ModelError
 
 _BATCH_TOKENS = 1_000
 
@@ -22,12 +22,9 @@ def contact_logits(embedder: Embedder, sequences: list[str]) -> Iterator[Floats]
     done = 0
     while done < len(sequences):
         size = max(1, _BATCH_TOKENS // max(map(len, sequences[done:])))
-        try:
-            yield from _batch_logits(embedder, sequences[done : done + size])
-        except torch.OutOfMemoryError as error:
-            raise LimitError(
-                f"Device {embedder.device} ran out of memory. Use a smaller model, or device cpu."
-            ) from error
+        with embedder.within_memory():
+            maps = _batch_logits(embedder, sequences[done : done + size])
+        yield from maps
         done += size
 
 

@@ -1,6 +1,7 @@
 """Per-residue embeddings of any number of sequences of any length."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -73,6 +74,16 @@ class Embedder:
     def encoder(self) -> PackedEncoder:
         return _encoder(self.checkpoint, self.device, self.dtype)
 
+    @contextmanager
+    def within_memory(self) -> Iterator[None]:
+        """Turn a device that runs out of memory in this block into a plain refusal."""
+        try:
+            yield
+        except torch.OutOfMemoryError as error:
+            raise LimitError(
+                f"Device {self.device} ran out of memory. Use a smaller model, or device cpu."
+            ) from error
+
     def states(self, residues: str) -> Floats:
         return next(self.embed([residues]))[1].states
 
@@ -134,12 +145,8 @@ class Embedder:
         done = 0
         while done < len(windows):
             batch = windows[done : done + max(1, budget // len(windows[done]))]
-            try:
+            with self.within_memory():
                 states = self.encoder(batch, layers)
-            except torch.OutOfMemoryError as error:
-                raise LimitError(
-                    f"Device {self.device} ran out of memory. Use a smaller model, or device cpu."
-                ) from error
             parts = [states[layer].split([len(tokens) for tokens in batch]) for layer in states]
             yield from (dict(zip(states, row, strict=True)) for row in zip(*parts, strict=True))
             done += len(batch)

@@ -33,6 +33,7 @@ def _linear(weight: Tensor, bias: Tensor, gelu: bool = False) -> Callable[[Tenso
     if _suits_onednn(weight):
         # oneDNN lays the weights out once, not in every call, and fuses the activation.
         packed = torch.ops.mkldnn._reorder_linear_weight(weight, 1024)
+        activation: tuple[str, list[float], str]
         activation = ("gelu", [], "none") if gelu else ("none", [], "")
         return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, bias, *activation)
     if gelu:

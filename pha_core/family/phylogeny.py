@@ -13,9 +13,10 @@ from pha_core.family.divergence import MAX_DISTANCE, Correction, divergence
 from pha_core.family.joining import TreeMethod, join_all
 from pha_core.family.rooting import misplaced_count, root_at_midpoint, root_on_outgroup
 from pha_core.family.tree import Tree
+from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.topology.distance_matrix import DistanceMatrix
 
-MAX_LEAVES = 5_000
+MAX_LEAVES = MAX_ALL_PAIRS
 _NO_LENGTH = 1e-9
 
 

@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from pha_core.arrays import Floats, read_only
+from pha_core.arrays import Floats, euclidean, read_only
 from pha_core.errors import UnavailableError
 from pha_core.family.mds import mds_steps
 from pha_core.family.pca import Components, principal_coordinates
-from pha_core.family.space import Space, euclidean
+from pha_core.family.space import Space
 from pha_core.family.umap_process import umap_layout
 from pha_core.progress import report
 

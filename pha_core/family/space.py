@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from pha_core.alignment.alignment import GAP_CODE, Alignment
-from pha_core.arrays import Floats, Ints, read_only
+from pha_core.arrays import Floats, Ints, euclidean, read_only
 from pha_core.errors import LimitError
+from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.topology.distance_matrix import DistanceMatrix
-
-MAX_POINTS = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +51,9 @@ def one_hot(codes: Ints) -> tuple[Floats, Ints]:
     return read_only(matrix), read_only(np.column_stack(np.divmod(seen, GAP_CODE)))
 
 
-def euclidean(points: Floats) -> Floats:
-    """Straight-line distances by one matrix product: fast for thousands of features."""
-    products = (points @ points.T).astype(float)
-    squares = products.diagonal()
-    return np.asarray(np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0)))
-
-
 def _check_size(count: int) -> None:
-    if count > MAX_POINTS:
+    if count > MAX_ALL_PAIRS:
         raise LimitError(
-            f"A projection can have up to {MAX_POINTS:,} sequences, and there are {count:,}. "
+            f"A projection can have up to {MAX_ALL_PAIRS:,} sequences, and there are {count:,}. "
             "Leave some out first."
         )

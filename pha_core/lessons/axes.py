@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints
+from pha_core.arrays import Floats, Ints, euclidean
 from pha_core.family.mds import mds_steps
 from pha_core.family.pca import pca
-from pha_core.family.space import euclidean
 from pha_core.lessons import trees
 
 MOST_STEPS = 40

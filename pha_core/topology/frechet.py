@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, offsets_of, read_only
+from pha_core.arrays import Floats, Ints, offsets_of, read_only, spread_over
 from pha_core.compute import kernel
 from pha_core.progress import report
 from pha_core.topology.diagrams import h0_diagram
@@ -32,8 +32,7 @@ def frechet_mean(diagrams: Sequence[Floats]) -> FrechetMean:
 
     report("Averaging diagrams")
     by_size = sorted(diagrams, key=len)
-    picks = np.linspace(0, len(by_size) - 1, min(len(by_size), _MOST_AVERAGED)).round()
-    averaged = [by_size[int(pick)] for pick in picks]
+    averaged = [by_size[k] for k in spread_over(np.arange(len(by_size)), _MOST_AVERAGED)]
     mean = np.reshape(lagrangian_barycenter(averaged, init=len(averaged) // 2), (-1, 2))
     distances = np.array([optimal_matching(mean, each, 2, 2).distance for each in diagrams])
     return FrechetMean(read_only(mean.copy()), read_only(distances))

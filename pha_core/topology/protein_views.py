@@ -2,16 +2,15 @@
 
 from pha_core.analysis import Analysis
 from pha_core.arrays import Floats
-from pha_core.settings import Settings
+from pha_core.settings import EMBEDDING, Settings
 from pha_core.topology.protein import ResidueCloud, residue_cloud
 from pha_core.topology.wasserstein import Matching, optimal_matching
 
 
 def alone(run: Analysis, row: int, dimension: int = 0) -> Analysis:
     """One sequence, with none of the settings that only concern comparing and clustering."""
-    kept = ("model", "device", "precision", "layer", "keep_end_tokens")
     settings = Settings().replace(
-        dimension=dimension, **{name: getattr(run.settings, name) for name in kept}
+        dimension=dimension, **{name: getattr(run.settings, name) for name in EMBEDDING}
     )
     return Analysis(run.sequences.select([row]), settings, store=run.store)
 

@@ -6,9 +6,9 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.neighbors import NearestNeighbors
 
+from pha_core.arrays import euclidean
 from pha_core.errors import PhaError
 from pha_core.family.conservation import profile
-from pha_core.family.space import euclidean
 from pha_core.figures.lessons import flattening
 from pha_core.figures.lessons.trees import group_tree
 from pha_core.lessons import axes, conservation, neighbours, trees

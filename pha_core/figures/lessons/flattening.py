@@ -3,9 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from pha_core.arrays import Floats, Ints
+from pha_core.arrays import Floats, Ints, euclidean
 from pha_core.family.projection import Projection
-from pha_core.family.space import euclidean
 from pha_core.figures import theme
 from pha_core.figures.lessons import parts
 from pha_core.figures.lessons.parts import AMBER, BLUE, axis, dots
