@@ -80,7 +80,7 @@ def main(alignments: Path, work: Path) -> None:
         shuffled = "".join(random.permutation(list(family.reference.sequences.residues[0])))
         decoy = stranger.reference.sequences.residues[0] if number % 4 else shuffled
         cases.append(make_case(held_out, family, decoy))
-    WEIGHTS_FILE.write_text(json.dumps(fit(cases).round(4).tolist()) + "\n")
+    WEIGHTS_FILE.write_text(json.dumps(fit(cases).astype(float).round(4).tolist()) + "\n")
     pairs, decoys = [], []
     for fold in range(FOLDS):
         weights = fit([case for case in cases if case.fold != fold])

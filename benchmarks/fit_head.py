@@ -41,10 +41,11 @@ LAYERS = {
     "150M": (20, 24, 28, 29, 30),
     "650M": (24, 28, 31, 32, 33),
 }
-FEATURE_COUNT, EPOCHS = 128, 4
-INPUT_NOISE, INPUT_DROPOUT, CROPPED_SHARE = 0.7, 0.1, 0.15
-# Softer scores than the fitted ones leave the other sequences more to vote on.
-SOFTENING = 0.7
+FEATURE_COUNT, EPOCHS = 128, 6
+INPUT_NOISE, INPUT_DROPOUT, CROPPED_SHARE = 1.0, 0.1, 0.15
+# The head is surer of its training families than of new ones, and softer scores leave the other
+# sequences more to vote on. Cosines are overrated most; letters make up for some of that.
+SOFTENING, COSINE_SOFTENING, LETTER_BONUS, LEVEL_SHIFT = 0.7, 0.72, 0.15, -0.1
 _TRAIT_SCALE, _COSINE_SCALE = 0.25, 4.0
 
 
@@ -55,6 +56,7 @@ class Member:
     inputs: Tensor
     letters: Ints
     columns: Ints
+    simulated: bool
 
 
 def members_of(family: Family, model: str, work: Path) -> list[Member]:
@@ -75,7 +77,8 @@ def members_of(family: Family, model: str, work: Path) -> list[Member]:
     inputs = side_by_side([states[str(layer)] for layer in layers]).bfloat16()
     columns = np.where(family.scored[reference.residue_columns], reference.residue_columns, -1)
     spans = map(slice, sequences.offsets[:-1], sequences.offsets[1:])
-    return [Member(inputs[span], sequences.letters[span], columns[span]) for span in spans]
+    simulated = family.collection == "mutants"
+    return [Member(inputs[at], sequences.letters[at], columns[at], simulated) for at in spans]
 
 
 def blosum_by_letter() -> Floats:
@@ -95,7 +98,8 @@ class Trainee(nn.Module):
         components = (axes[:, -FEATURE_COUNT:] * damping / damping.mean() / 2).T
         self.weight = nn.Parameter(functional.pad(components, (0, 0, 0, TRAIT_COUNT)).contiguous())
         self.bias = nn.Parameter(torch.zeros(len(self.weight)))
-        self.response = nn.Parameter(functional.pad(torch.tensor([[1.2, 0, -0.7, -2]]).T, (0, 3)))
+        self.response = nn.Parameter(functional.pad(torch.tensor([[1.2, 0, -0.7, -2]]).T, (0, 2)))
+        self.word_response = nn.Parameter(torch.zeros(4, 1))
         self.tails = nn.Parameter(torch.tensor([0.5, 3.0, -3.0]))
         self.end_decay = nn.Parameter(torch.tensor([0.5]))
         self.substitution = blosum_by_letter()
@@ -109,8 +113,13 @@ class Trainee(nn.Module):
         outputs = (standard * kept + noise) @ self.weight.bfloat16().T
         return (outputs.float() + self.bias) * self.output_scale
 
+    def taught_by(self, member: Member) -> list[Tensor]:
+        """Simulated copies only set the response to shared words, so remote pairs lose nothing."""
+        return [self.word_response] if member.simulated else list(self.parameters())
+
     def constants(self) -> list[Tensor]:
-        response = self.response * torch.tensor([[_COSINE_SCALE], [1], [1], [1]])
+        response = torch.hstack([self.response, self.word_response])
+        response = response * torch.tensor([[_COSINE_SCALE], [1], [1], [1]])
         return [response.double(), self.tails.sigmoid().double(), self.end_decay.double()]
 
     def scoring(self) -> Scoring:
@@ -134,7 +143,8 @@ def draw_batch(family: list[Member], random: np.random.Generator) -> list[Member
             size = int(len(member.letters) * random.uniform(0.4, 0.9))
             start = random.integers(len(member.letters) - size + 1)
             span = slice(start, start + size)
-        batch.append(Member(member.inputs[span], member.letters[span], member.columns[span]))
+        parts = member.inputs[span], member.letters[span], member.columns[span]
+        batch.append(Member(*parts, member.simulated))
     return batch
 
 
@@ -156,7 +166,7 @@ def backpropagate(trainee: Trainee, batch: list[Member]) -> None:
             tensors += [*parts[a], *parts[b], *trainee.constants()]
             gradients += [torch.from_numpy(each / len(pairs)) for each in found]
     if tensors:
-        torch.autograd.backward(tensors, gradients)
+        torch.autograd.backward(tensors, gradients, inputs=trainee.taught_by(batch[0]))
 
 
 def fit(families: list[list[Member]], layers: tuple[int, ...]) -> FeatureHead:
@@ -165,9 +175,10 @@ def fit(families: list[list[Member]], layers: tuple[int, ...]) -> FeatureHead:
     members = [family[row] for family in families for row in random.integers(len(family), size=3)]
     sample = [each.inputs[random.integers(len(each.inputs), size=25)] for each in members]
     trainee = Trainee(torch.cat(sample).float())
+    constants = [trainee.response, trainee.word_response, trainee.tails, trainee.end_decay]
     groups = [
         {"params": [trainee.weight, trainee.bias], "lr": 1 / len(trainee.mean)},
-        {"params": [trainee.response, trainee.tails, trainee.end_decay], "lr": 0.02},
+        {"params": constants, "lr": 0.02},
     ]
     optimiser = torch.optim.Adam(groups, betas=(0.9, 0.99), fused=True)
     order = np.concatenate([random.permutation(len(families)) for _ in range(EPOCHS)])
@@ -184,11 +195,12 @@ def fit(families: list[list[Member]], layers: tuple[int, ...]) -> FeatureHead:
 
 
 def softened(head: FeatureHead) -> FeatureHead:
-    """With every log-weight of the pair model multiplied by `SOFTENING`."""
+    assert head.weight is not None and head.bias is not None
     scale, old = np.array([1] * FEATURE_COUNT + [SOFTENING] * TRAIT_COUNT, np.float32), head.scoring
-    scoring = Scoring(
-        old.response * SOFTENING, old.tails**SOFTENING, old.end_decay * SOFTENING, old.substitution
-    )
+    response = old.response * SOFTENING
+    response[0, 0] *= COSINE_SOFTENING
+    response[1:3, 0] += LETTER_BONUS, LEVEL_SHIFT
+    scoring = Scoring(response, old.tails**SOFTENING, old.end_decay * SOFTENING, old.substitution)
     return FeatureHead(head.layers, head.weight * scale[:, None], head.bias * scale, scoring)
 
 

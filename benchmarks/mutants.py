@@ -25,7 +25,7 @@ def mutant_family(source: Family, random: np.random.Generator) -> Family:
                 row = [(at, x) for at, x in row if not after < at[0] <= after + size]
         row.sort()
         if random.random() < 0.25:
-            size = min(len(row), random.integers(10, 45))
+            size = min(len(row), int(random.integers(10, 45)))
             row = row[random.integers(len(row) - size + 1) :][:size]
         rows.append(row)
     places = sorted({at for row in rows for at, _ in row})

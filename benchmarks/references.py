@@ -37,7 +37,7 @@ def read_family(path: Path) -> Family:
     residues = ["".join(row[keep]).upper() for row, keep in zip(cells, filled, strict=True)]
     sequences = make_sequences(dict(zip((each.id for each in records), residues, strict=True)))
     reference = Alignment.from_mask(sequences, filled)
-    return Family(path.parent.name, path.name, reference, np.char.isupper(cells).any(axis=0))
+    return Family(path.parent.name, path.name, reference, np.char.isupper(cells).sum(axis=0) > 0)
 
 
 def read_families(folder: Path) -> list[Family]:

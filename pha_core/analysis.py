@@ -11,7 +11,6 @@ from pha_core.alignment.network import HitNetwork, build_network
 from pha_core.arrays import Bools, Floats, Ints
 from pha_core.clustering.clusters import Clusters, find_clusters
 from pha_core.clustering.neighbour_graph import (
-    MOST_FOR_ALL_PAIRS,
     NEIGHBOURS,
     CoarseClusters,
     NeighbourGraph,
@@ -21,7 +20,7 @@ from pha_core.clustering.neighbour_graph import (
 from pha_core.clustering.outliers import Outliers, find_outliers, from_medoid
 from pha_core.clustering.sweep import Sweep, sweep_epsilon
 from pha_core.errors import InputError
-from pha_core.limits import check_alignable, check_all_pairs
+from pha_core.limits import MOST_FOR_ALL_PAIRS, check_alignable, check_all_pairs
 from pha_core.neighbours import nearest_neighbours
 from pha_core.sequences import Sequences
 from pha_core.settings import EMBEDDING, Preset, Settings
@@ -170,7 +169,7 @@ class Analysis:
 
     @stage(clusters)
     def coarse_clusters(self) -> CoarseClusters:
-        """`clusters` and `outliers` for up to 1,000 sequences; past that, the graph's estimate."""
+        """`clusters` and `outliers` for up to 400 sequences; past that, the graph's estimate."""
         settings = self.settings
         if len(self.sequences) <= MOST_FOR_ALL_PAIRS or settings.clusterer != "dbscan":
             labels, epsilon = self.clusters.labels, self.clusters.epsilon

@@ -16,6 +16,7 @@ MAX_ALL_PAIRS = 5_000
 MAX_RESIDUES = 40_000
 MAX_ROWS = 200_000
 MAX_BYTES = 200 * 10**6
+MOST_FOR_ALL_PAIRS = 400  # past this, aligning clusters on a neighbour graph
 
 Job = Literal["embeddings", "distances", "alignment"]
 
@@ -23,7 +24,6 @@ Job = Literal["embeddings", "distances", "alignment"]
 _DISTANCE_CELLS_PER_SECOND = 1e9
 _ALIGNMENT_CELLS_PER_SECOND = 1e8
 _PARTNERS = 20
-_CLUSTERED_IN_FULL = 1_000
 _BYTES_PER_RESIDUE = {"embeddings": 1_500, "distances": 2_000, "alignment": 3_000}
 _LIBRARY_BYTES = 6 * 10**8
 
@@ -112,7 +112,7 @@ def estimate(sequences: "Sequences", model: str, job: Job = "alignment") -> Esti
     memory = _LIBRARY_BYTES + 1.5e6 * card.download_megabytes + _BYTES_PER_RESIDUE[job] * residues
     cells = (residues / count) ** 2
     if job != "embeddings":
-        compared = count if job == "distances" else min(count, _CLUSTERED_IN_FULL)
+        compared = count if job == "distances" else min(count, MOST_FOR_ALL_PAIRS)
         seconds += compared**2 / 2 * cells / _DISTANCE_CELLS_PER_SECOND
         memory += 32 * compared**2
     if job == "alignment":

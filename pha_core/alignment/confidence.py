@@ -19,25 +19,38 @@ WEIGHTS_FILE = Path(__file__).with_name("confidence_weights.json")
 _REACHES = (0, 3, 15)
 
 
+def confidence_of(network: HitNetwork, features: Floats, columns: Ints) -> Floats:
+    """For each residue, given the columns before packing. 0 if it is paired with nothing."""
+    twins, lengths = network.pairing.twins, network.sequences.lengths
+    copies = np.repeat(np.bincount(twins)[twins], lengths)
+    sizes = np.bincount(columns)[columns]
+    chance = calibrated(gather_evidence(network, features, columns))
+    # A residue's pairs with its sequence's exact copies are certain.
+    right = copies - 1 + chance * (sizes - copies)
+    return np.asarray(right / np.maximum(sizes - 1, 1), np.float32)
+
+
 def gather_evidence(network: HitNetwork, features: Floats, columns: Ints) -> Floats:
-    """A row of signs for each residue, given the columns before packing."""
-    sequences, offsets = network.sequences, network.sequences.offsets
+    """A row of signs for each residue. Exact copies of a sequence are no evidence."""
+    offsets = network.sequences.offsets
+    originals = network.pairing.twin_residues(offsets)
+    columns = np.where(originals == np.arange(len(columns)), columns, columns.max() + 1)
     tallies = np.zeros((4, len(columns)), np.float32)
     for hits, kinship in (network.hits, network.hit_kinship), (network.links, network.link_kinship):
         ends = hits.first, hits.second, hits.weights
         _tally(hits.pairs, hits.starts, *ends, kinship, offsets, columns, tallies)
-    partners, agreeing, offered, kin = tallies[:, network.pairing.twin_residues(offsets)]
+    partners, agreeing, offered, kin = tallies
     support = agreeing / np.maximum(partners, 1)
-    sizes = np.bincount(columns)[columns]
+    others = max(len(np.unique(network.pairing.twins)) - 1, 1)
     local = [
         support,
         agreeing / np.maximum(offered, 1e-3),
         _cosine_to_column(features, columns),
-        ((sizes - 1) / max(len(sequences) - 1, 1)).astype(np.float32),
+        ((np.bincount(columns)[columns] - 1) / others).astype(np.float32),
     ]
     signs = [_smooth(sign, offsets, reach) for sign in local for reach in _REACHES]
     signs += [kin / np.maximum(partners, 1), np.log(support + 0.02), np.log(1.02 - support)]
-    return np.stack(signs, axis=1)
+    return np.stack(signs, axis=1)[originals]
 
 
 def calibrated(evidence: Floats, weights: Floats | None = None) -> Floats:

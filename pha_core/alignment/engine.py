@@ -7,7 +7,7 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 
 from pha_core.alignment.alignment import Alignment
-from pha_core.alignment.confidence import calibrated, gather_evidence
+from pha_core.alignment.confidence import confidence_of
 from pha_core.alignment.merging import Layout
 from pha_core.alignment.network import HitNetwork
 from pha_core.alignment.packing import pack
@@ -18,8 +18,7 @@ from pha_core.progress import report
 def align(network: HitNetwork, features: Floats, labels: Ints, outliers: Bools) -> Alignment:
     """Columns, with each residue's confidence and the guideposts marked."""
     columns = place_residues(network, labels, outliers)
-    confidence = calibrated(gather_evidence(network, features, columns))
-    confidence[np.bincount(columns)[columns] < 2] = 0
+    confidence = confidence_of(network, features, columns)
     packed, width = pack(columns, network.sequences.offsets)
     alignment = Alignment.from_columns(network.sequences, packed, width, confidence)
     return replace(alignment, guideposts=_guidepost_columns(network, alignment))

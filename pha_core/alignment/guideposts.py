@@ -81,15 +81,15 @@ def _sort(chains: list[list[int]], strengths: list[float]) -> tuple[list[int], l
     """Depth-first topological sort that refuses the weakest group of each cycle it meets."""
     before: dict[int, dict[int, int]] = {group: {} for chain in chains for group in chain}
     for row, chain in enumerate(chains):
-        for earlier, later in pairwise(chain):
-            before[later][row] = earlier
+        for one, following in pairwise(chain):
+            before[following][row] = one
     ordered: dict[int, None] = {}
     refused: dict[int, None] = {}
 
     def waits_for(group: int) -> int | None:
         for row in before[group]:
-            earlier: int | None = before[group][row]
-            while earlier in refused:
+            earlier = before[group].get(row)
+            while earlier is not None and earlier in refused:
                 earlier = before[earlier].get(row)
             if earlier is not None and earlier not in ordered:
                 return earlier

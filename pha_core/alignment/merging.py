@@ -60,7 +60,7 @@ def _merge_columns(
     merged = np.empty(len(kept) + len(added), kept.dtype)
     size = done = 0
     # Columns before the first match stay beside it, as those after any match do.
-    waiting = np.argmax(chain >= 0)
+    waiting = int(np.argmax(chain >= 0))
     for place, name in enumerate(added):
         while done <= chain[max(place, waiting)] - (place < waiting):
             merged[size] = kept[done]
@@ -118,7 +118,7 @@ def heaviest_chain(
             while node <= width and totals[cell] > totals[best[node]]:
                 best[node] = cell
                 node += node & -node
-    chain, cell = np.full(height, -1), totals[:count].argmax()
+    chain, cell = np.full(height, -1), int(totals[:count].argmax())
     while cell > 0:
         chain[cells[cell, 0]] = cells[cell, 1]
         cell = cells[cell, 2]

@@ -13,7 +13,8 @@ from pha_core.alignment.hits import Hits, concatenate, mutual_best, sparse_hits
 from pha_core.alignment.pairing import Pairing, plan_pairs
 from pha_core.alignment.posterior import posterior_blocks, similarity
 from pha_core.arrays import Floats, Ints, read_only
-from pha_core.compute import thread_map, vector_kernel
+from pha_core.compute import CORES, thread_map, vector_kernel
+from pha_core.limits import check_memory
 from pha_core.sequences import Sequences
 from pha_core.settings import Settings
 from pha_core.summary import Embeddings
@@ -41,6 +42,8 @@ def build_network(sequences: Sequences, embeddings: Embeddings, settings: Settin
     offsets = sequences.offsets
     finder: HitFinder = partial(_posterior_hits, embeddings)
     if settings.hits == "cosine":
+        cells = float(np.sort(sequences.lengths)[-2:].prod())
+        check_memory(10 * cells * CORES, "Pairing by raw cosines", "Use posterior hits.")
         finder = partial(_cosine_hits, embeddings, settings.cosine_threshold)
     pairing = plan_pairs(sequences, embeddings)
     pairs = np.array(list(combinations(pairing.representatives, 2)), np.int64).reshape(-1, 2)

@@ -91,7 +91,7 @@ def _middle_hit(first: Floats, second: Floats) -> tuple[int, int]:
     step = max(1, len(first) // 1_000)
     cosines = first[::step] @ second.T
     best, strengths = cosines.argmax(axis=1), cosines.max(axis=1)
-    chain = heaviest_chain(np.arange(len(best)), best, strengths + 1, *cosines.shape, 0.0)
+    chain = heaviest_chain(np.arange(len(best)), best, strengths + 1, len(best), len(second), 0.0)
     linked = np.flatnonzero(chain >= 0)
     if len(linked) < 10:
         return (len(first) + 1) // 2, len(second) // 2
@@ -174,7 +174,7 @@ def _sorted_words(letters: Ints) -> Ints:
 
 
 @vector_kernel
-def _exp(x: float) -> float:
+def _exp(x: np.float32) -> np.float32:
     """Within 0.1% over the scores that occur; unlike the library's, it vectorises."""
     small = x * np.float32(1 / 64)
     y = np.float32(1) + small * (

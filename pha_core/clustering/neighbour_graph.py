@@ -18,7 +18,6 @@ from pha_core.topology.distance_matrix import DistanceMatrix, all_pairs, first_c
 from pha_core.topology.measures import Measure
 from pha_core.topology.recurrence import LANES
 
-MOST_FOR_ALL_PAIRS = 1_000
 NEIGHBOURS = 2 * LANES
 _SAMPLE = 300
 

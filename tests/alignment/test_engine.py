@@ -67,6 +67,13 @@ def test_a_shuffled_outsider_is_marked_and_leaves_the_family_alone():
     assert compare(mixed, aligned(*family)).sp > 0.99
 
 
+def test_copies_are_sure_of_each_other_and_no_surer_of_a_stranger():
+    assert (aligned(MYOGLOBIN, MYOGLOBIN, MYOGLOBIN).confidence == 1).all()
+    alone, among_copies = aligned(KINASE, MYOGLOBIN), aligned(KINASE, *[MYOGLOBIN] * 5)
+    own = slice(len(KINASE))
+    assert among_copies.confidence[own] == pytest.approx(alone.confidence[own], abs=0.02)
+
+
 def test_a_domain_that_two_of_many_have_is_aligned():
     extra = KINASE[:80]
     alignment = aligned(GLOBINS.residues[0] + extra, MYOGLOBIN + extra, *GLOBINS.residues[1:])
