@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from pha_core.ui import frame, state, text
+from pha_core.ui.charts import LIBRARY_ROUTE
 from pha_core.ui.middleware import MIDDLEWARE
 from pha_core.ui.sidebar import show_sidebar
 
@@ -51,4 +52,4 @@ def main() -> None:
         frame.warm_up_behind_page(settings)
 
 
-app = st.App(main, middleware=MIDDLEWARE, on_script_error=frame.on_error)
+app = st.App(main, routes=[LIBRARY_ROUTE], middleware=MIDDLEWARE, on_script_error=frame.on_error)

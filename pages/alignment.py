@@ -18,7 +18,8 @@ Each row is a sequence, and a dash is a gap. The band left of the names is its c
 
 - **Confidence** estimates the chance that a residue is in the right column.
 - **Conservation** is 1 where all rows hold the same residue; **consensus** is the commonest one.
-- **Guideposts** ▼ are columns fixed by residues that are each other's best match.
+- **Guideposts** are groups of residues joined by strong reciprocal best hits: pairs that are each
+  other's best match. ▼ marks a column where one holds over half of the family's representatives.
 - **Subfamily-specific** columns ◆ are alike within each group and differ between groups.
 
 Drag over names, the ruler or the cells to select; the other pages follow. Click a band to select
@@ -39,15 +40,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     download_control(alignment, summary, trimming)
 show_view(alignment, summary, look, trimming, comparison)
 
-accuracy, evidence, compared = st.tabs(
-    ["Accuracy", "How this was built", "Compare"], key="alignment-tab", on_change="rerun"
-)
-if accuracy.open:
-    with accuracy:
-        show_accuracy(alignment)
-if evidence.open:
-    with evidence:
-        show_evidence(alignment)
-if compared.open:
-    with compared:
-        show_comparison(alignment)
+panels = {
+    "Accuracy": show_accuracy,
+    "How this was built": show_evidence,
+    "Compare": show_comparison,
+}
+text.show_tabs(panels, alignment, key="alignment-tab")

@@ -124,9 +124,9 @@ distances = chain_map.distances(target.positions) if chain_map else None
 pair = contact_panels.selected_pair(target)
 
 
-def select(points: list[charts.Point]) -> None:
-    for carried in charts.selected_ids(points)[-1:]:
-        contact_panels.select_pair(target, [int(index) for index in carried.split()])
+def select(pairs: list[str]) -> None:
+    if pairs:
+        contact_panels.select_pair(target, [int(index) for index in pairs[-1].split()])
 
 
 st.html(
@@ -142,7 +142,7 @@ with left:
         data=lambda: pd.concat(figures.pairs_table(m, separation, top, distances) for m in shown),
         height="stretch",
         on_select=select,
-        selection_mode=("points",),
+        lasso=False,
     )
 with right:
     panels = ["3-D view"] * bool(chain_map) + [contact_panels.PAIR_PANEL, "Top pairs"]

@@ -32,8 +32,4 @@ panels = {
     "All pairs": diagram_panels.show_matrix,
     "Cluster means": diagram_panels.show_mean,
 }
-tabs = st.tabs(list(panels), key="diagrams-panel", on_change="rerun")
-for tab, show in zip(tabs, panels.values(), strict=True):
-    if tab.open:
-        with tab:
-            show(run)
+text.show_tabs(panels, run, key="diagrams-panel")

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pha_core.clustering.neighbour_graph import MOST_FOR_ALL_PAIRS
 from pha_core.figures.cluster_tables import sweep_table
 from pha_core.figures.sweep import sweep_figure
 from pha_core.formats.text import counted
+from pha_core.limits import MOST_FOR_ALL_PAIRS
 from pha_core.ui import charts, cluster_panels, state, text
 from pha_core.ui.epsilon_slider import epsilon_slider
 from pha_core.ui.frame import ASSETS
@@ -34,10 +34,9 @@ with st.sidebar:
 sweep, clusters = state.sweep(), state.clusters()
 
 
-def use_gap(points: list[charts.Point]) -> None:
-    for point in points:
-        if "customdata" in point:
-            use_epsilon(point["customdata"])
+def use_gap(middles: list[float]) -> None:
+    if middles:
+        use_epsilon(middles[-1])
 
 
 def use_epsilon(epsilon: float | None) -> None:
@@ -70,7 +69,7 @@ with left:
         data=lambda: sweep_table(sweep),
         height="stretch",
         on_select=use_gap,
-        selection_mode=("points",),
+        lasso=False,
     )
 
 with right:
@@ -95,8 +94,4 @@ with right:
         "Second opinion": cluster_panels.show_second_opinion,
         "Pins": cluster_panels.show_pinned,
     }
-    tabs = st.tabs(list(panels), key="epsilon-panel", on_change="rerun")
-    for tab, show in zip(tabs, panels.values(), strict=True):
-        if tab.open:
-            with tab:
-                show(run, clusters)
+    text.show_tabs(panels, run, clusters, key="epsilon-panel")

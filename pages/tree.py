@@ -62,7 +62,5 @@ charts.show_chart(
     tree_figure(tree, grouping, radial=shape == "Radial", selected=selected, units=units),
     kind.lower(),
     data=lambda: nodes_table(tree),
-    on_select=lambda points: state.select(
-        picked_leaves(tree, [point["customdata"] for point in points if "customdata" in point])
-    ),
+    on_select=lambda picked: state.select(picked_leaves(tree, picked)),
 )

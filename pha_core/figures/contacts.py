@@ -53,6 +53,7 @@ def contact_figure(
     figure.update_layout(
         legend={"orientation": "h", "y": 1.01, "yanchor": "bottom", "bgcolor": _CLEAR},
         dragmode="zoom",
+        uirevision=str(contacts.target.positions[[0, -1]]),  # the zoom stays when a pair is clicked
     )
     if layer:
         figure.add_trace(_scores(contacts, lower, layer, separation))
@@ -241,7 +242,7 @@ def _residue_grid(
     first, second = (int(position) + 1 for position in target.positions[list(pair)])
     order = [(AMINO_ACIDS + "-").index(letter) for letter in letters]
     figure = theme.new_figure(
-        f"Residue at {second}", f"Residue at {first}", margin_t=64, margin_b=64
+        f"Residue at {second}", f"Residue at {first}", margin_t=8, margin_b=64
     )
     ticks = {
         "type": "category",
@@ -259,12 +260,12 @@ def _residue_grid(
         hovertemplate=f"%{{y}}{first} with %{{x}}{second}: %{{z:{number_format}}}<extra></extra>",
         colorbar={
             "title": {"text": name, "side": "top"},
+            "outlinewidth": 0,
             "thickness": 8,
             "orientation": "h",
             "y": 1,
-            "yref": "container",
-            "yanchor": "top",
-            "ypad": 6,
+            "yanchor": "bottom",
+            "ypad": 4,
             "tickfont": {"size": 10},
         },
         **style,

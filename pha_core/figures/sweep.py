@@ -165,6 +165,7 @@ def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
         "showlegend": False,
         "barmode": "overlay",
         "dragmode": "zoom",
+        "uirevision": sweep.top,  # the zoom stays while epsilon moves
         "xaxis": {
             "domain": [0, _WIDTH],
             "range": [0, top],

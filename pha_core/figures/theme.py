@@ -22,7 +22,6 @@ MUTED = "#9AA0A8"
 FAINT = "rgba(140,148,160,0.22)"
 GOOD, BAD = PALETTE[0], PALETTE[5]
 SEQUENTIAL = "Viridis"
-DIVERGING = "RdBu_r"
 
 
 def _scheme(colours: dict[str, str]) -> dict[str, str]:

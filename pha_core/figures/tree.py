@@ -43,11 +43,10 @@ def tree_figure(
     deepest, names = float(tree.depths.max()) or 1.0, [shorten(name) for name in tree.ids]
     longest = max(map(len, names)) if named else 0
     hidden = {"visible": False}
-    # With a selection tool in hand, Streamlit would ignore clicks on forks.
     layout: dict[str, Any] = {
         "dragmode": "zoom",
         "clickmode": "event+select",
-        "hovermode": "closest",
+        "uirevision": f"{count} {radial} {deepest}",  # the zoom stays through a selection
         "legend_title": theme.escape(grouping.title),
     }
     if radial:

@@ -20,7 +20,6 @@ from pha_core.sequences import Sequences
 Evidence = Literal["cosine", "order", "votes"]
 TRUE_ROWS = ("MKWLAGD-SV", "MR-LSGE-TV", "MK-I-GD-SI", "LK-LAGDWTV")
 _LOST_FROM = (8, 22, 3, 14, 28, 18, 11, 25, 5, 31)
-RELATIVES = len(_LOST_FROM)
 _COLUMNS, _DIMENSIONS = 36, 16
 _WEAKEST_COSINE = 0.35
 

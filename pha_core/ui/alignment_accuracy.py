@@ -33,7 +33,9 @@ def show_accuracy(alignment: Alignment) -> None:
                 "Use the default hits", on_click=lambda: state.change_settings(hits="posterior")
             )
         if isinstance(state.workspace().source, Alignment):
-            st.button("Return to the alignment you brought", on_click=_restore)
+            st.button(
+                "Return to the alignment you brought", on_click=state.set_realign, args=(False,)
+            )
     with models:
         _offer_larger_models(alignment)
 
@@ -81,7 +83,3 @@ def _offer_realignment(alignment: Alignment) -> None:
 def _realign() -> None:
     limits.check_job(state.analysis().sequences, state.workspace().settings.model, "alignment")
     state.set_realign(True)
-
-
-def _restore() -> None:
-    state.set_realign(False)

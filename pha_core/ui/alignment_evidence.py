@@ -31,7 +31,7 @@ def _show_pair(alignment: Alignment) -> None:
     with controls:
         st.subheader("1. Hits between two sequences", anchor=False)
         st.caption(
-            "The model describes each residue in its context. Where two sequences correspond, "
+            "The model describes each residue by 128 features. Where two sequences correspond, "
             "their map shows a diagonal. Two residues that are each other's best match are a "
             "**reciprocal best hit**. The other sequences then vote, and may overrule it."
         )
@@ -98,7 +98,8 @@ def _show_window(alignment: Alignment) -> None:
     st.caption(
         "An arrow leads from each guidepost to the next along a sequence. Columns can follow the "
         "arrows only if these never run in a circle (a directed acyclic graph, or **DAG**), so "
-        "the weakest guidepost of any cycle is refused. The viewer marks the widely shared ones."
+        "the weakest guidepost of any cycle is refused. The viewer marks those that hold over "
+        "half of the representatives."
     )
     charts.show_chart(
         figures.dag_figure(found), "guideposts", data=lambda: figures.dag_table(found)

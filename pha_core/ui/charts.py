@@ -1,11 +1,16 @@
 """Charts as every page shows them: themed, selectable, and downloadable with their data."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable
 from functools import partial
+from importlib.resources import files
 from typing import TYPE_CHECKING, Any, Literal
 
+import plotly
 import plotly.graph_objects as go
 import streamlit as st
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
 
 from pha_core.figures.data import figure_table
 from pha_core.formats.tables import format_frame, safe_name
@@ -14,9 +19,19 @@ from pha_core.ui import visit
 if TYPE_CHECKING:
     import pandas as pd
 
-Point = Mapping[str, Any]
-SelectionMode = Literal["points", "box", "lasso"]
-_LARGE_FONT = 17
+Height = int | Literal["stretch"]
+OnSelect = Callable[[list[Any]], None]
+
+_SCRIPT = files(__package__).joinpath("assets/chart.js").read_text("utf-8")
+_LIBRARY = f"library/plotly-{plotly.__version__}.js"
+
+
+def _send_library(_: Request) -> FileResponse:
+    path = str(files(plotly) / "package_data/plotly.min.js")
+    return FileResponse(path, headers={"Cache-Control": "max-age=31536000, immutable"})
+
+
+LIBRARY_ROUTE = Route(f"/{_LIBRARY}", _send_library)
 
 
 def show_chart(
@@ -24,42 +39,57 @@ def show_chart(
     name: str,
     *,
     data: "Callable[[], pd.DataFrame] | None" = None,
-    height: int | Literal["stretch"] | None = None,
-    on_select: Callable[[list[Point]], None] | None = None,
-    selection_mode: Sequence[SelectionMode] = ("points", "box", "lasso"),
+    height: Height | None = None,
+    on_select: OnSelect | None = None,
+    lasso: bool = True,
     key: str | None = None,
 ) -> None:
     """`name` names the downloads, and the chart too unless `key` does.
 
-    `data` defaults to the values that the traces hold. `on_select` runs before the next rerun.
+    `data` defaults to the values that the traces hold. `on_select` gets the `customdata` of the
+    chosen points, before the next rerun. A figure that sets `uirevision` keeps its zoom.
     """
-    key, file_name = key or name, safe_name(name)
-    if visit.current().large_text:
-        figure = _enlarged(figure)
-    config = {
-        "displaylogo": False,
-        "modeBarButtonsToRemove": ["autoScale2d", "zoomIn2d", "zoomOut2d", "sendChartToCloud"],
-        "toImageButtonOptions": {"format": "svg", "filename": file_name},
-    }
+    key, table = key or name, data or partial(figure_table, figure)
+    with st.container(key=f"chart-{key}", gap=None):
+        show_plot(figure, key, height or figure.layout.height or 380, name, on_select, lasso)
+        with st.container(horizontal=True, horizontal_alignment="right", key=f"saves-{key}"):
+            # The browser draws the chart, so it also writes the SVG: see chart.js.
+            st.html('<button class="pha-save-svg">SVG</button>', width="content")
+            _download(
+                "Data", f"{safe_name(name)}.tsv", lambda: format_frame(table()), f"data-{key}"
+            )
+
+
+def show_plot(
+    figure: go.Figure,
+    key: str,
+    height: Height,
+    name: str = "chart",
+    on_select: OnSelect | None = None,
+    lasso: bool = False,
+) -> None:
+    """The figure alone, without its downloads."""
+    key = f"plot-{key}".replace("__", "_ _")  # a component's key may not hold two underscores
 
     def selected() -> None:
-        if on_select:
-            on_select(list(st.session_state[f"plot-{key}"]["selection"]["points"]))
+        if on_select and (selection := st.session_state[key].get("selection")):
+            on_select(selection["carried"])
 
-    table = data or partial(figure_table, figure)
-    with st.container(key=f"chart-{key}", gap=None):
-        st.plotly_chart(
-            figure,
-            key=f"plot-{key}",
-            height=height or figure.layout.height or 380,
-            config=config,
-            on_select=selected if on_select else "ignore",
-            selection_mode=selection_mode,
-        )
-        with st.container(horizontal=True, horizontal_alignment="right", key=f"saves-{key}"):
-            # The browser draws the chart, so it also writes the SVG: see page.js.
-            st.html('<button class="pha-save-svg">SVG</button>', width="content")
-            _download("Data", f"{file_name}.tsv", lambda: format_frame(table()), f"data-{key}")
+    data = {
+        "figure": figure.to_json(validate=False),
+        "library": _LIBRARY,
+        "fileName": safe_name(name),
+        "large": visit.current().large_text,
+        "selectable": on_select is not None,
+        "lasso": lasso and on_select is not None,
+    }
+    component = st.components.v2.component(
+        "pha_chart",
+        html='<div class="pha-chart"><div></div></div>',
+        js=_SCRIPT,
+        isolate_styles=False,
+    )
+    component(key=key, data=data, height=height, on_selection_change=selected)
 
 
 def downloads(name: str, **makers: Callable[[], str | bytes]) -> None:
@@ -70,24 +100,5 @@ def downloads(name: str, **makers: Callable[[], str | bytes]) -> None:
             _download(label, f"{safe_name(name)}.{extension}", make, f"{extension}-{name}")
 
 
-def selected_ids(points: Iterable[Point]) -> tuple[str, ...]:
-    """The id that each point carries as its `customdata`, or as the first item of it."""
-    carried = (point["customdata"] for point in points if "customdata" in point)
-    names = (each if isinstance(each, str) else _first(each) for each in carried)
-    return tuple(dict.fromkeys(names))
-
-
-def _first(items: Any) -> str:
-    return str(items["0"] if isinstance(items, Mapping) else items[0])
-
-
 def _download(label: str, file_name: str, make: Callable[[], str | bytes], key: str) -> None:
     st.download_button(label, make, file_name, key=key, type="tertiary", on_click="ignore")
-
-
-def _enlarged(figure: go.Figure) -> go.Figure:
-    font = {"size": _LARGE_FONT}
-    figure = go.Figure(figure).update_layout(font=font, legend_font=font, hoverlabel_font=font)
-    return figure.update_xaxes(tickfont=font, title_font=font).update_yaxes(
-        tickfont=font, title_font=font
-    )

@@ -1,6 +1,7 @@
 """The parts of the Contacts page beside the map."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -47,7 +48,7 @@ def contact_map(target: Target, method: Method, label: str) -> ContactMap | None
     run, rows = state.analysis(), st.session_state.get("contacts-rows", MODEL_ROWS)
     task = contacts_task(run, target, method, rows)
     cost = estimate_contacts(target, method, run.settings.model, rows)
-    contacts = jobs.maybe(task, label, live=_show_losses, note=f"Expect {cost}.")
+    contacts = jobs.maybe(task, label, live=partial(_show_losses, label), note=f"Expect {cost}.")
     span = None if contacts else fitting_span(target, method, run.settings.model)
     if span and span.stop <= target.columns[-1]:
         ends = span.start + 1, span.stop
@@ -60,9 +61,9 @@ def contact_map(target: Target, method: Method, label: str) -> ContactMap | None
     return contacts
 
 
-def _show_losses(losses: Sequence[float]) -> None:
+def _show_losses(label: str, losses: Sequence[float]) -> None:
     if losses:
-        st.plotly_chart(figures.loss_figure(losses), height=240, config={"displayModeBar": False})
+        charts.show_plot(figures.loss_figure(losses), f"losses-{label}", 240)
 
 
 def selected_pair(target: Target) -> tuple[int, int] | None:
@@ -92,7 +93,7 @@ def show_pair(
     target = contacts.target
     labels, columns = target.labels(), target.columns[list(pair)] + 1
     facts = [f"columns {columns[0]} and {columns[1]}"]
-    facts.append(f"{contacts.score_name.lower()} {contacts.scores[pair]:.2g}")
+    facts.append(f"{contacts.score_name.lower()} {contacts.scores[pair]:#.2g}")
     if distances is not None:
         facts.append(
             "unresolved" if np.isnan(distances[pair]) else f"{distances[pair]:.1f} Å apart"
@@ -109,9 +110,9 @@ def show_pair(
         if fitted and fitted.couplings:
             source = "DCA" if fitted.method == "dca" else "GREMLIN"
             figure = figures.coupling_figure(fitted.couplings, source, target, pair)
-            charts.show_chart(figure, "coupling matrix", height=360)
+            charts.show_chart(figure, "coupling matrix", height=330)
     with right:
-        charts.show_chart(figures.counts_figure(target, pair), "pair counts", height=360)
+        charts.show_chart(figures.counts_figure(target, pair), "pair counts", height=330)
     st.caption(
         "A positive coupling favours two residues together, once all other columns are accounted "
         "for. Click another pair on the map to see it here and select its columns on every page."

@@ -8,16 +8,16 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from pha_core import __version__, links
+from pha_core import __version__
 from pha_core.errors import PhaError
-from pha_core.preparation import warm_up
+from pha_core.server import links
+from pha_core.server.preparation import warm_up
 from pha_core.settings import Settings
 from pha_core.ui import jobs, state, text, visit
 
 ASSETS = Path(__file__).parent / "assets"
 _STYLE = f"<style>{(ASSETS / 'page.css').read_text('utf-8')}</style>"
 _LARGE_TEXT = f"<style>{(ASSETS / 'large_text.css').read_text('utf-8')}</style>"
-_SCRIPT = f"<script>{(ASSETS / 'page.js').read_text('utf-8')}</script>"
 _ABOUT = f"**Persistent Homology Alignment** {__version__}. Free software under the MIT licence."
 _cold = threading.Lock()  # taken for good by the first page that is drawn
 
@@ -37,10 +37,8 @@ def begin_page(page: str) -> None:
     jobs.begin_run(page)
     _write_address()
     st.html(_STYLE + (_LARGE_TEXT if visit.current().large_text else ""))
-    with st.container(key="page-script"):
-        st.html(_SCRIPT, unsafe_allow_javascript=True)
-        if st.session_state.pop("reload", False):
-            _reload(page)
+    if st.session_state.pop("reload", False):
+        _reload(page)
     place = st.empty()  # always there, so that a message does not make the page's charts remount
     if refusal := st.session_state.pop("refusal", None):
         with place:

@@ -146,7 +146,6 @@ def show_positions(family: Family) -> None:
         changed = {int(positions.ranking[int(row)]) for row in rows}
         state.select_columns(family.alignment, sorted({*family.stack.selected} ^ changed))
 
-    share = st.column_config.NumberColumn(format="%.2f")
     st.data_editor(
         table,
         key=key,
@@ -154,12 +153,13 @@ def show_positions(family: Family) -> None:
         hide_index=True,
         height=458,
         disabled=list(table.columns[1:]),
+        column_order=["Selected", "Position", "Score", "Residues"],  # the download has the rest
         column_config={
             "Selected": st.column_config.CheckboxColumn("", width=32, help="Select this column."),
             "Residues": st.column_config.TextColumn(
                 help="The commonest in each group's logo, in order."
             ),
-            **dict.fromkeys(["Score", "Same within", "Same between", "Occupancy"], share),
+            "Score": st.column_config.NumberColumn(format="%.2f"),
         },
     )
     whole = partial(tables.positions_table, positions, family.stack)

@@ -91,7 +91,7 @@ def show_projection(
         projection.method,
         data=lambda: tables.coordinates_table(projection, grouping),
         height=_ALONE_HEIGHT if alone else 380,
-        on_select=lambda points: state.select(charts.selected_ids(points)),
+        on_select=state.select,
     )
     facts = [
         f"Stress **{projection.stress:.2f}**",
@@ -151,9 +151,7 @@ def show_loadings(space: Space, projection: Projection) -> None:
         "loadings",
         data=lambda: tables.loadings_table(loadings, cells, numbering),
         height=_CHECK_HEIGHT,
-        on_select=lambda points: state.select_columns(
-            alignment, {int(point["customdata"]) for point in points if "customdata" in point}
-        ),
+        on_select=lambda columns: state.select_columns(alignment, set(map(int, columns))),
     )
 
 

@@ -5,11 +5,11 @@ from html import escape
 import streamlit as st
 
 from pha_core.analysis import Analysis
-from pha_core.clustering.neighbour_graph import MOST_FOR_ALL_PAIRS
 from pha_core.errors import InputError
 from pha_core.figures import theme
 from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
+from pha_core.limits import MOST_FOR_ALL_PAIRS
 from pha_core.ui import jobs, state, text, visit
 from pha_core.ui.epsilon_slider import epsilon_slider, suggestion_button
 from pha_core.workspace import LABEL_PREFIX, Workspace

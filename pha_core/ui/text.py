@@ -1,7 +1,7 @@
-"""Headings and messages. Streamlit reads labels as Markdown, so users' text goes through here."""
+"""Headings, tabs and messages. Labels are read as Markdown, so users' text goes through here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 import streamlit as st
@@ -40,6 +40,15 @@ def header(title: str, lead: str, explanation: str = "") -> None:
         if explanation:
             with st.popover("How to read this", icon=":material/help:", type="tertiary"):
                 st.markdown(explanation)
+
+
+def show_tabs(panels: Mapping[str, Callable[..., None]], *args: object, key: str) -> None:
+    """Only the open tab's panel is run, with `args`."""
+    tabs = st.tabs(list(panels), key=key, on_change="rerun")
+    for tab, show in zip(tabs, panels.values(), strict=True):
+        if tab.open:
+            with tab:
+                show(*args)
 
 
 def show_error(error: Exception) -> None:

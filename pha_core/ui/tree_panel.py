@@ -87,8 +87,8 @@ def chosen_tree(alignment: Alignment, choices: TreeChoices) -> Tree:
     found = jobs.need(run.task(phylogeny, alignment, method, correction), "Building the tree")
     if choices.outgroup:
         found = jobs.now(run.task(Phylogeny.with_outgroup, found, choices.outgroup))
-    for notice in found.notices:
-        st.caption(f":orange[:material/warning:] {text.plain(notice)}")
+    if found.notices:
+        st.caption(f":orange[:material/warning:] {text.plain(' '.join(found.notices))}")
     if choices.replicates:
         task = run.task(bootstrap, alignment, method, correction, choices.replicates)
         if counted := jobs.maybe(task, "Bootstrapping"):

@@ -19,7 +19,8 @@ _IDLE = """() => {
   const app = document.querySelector('[data-testid="stApp"]');
   const busy = !app || app.dataset.testScriptState !== "notRunning"
     || !document.querySelector('[data-testid="stMain"] h1')
-    || document.querySelector('[class*="st-key-job-"], [data-testid="stSkeleton"]');
+    || document.querySelector('[class*="st-key-job-"], [data-testid="stSkeleton"]')
+    || [...document.querySelectorAll(".pha-chart > div:empty")].some((c) => c.checkVisibility());
   if (busy || !window.idleSince) window.idleSince = performance.now();
   return performance.now() - window.idleSince > 300;
 }"""

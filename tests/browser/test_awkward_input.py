@@ -8,7 +8,7 @@ from benchmarks.visitor import Visitor
 from pha_core.examples import open_example
 
 PAGES = ["diagrams", "epsilon", "alignment", "projections", "tree", "logos", "contacts", "share"]
-RESULTS = ("plotly_chart", "bidi_component", "imgs", "download_button", "alert")
+RESULTS = ("bidi_component", "imgs", "download_button", "alert")
 A, B = (residues[:50] for residues in open_example("globins").sequences.residues[:2])
 UNRELATED = [open_example(name).sequences.residues[0][:50] for name in ("kinases", "fn3", "ras")]
 
@@ -79,7 +79,7 @@ def test_a_kept_alignment_needs_no_model_until_it_is_realigned(visitor):
     visitor.use({"Another ESM-2 hub name, or a folder": "missing"})
     for page in ("alignment", "logos", "tree", "projections", "epsilon"):
         view = visitor.open(page)
-        assert view.of_kind(*RESULTS[:3]), page
+        assert view.of_kind(*RESULTS[:2]), page
         assert "missing" not in " ".join(view.messages), page
     visitor.open("sequences")
     visitor.use({"This input is already an alignment": "Realign it with PHA"})

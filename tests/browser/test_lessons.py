@@ -70,5 +70,5 @@ def test_every_part_is_drawn_at_the_ends_of_its_controls(server, name):
             for move in [{}, *moves(visitor.use({"Part": [part]}))]:
                 view = visitor.use(move)
                 assert not (view.crashed or view.messages), (part, move)
-                assert view.of_kind("plotly_chart"), (part, move)
+                assert view.of_kind("bidi_component"), (part, move)
     visitor.close()

@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 from benchmarks.visitor import ROOT, Visitor
 from pha_core.cli.serve import server_options
 from pha_core.formats import read_alignment
-from pha_core.serving import addresses_for_others, is_loopback
+from pha_core.server.access import addresses_for_others, is_loopback
 
 
 def test_the_server_listens_on_loopback_only_and_gathers_no_statistics(server):
@@ -79,6 +79,6 @@ def test_a_wheel_installs_and_its_commands_work_from_another_folder(start_server
     ):
         view = visitor.open("epsilon")  # a deep link as the very first request
     assert not view.crashed
-    assert view.of_kind("plotly_chart"), view.messages
+    assert view.of_kind("bidi_component"), view.messages
     assert view.session.main_script_path.startswith(str(site))
     assert view.session.custom_theme.base_font_size == 15

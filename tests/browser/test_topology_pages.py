@@ -33,6 +33,25 @@ def test_gaps_pins_and_second_opinion(app):
     assert app.main.evaluate("main => main.scrollHeight <= main.clientHeight"), "not one screen"
 
 
+def test_a_click_on_a_gap_moves_epsilon_and_keeps_the_zoom(app):
+    app.open("epsilon", "fifteen")
+    plot = app.chart("epsilon").locator(".js-plotly-plot")
+    middles = plot.evaluate("plot => plot.data[0].customdata")
+    whole = plot.evaluate("plot => plot.layout.xaxis.range")
+    area = plot.locator(".nsewdrag[data-subplot=xy2]").bounding_box()
+    app.page.mouse.move(area["x"] + 0.05 * area["width"], area["y"] + 20)
+    app.page.mouse.down()
+    app.page.mouse.move(area["x"] + 0.98 * area["width"], area["y"] + 20, steps=4)
+    app.page.mouse.up()
+    zoom = plot.evaluate("plot => plot.layout.xaxis.range")
+    assert zoom != whole
+    app.page.wait_for_timeout(400)  # or the next click would be a double one
+    plot.locator(".barlayer .point path").nth(1).click(force=True)
+    expect(plot).to_contain_text(f"ε = {middles[1]:.4g}")
+    assert plot.evaluate("plot => plot.layout.xaxis.range") == zoom
+    assert b"Epsilon (distance" in app.download(app.chart("epsilon").get_by_text("SVG"))
+
+
 def test_diagrams_name_residues_and_compare_proteins(app):
     app.open("diagrams", "fifteen")
     app.chart("barcode").locator(".barlayer .point path").nth(20).hover(force=True)

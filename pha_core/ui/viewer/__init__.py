@@ -4,34 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
 
-import numpy as np
 import streamlit as st
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.figures.alignment_cells import Cells, colourings, paint_cells
-from pha_core.figures.alignment_scene import Scene, build_scene, summarise_columns
+from pha_core.figures.alignment_cells import Cells
+from pha_core.figures.alignment_scene import Scene
 from pha_core.formats.tables import safe_name
-from pha_core.grouping import Grouping
 from pha_core.ui import visit
 
 OnSelect = Callable[[list[str], list[int]], None]
 # A component takes one script, so these are joined and share one scope.
 _SCRIPTS = ("painters", "geometry", "tiles", "frame", "overview", "status", "input", "viewer")
-
-
-def show_alignment(
-    alignment: Alignment,
-    key: str,
-    *,
-    colouring: str | None = None,
-    grouping: Grouping | None = None,
-    selected_columns: Sequence[int] = (),
-) -> None:
-    """A small alignment, in input order, on any page. `key` also names its SVG."""
-    summary, rows = summarise_columns(alignment), np.arange(len(alignment))
-    cells = paint_cells(alignment, rows, summary.consensus, colouring or colourings(alignment)[0])
-    scene = build_scene(alignment, cells, summary, grouping=grouping)
-    show_scene(cells, scene, key, name=key, selected_columns=selected_columns)
 
 
 def show_scene(
