@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pha_core.figures.alignment_scene import summarise_columns
-from pha_core.ui import jobs, state, text
+from pha_core.ui import jobs, results, text
 from pha_core.ui.alignment_accuracy import show_accuracy
 from pha_core.ui.alignment_comparison import current_comparison, show_comparison
 from pha_core.ui.alignment_evidence import show_evidence
@@ -30,8 +30,8 @@ C a column, and Esc clears. N goes to the next motif match. Plus and minus zoom.
 """,
 )
 
-alignment = state.alignment()
-summary = jobs.need(state.analysis().task(summarise_columns, alignment), "Measuring conservation")
+alignment = results.alignment()
+summary = jobs.need(results.analysis().task(summarise_columns, alignment), "Measuring conservation")
 comparison = current_comparison(alignment)
 
 with st.container(horizontal=True, vertical_alignment="center"):

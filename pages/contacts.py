@@ -7,7 +7,7 @@ from pha_core.coevolution import choices
 from pha_core.coevolution.precision import define_precision
 from pha_core.coevolution.target import choose_target
 from pha_core.figures import contacts as figures
-from pha_core.ui import charts, contact_panels, jobs, state, structure_panel, text
+from pha_core.ui import charts, contact_panels, jobs, results, state, structure_panel, text
 
 text.header(
     "Contacts",
@@ -26,7 +26,7 @@ and the **corrected** map is the **raw** one without it.
 Choose the reference in the sidebar. Add a structure to see which pairs are right.
 """,
 )
-run, alignment = state.analysis(), state.alignment()
+run, alignment = results.analysis(), results.alignment()
 depth_slot = st.container()
 names = choices.METHOD_NAMES
 

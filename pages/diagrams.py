@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pha_core.ui import diagram_panels, state, text
+from pha_core.ui import diagram_panels, results, text
 from pha_core.ui.frame import ASSETS
 
 text.header(
@@ -24,7 +24,7 @@ Plain diagrams forget which residue made each bar, so their distance largely fol
 default *labelled* distance, used for clusters, remembers.
 """,
 )
-run = state.analysis()
+run = results.analysis()
 st.html(ASSETS / "topology.css")
 panels = {
     "One protein": diagram_panels.show_protein,

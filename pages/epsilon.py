@@ -6,7 +6,7 @@ from pha_core.figures.cluster_tables import sweep_table
 from pha_core.figures.sweep import sweep_figure
 from pha_core.formats.text import counted
 from pha_core.limits import MOST_FOR_ALL_PAIRS
-from pha_core.ui import charts, cluster_panels, state, text
+from pha_core.ui import charts, cluster_panels, results, state, text, widgets
 from pha_core.ui.epsilon_slider import epsilon_slider
 from pha_core.ui.frame import ASSETS
 
@@ -26,12 +26,12 @@ reach they merge, until one is left. All four parts of the figure share this axi
   no cluster, which happens only when you ask for more than one minimum neighbour.
 """,
 )
-run = state.analysis()
+run = results.analysis()
 st.html(ASSETS / "topology.css")
 # The settings come first, so that they stay in reach if they are what a refusal is about.
 with st.sidebar:
     cluster_panels.show_settings()
-sweep, clusters = state.sweep(), state.clusters()
+sweep, clusters = results.sweep(), results.clusters()
 
 
 def use_gap(middles: list[float]) -> None:
@@ -51,7 +51,7 @@ with left:
     }
     with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="gaps"):
         st.caption("Best gaps", width="content")
-        state.linked(
+        widgets.linked(
             st.pills,
             "Best gaps",
             next((g.epsilon for g in sweep.gaps if g.low <= clusters.epsilon < g.high), None),
@@ -83,7 +83,7 @@ with right:
     with st.container(horizontal=True, wrap=False):
         # Past this size the aligner finds its own clusters, on a neighbour graph.
         same = len(run.sequences) <= MOST_FOR_ALL_PAIRS
-        state.page_button(
+        widgets.page_button(
             "Align with these clusters" if same else "Align", "alignment", primary=True
         )
         cluster_panels.pin_button(clusters)

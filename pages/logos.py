@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pha_core.ui import logo_panel as panel
-from pha_core.ui import state, text
+from pha_core.ui import results, text
 
 text.header(
     "Logos",
@@ -18,7 +18,7 @@ text.header(
     "Positions follow the reference sequence: `64+2` is the second column after its residue 64. "
     "Click a column to select it on every page.",
 )
-grouping, alignment = state.grouping(), state.alignment()
+grouping, alignment = results.grouping(), results.alignment()
 
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:

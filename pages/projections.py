@@ -5,7 +5,7 @@ from typing import Literal
 import streamlit as st
 
 from pha_core.family.projection import FEWEST, NEIGHBOURS, project
-from pha_core.ui import jobs, state, text
+from pha_core.ui import jobs, results, text
 from pha_core.ui import projection_panel as panel
 
 text.header(
@@ -23,7 +23,7 @@ text.header(
     "column. **Mean embeddings** are ESM-2's vectors averaged along each sequence.\n\n"
     "Name a selection in the sidebar to use it as a group on every page.",
 )
-run, grouping = state.analysis(), state.grouping()
+run, grouping = results.analysis(), results.grouping()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     chosen = st.segmented_control(

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pha_core.ui import groups_panel, input_panel, model_panel, sequence_table, state, text
+from pha_core.ui import groups_panel, input_panel, model_panel, sequence_table, state, text, widgets
 
 EXPLANATION = """
 PHA reads each protein with **ESM-2**, a language model that turns every residue into a point in
@@ -51,9 +51,9 @@ else:
     with choices:
         with st.container(horizontal=True):
             if not workspace.keeps_alignment and "clusters" in workspace.colourings:
-                state.page_button("Find clusters", "epsilon", primary=True)
+                widgets.page_button("Find clusters", "epsilon", primary=True)
             verb = "View the alignment" if workspace.keeps_alignment else "Align"
-            state.page_button(verb, "alignment", primary=workspace.keeps_alignment)
+            widgets.page_button(verb, "alignment", primary=workspace.keeps_alignment)
         st.button(
             "Load other sequences",
             icon=":material/upload:",

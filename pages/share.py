@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pha_core.ui import share_panel, state, text
+from pha_core.ui import share_panel, state, text, widgets
 
 text.header(
     "Save and share",
@@ -34,6 +34,6 @@ with report, st.card("Report", icon=":material/description:"):
     if loaded:
         share_panel.show_report()
     else:
-        state.page_button("Load sequences first", "sequences")
+        widgets.page_button("Load sequences first", "sequences")
 with st.card("Link", icon=":material/link:", height="content"):
     share_panel.show_link()

@@ -7,7 +7,7 @@ from pha_core.family.phylogeny import dendrogram
 from pha_core.figures.family_tables import nodes_table
 from pha_core.figures.tree import MOST_NAMES, MOST_RADIAL_NAMES, picked_leaves, tree_figure
 from pha_core.formats.newick import format_newick
-from pha_core.ui import charts, jobs, state, text
+from pha_core.ui import charts, jobs, results, state, text
 from pha_core.ui.tree_panel import chosen_tree, tree_controls
 
 text.header(
@@ -24,7 +24,7 @@ text.header(
     "A branch takes a group's colour when all its leaves are in that group. Click a fork to "
     "select its clade. Drag to zoom and double-click to zoom out; the toolbar has a lasso.",
 )
-run, grouping = state.analysis(), state.grouping()
+run, grouping = results.analysis(), results.grouping()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     kind = st.selectbox(
@@ -36,10 +36,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     choices = tree_controls(grouping) if kind == "Phylogeny" else None
 
 if choices:
-    tree = chosen_tree(state.alignment(), choices)
+    tree = chosen_tree(results.alignment(), choices)
     units, caption = units_of(choices.correction), choices.describe()
 else:
-    state.sweep()
+    results.sweep()
     tree = jobs.need(run.task(dendrogram, run.distances), "Building the dendrogram")
     units = f"{run.settings.distance} distance"
     caption = f"Average linkage of the {units}. It shows likeness and says nothing of descent."

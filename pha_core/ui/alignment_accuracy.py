@@ -7,7 +7,7 @@ from pha_core.alignment.alignment import Alignment
 from pha_core.embedding.catalogue import MODELS
 from pha_core.embedding.loading import is_downloaded
 from pha_core.figures.alignment_cells import HIGH_CONFIDENCE, LOW_CONFIDENCE
-from pha_core.ui import state, text
+from pha_core.ui import results, state, text, widgets
 
 
 def show_accuracy(alignment: Alignment) -> None:
@@ -52,7 +52,7 @@ def _offer_larger_models(alignment: Alignment) -> None:
         size = limits.describe_bytes(card.download_megabytes * 1e6)
         download = "" if is_downloaded(name) else f", after a download of {size}"
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            st.button(f"Redo with {name}", on_click=state.guarded(_redo), args=(name,), width=150)
+            st.button(f"Redo with {name}", on_click=widgets.guarded(_redo), args=(name,), width=150)
             gain = card.twilight_sp - now.twilight_sp
             st.markdown(f"**{gain:+.3f} SP** · {cost}{download}")
     st.caption(
@@ -64,7 +64,7 @@ def _offer_larger_models(alignment: Alignment) -> None:
 
 def _redo(model: str) -> None:
     """Refused before anything changes, so the present alignment stays on screen."""
-    limits.check_job(state.analysis().sequences, model, "alignment")
+    limits.check_job(results.analysis().sequences, model, "alignment")
     state.change_settings(model=model, layer=None)
 
 
@@ -75,11 +75,11 @@ def _offer_realignment(alignment: Alignment) -> None:
         "exist only for alignments that PHA makes."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Realign with PHA", on_click=state.guarded(_realign))
+        st.button("Realign with PHA", on_click=widgets.guarded(_realign))
         cost = limits.estimate(alignment.sequences, model)
         st.caption(f"With {text.literal(model)}: {cost}. Yours is kept, to return to.")
 
 
 def _realign() -> None:
-    limits.check_job(state.analysis().sequences, state.workspace().settings.model, "alignment")
+    limits.check_job(results.analysis().sequences, state.workspace().settings.model, "alignment")
     state.set_realign(True)

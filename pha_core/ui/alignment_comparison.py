@@ -12,7 +12,7 @@ from pha_core.figures.alignment_report import dispute_table
 from pha_core.formats.counterpart import parse_counterpart
 from pha_core.formats.tables import format_frame
 from pha_core.sequences import Sequences
-from pha_core.ui import charts, input_panel, state, text
+from pha_core.ui import charts, input_panel, results, state, text
 from pha_core.ui.alignment_view import COLOURING_KEY
 
 _UPLOAD = "compared-upload"
@@ -99,7 +99,7 @@ def _show_disputes(comparison: Comparison) -> None:
 
 
 def _compare(alignment: Alignment, upload: _Upload) -> tuple[Comparison, tuple[str, ...]]:
-    run = state.analysis()
+    run = results.analysis()
     other = run.task(_parse, upload, alignment.sequences).result()
     return run.task(compare, alignment, other).result(), other.sequences.notices
 

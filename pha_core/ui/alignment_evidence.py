@@ -9,7 +9,7 @@ from pha_core.figures import alignment_evidence as figures
 from pha_core.figures.alignment_report import usual_columns, usual_pair
 from pha_core.settings import CHOICES
 from pha_core.tasks import digest
-from pha_core.ui import charts, jobs, state, text
+from pha_core.ui import charts, jobs, results, state, text, widgets
 
 _FEWEST_COLUMNS = 10
 _HITS = {"posterior": "Order-aware probabilities", "cosine": "Raw cosine similarity"}
@@ -26,7 +26,7 @@ def show_evidence(alignment: Alignment) -> None:
 
 
 def _show_pair(alignment: Alignment) -> None:
-    run, usual = state.analysis(), usual_pair(state.workspace())
+    run, usual = results.analysis(), usual_pair(state.workspace())
     controls, chart = st.columns([2, 3], gap="large")
     with controls:
         st.subheader("1. Hits between two sequences", anchor=False)
@@ -39,7 +39,7 @@ def _show_pair(alignment: Alignment) -> None:
             alignment.ids.index(side.selectbox(label, alignment.ids, row))
             for side, label, row in zip(st.columns(2), ("Down", "Across"), usual, strict=True)
         )
-        state.setting(
+        widgets.setting(
             st.radio,
             "hits",
             "Build the alignment from",
@@ -47,7 +47,7 @@ def _show_pair(alignment: Alignment) -> None:
             format_func=_HITS.get,
         )
         if run.settings.hits == "cosine":
-            state.setting(
+            widgets.setting(
                 st.slider,
                 "cosine_threshold",
                 "Lowest cosine of a hit",
@@ -71,7 +71,7 @@ def _show_pair(alignment: Alignment) -> None:
 
 
 def _show_window(alignment: Alignment) -> None:
-    run, workspace = state.analysis(), state.workspace()
+    run, workspace = results.analysis(), state.workspace()
     st.subheader("2. The network of hits", anchor=False)
     columns = _column_range(alignment)
     wanted = tuple(workspace.rows[name] for name in workspace.selected_ids)

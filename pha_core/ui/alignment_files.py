@@ -13,7 +13,7 @@ from pha_core.formats.choices import FORMAT_NAMES, Format
 from pha_core.formats.tables import format_frame, format_id_map, safe_name
 from pha_core.formats.text import counted
 from pha_core.formats.writing import needs_id_map
-from pha_core.ui import state, text
+from pha_core.ui import results, state, text
 
 _USES: dict[Format, str] = {
     "afa": "Read by nearly every program.",
@@ -36,7 +36,7 @@ def trimming_control(alignment: Alignment) -> trim.Trimming | None:
             "the whole one. Other pages keep using every column."
         )
         with text.explained():
-            trimming = state.analysis().task(trim.trim, alignment, confidence, gaps).result()
+            trimming = results.analysis().task(trim.trim, alignment, confidence, gaps).result()
             st.markdown(
                 f"**{trimming.whole.width:,}** of {counted(alignment.width, 'column')} kept"
             )
@@ -73,7 +73,9 @@ def download_control(
             _offer(label, f"selected.{format}", lambda: _subset(alignment, rows, format))
         if trimming:
             with text.explained():
-                trimmed = state.analysis().task(trim.Trimming.for_format, trimming, format).result()
+                trimmed = (
+                    results.analysis().task(trim.Trimming.for_format, trimming, format).result()
+                )
                 _offer(
                     "Download trimmed",
                     f"trimmed.{format}",

@@ -14,7 +14,7 @@ from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_scene as scene
 from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
-from pha_core.ui import jobs, state, text
+from pha_core.ui import jobs, results, state, text
 from pha_core.ui.viewer import show_scene
 
 COLOURING_KEY = "alignment-colouring"
@@ -80,7 +80,7 @@ def show_view(
     trimming: Trimming | None,
     comparison: Comparison | None,
 ) -> None:
-    run, workspace = state.analysis(), state.workspace()
+    run, workspace = results.analysis(), state.workspace()
     # One slot whether or not there is a message, so that the viewer is not built anew.
     with st.container():
         grouping = _grouping(alignment)
@@ -128,8 +128,8 @@ def show_view(
 def _grouping(alignment: Alignment) -> Grouping:
     """The viewer does not wait for clusters, which take long in a large family."""
     if state.workspace().colouring != "clusters":
-        return state.grouping()
-    if clusters := jobs.maybe(Analysis.clusters.task(state.analysis()), "Clustering"):
+        return results.grouping()
+    if clusters := jobs.maybe(Analysis.clusters.task(results.analysis()), "Clustering"):
         return Grouping.of_clusters(clusters)
     return Grouping.whole(alignment.ids)
 
@@ -138,7 +138,7 @@ def _find(alignment: Alignment, pattern: str) -> motif.Matches | None:
     if not pattern:
         return None
     try:
-        matches = state.analysis().task(motif.find_motif, alignment.sequences, pattern).result()
+        matches = results.analysis().task(motif.find_motif, alignment.sequences, pattern).result()
     except InputError as error:
         text.show_error(error)
         return None

@@ -15,7 +15,7 @@ from pha_core.figures.diagram import FEATURES
 from pha_core.formats.tables import format_frame, format_table
 from pha_core.formats.text import counted
 from pha_core.settings import CHOICES, HELP, Settings
-from pha_core.ui import charts, jobs, state, text
+from pha_core.ui import charts, jobs, state, text, widgets
 from pha_core.ui.diagram_controls import wasserstein_controls
 
 _LISTED = 40  # clusters; the Members tab has all of them
@@ -26,7 +26,7 @@ _AGREEMENT = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_val
 
 def show_settings() -> None:
     settings = state.workspace().settings
-    state.linked(
+    widgets.linked(
         st.selectbox,
         "Distance",
         settings.distance,
@@ -36,16 +36,16 @@ def show_settings() -> None:
         help=HELP["distance"],
     )
     if settings.distance == "wasserstein":
-        state.setting(
+        widgets.setting(
             st.selectbox, "dimension", "Features", options=list(FEATURES), format_func=FEATURES.get
         )
         wasserstein_controls()
-    state.setting(st.number_input, "min_samples", "Minimum neighbours", min_value=1)
-    state.setting(
+    widgets.setting(st.number_input, "min_samples", "Minimum neighbours", min_value=1)
+    widgets.setting(
         st.selectbox, "clusterer", "Method", options=list(_CLUSTERERS), format_func=_CLUSTERERS.get
     )
     if settings.clusterer != "dbscan":
-        state.setting(
+        widgets.setting(
             st.number_input,
             "cluster_count",
             "Number of clusters",
@@ -148,7 +148,7 @@ def show_pinned(run: Analysis, clusters: Clusters) -> None:
         with st.container(border=True, gap="xxsmall"):
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 st.markdown(_describe(settings), width="stretch")
-                restore = state.guarded(lambda chosen: state.update(settings=chosen))
+                restore = widgets.guarded(lambda chosen: state.update(settings=chosen))
                 st.button(
                     "Use", f"use-{number}", type="tertiary", on_click=restore, args=(settings,)
                 )

@@ -17,7 +17,7 @@ from pha_core.coevolution.precision import judge
 from pha_core.coevolution.target import DEEPER_ALIGNMENT, Target
 from pha_core.figures import contacts as figures
 from pha_core.formats.tables import safe_name
-from pha_core.ui import charts, jobs, state, text
+from pha_core.ui import charts, jobs, results, state, text
 
 PANEL_KEY, PAIR_PANEL = "contacts-panel", "Selected pair"
 _QUICK_DCA_COLUMNS = 300
@@ -45,7 +45,7 @@ def show_depth(target: Target) -> None:
 
 def contact_map(target: Target, method: Method, label: str) -> ContactMap | None:
     """The map, or `None` below its progress or its refusal."""
-    run, rows = state.analysis(), st.session_state.get("contacts-rows", MODEL_ROWS)
+    run, rows = results.analysis(), st.session_state.get("contacts-rows", MODEL_ROWS)
     task = contacts_task(run, target, method, rows)
     cost = estimate_contacts(target, method, run.settings.model, rows)
     contacts = jobs.maybe(task, label, live=partial(_show_losses, label), note=f"Expect {cost}.")

@@ -4,16 +4,16 @@ import math
 
 import streamlit as st
 
-from pha_core.ui import state
+from pha_core.ui import state, widgets
 
 _NORMS = {math.inf: "Maximum", 2.0: "Euclidean", 1.0: "Sum"}
 
 
 def wasserstein_controls() -> None:
-    state.setting(
+    widgets.setting(
         st.number_input, "order", "Order", min_value=1.0, max_value=20.0, step=1.0, format="%g"
     )
-    state.setting(
+    widgets.setting(
         st.selectbox,
         "norm",
         "Norm",

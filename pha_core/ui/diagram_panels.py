@@ -23,7 +23,7 @@ from pha_core.topology.diagrams import estimate_seconds
 from pha_core.topology.protein import ResidueCloud
 from pha_core.topology.protein_views import alone, cloud_of, diagram_of, match
 from pha_core.topology.wasserstein import DIAGONAL
-from pha_core.ui import charts, jobs, state, text
+from pha_core.ui import charts, jobs, results, state, text
 from pha_core.ui.diagram_controls import wasserstein_controls
 
 
@@ -123,7 +123,7 @@ def show_matrix(run: Analysis) -> None:
             "similar ones. The stripe shows the groups chosen in the sidebar."
         )
     with chart:
-        grouping = state.grouping()
+        grouping = results.grouping()
         sweep = jobs.need(Analysis.sweep.task(shown), "Comparing every pair", note=_cost(shown))
         distances, title = shown.distances, f"Distance ({distance_name(shown.settings)})"
         figure = matrix_figure(distances, sweep.hierarchy.leaf_order, title, grouping)
@@ -131,7 +131,7 @@ def show_matrix(run: Analysis) -> None:
 
 
 def show_mean(run: Analysis) -> None:
-    grouping = state.grouping()
+    grouping = results.grouping()
     if not grouping.names:
         raise UnavailableError("There is no cluster to average. Choose a larger epsilon.")
     controls, chart = st.columns([0.3, 0.7], gap="medium")

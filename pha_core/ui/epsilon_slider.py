@@ -6,7 +6,7 @@ import streamlit as st
 
 from pha_core.clustering.sweep import Sweep
 from pha_core.settings import HELP
-from pha_core.ui import state
+from pha_core.ui import state, widgets
 
 _STEPS = 200  # at least; the step is the power of ten that gives this many
 
@@ -17,7 +17,7 @@ def epsilon_slider(sweep: Sweep) -> None:
     top = max(sweep.top, value)
     power = math.floor(math.log10(top / _STEPS))
     step = 10.0**power
-    state.linked(
+    widgets.linked(
         st.slider,
         "Epsilon",
         float(value),

@@ -13,7 +13,7 @@ from pha_core.errors import PhaError
 from pha_core.server import links
 from pha_core.server.preparation import warm_up
 from pha_core.settings import Settings
-from pha_core.ui import jobs, state, text, visit
+from pha_core.ui import jobs, state, text, visit, widgets
 
 ASSETS = Path(__file__).parent / "assets"
 _STYLE = f"<style>{(ASSETS / 'page.css').read_text('utf-8')}</style>"
@@ -31,7 +31,7 @@ def begin_page(page: str) -> None:
     )
     st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
     if visit.arrive():
-        state.guarded(lambda: state.load(links.follow_link(st.query_params)))()
+        widgets.guarded(lambda: state.load(links.follow_link(st.query_params)))()
         visit.current().start = state.workspace()
         visit.current().start_queries[page] = st.query_params.to_dict()
     jobs.begin_run(page)

@@ -12,7 +12,7 @@ from pha_core.formats import parse_input
 from pha_core.formats.choices import Headerless, HeaderlessError
 from pha_core.formats.text import counted
 from pha_core.project import is_project, open_project
-from pha_core.ui import state, text
+from pha_core.ui import state, text, widgets
 from pha_core.workspace import Workspace
 
 _PLACEHOLDER = """>first protein
@@ -66,7 +66,7 @@ def upload(label: str, key: str, receive: Callable[[bytes, str], None], help: st
             receive(file.getvalue(), file.name)
 
     st.file_uploader(
-        label, key=f"upload-{key}-{turn}", on_change=state.guarded(hand_over), help=help
+        label, key=f"upload-{key}-{turn}", on_change=widgets.guarded(hand_over), help=help
     )
 
 
@@ -79,7 +79,7 @@ def show_examples() -> None:
                 key=f"example-{name}",
                 width="stretch",
                 wrap=True,
-                on_click=state.guarded(state.load_example),
+                on_click=widgets.guarded(state.load_example),
                 args=(name,),
             )
     st.caption("The examples come from UniProt, Pfam, the PDB and the article behind the method.")

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pha_core.server import links
-from pha_core.ui import state, visit
+from pha_core.ui import visit, widgets
 
 Option = TypeVar("Option")
 
@@ -88,7 +88,7 @@ def _pick(
     def moved(new: Any) -> None:
         _move(name, words[new], words[default])
 
-    state.linked(widget, label, value, on_change=moved, key=f"lesson-{name}", **look)
+    widgets.linked(widget, label, value, on_change=moved, key=f"lesson-{name}", **look)
     return value
 
 
@@ -180,7 +180,7 @@ def switch(label: str, name: str) -> bool:
 
 def text_box(label: str, name: str, default: str, **look: Any) -> str:
     value = _settings().moved.get(name, default)
-    state.linked(
+    widgets.linked(
         st.text_area,
         label,
         value,

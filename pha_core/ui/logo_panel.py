@@ -21,7 +21,7 @@ from pha_core.figures.publication import COLUMNS, MOST_ROWS, REPRESENTATIVES, pu
 from pha_core.formats.tables import format_frame
 from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
-from pha_core.ui import charts, jobs, state, text
+from pha_core.ui import charts, jobs, results, state, text
 from pha_core.ui.drawing import show_drawing
 from pha_core.ui.tree_panel import chosen_tree, tree_controls
 
@@ -51,7 +51,7 @@ class Family:
 
     @classmethod
     def of(cls, alignment: Alignment, grouping: Grouping, choices: LogoChoices) -> "Family":
-        workspace, run = state.workspace(), state.analysis()
+        workspace, run = state.workspace(), results.analysis()
         task = run.task(subfamilies, alignment, grouping, choices.weighted, choices.only)
         found = jobs.need(task, "Counting residues")
         numbering = Numbering.of(alignment, workspace.reference_row)

@@ -6,7 +6,7 @@ from pha_core import limits
 from pha_core.embedding.catalogue import MODELS
 from pha_core.embedding.loading import is_downloaded
 from pha_core.settings import CHOICES, HELP, PRESETS, Settings
-from pha_core.ui import state, text
+from pha_core.ui import state, text, widgets
 
 _CHARACTER = {
     "8M": "quickest",
@@ -18,7 +18,7 @@ _CHARACTER = {
 
 def show_model_choice() -> None:
     settings, offered = state.workspace().settings, state.offered_models()
-    state.linked(
+    widgets.linked(
         st.radio,
         "ESM-2 size",
         settings.model if settings.model in offered else None,
@@ -50,7 +50,7 @@ def _cost(model: str) -> str:
 
 def _show_details(settings: Settings) -> None:
     if not state.serves_others():
-        state.linked(
+        widgets.linked(
             st.text_input,
             "Another ESM-2 hub name, or a folder",
             "" if settings.model in MODELS else settings.model,
@@ -60,17 +60,17 @@ def _show_details(settings: Settings) -> None:
             key="other-model",
             help=HELP["model"],
         )
-        state.setting(st.text_input, "device", "Device")
-    state.setting(
+        widgets.setting(st.text_input, "device", "Device")
+    widgets.setting(
         st.number_input, "layer", "Layer", min_value=0, step=1, placeholder="The last but one"
     )
-    state.setting(st.selectbox, "precision", "Number format", options=CHOICES["precision"])
-    state.setting(st.checkbox, "keep_end_tokens", "Keep the start and end tokens")
+    widgets.setting(st.selectbox, "precision", "Number format", options=CHOICES["precision"])
+    widgets.setting(st.checkbox, "keep_end_tokens", "Keep the start and end tokens")
     defaults = {name: getattr(Settings, name) for name in PRESETS["original"]}
     with st.container(horizontal=True):
         st.button(
             "Use the original method",
             help="The model, layer and distance with which the method was first published.",
-            on_click=state.guarded(lambda: state.change_settings(preset="original")),
+            on_click=widgets.guarded(lambda: state.change_settings(preset="original")),
         )
         st.button("Use the defaults", on_click=lambda: state.change_settings(**defaults))

@@ -13,7 +13,7 @@ from pha_core.figures import family_tables as tables
 from pha_core.figures import projection as figures
 from pha_core.figures.points import Shading
 from pha_core.grouping import Grouping
-from pha_core.ui import charts, jobs, state, text
+from pha_core.ui import charts, jobs, results, state, text
 from pha_core.ui.groups_panel import show_labels
 from pha_core.workspace import LABEL_PREFIX
 
@@ -34,14 +34,14 @@ def source_control() -> str:
 
 
 def chosen_space(source: str) -> Space:
-    run = state.analysis()
+    run = results.analysis()
     if source == "One-hot alignment":
-        task = run.task(alignment_space, state.alignment())
+        task = run.task(alignment_space, results.alignment())
     elif source == "Mean embeddings":
         name = f"mean ESM-2 {run.settings.model} embeddings"
-        task = run.task(feature_space, name, run.sequences.ids, state.embeddings().means)
+        task = run.task(feature_space, name, run.sequences.ids, results.embeddings().means)
     else:
-        state.sweep()
+        results.sweep()
         task = run.task(distance_space, run.settings.distance, run.distances)
     return jobs.need(task, "Measuring distances")
 
@@ -66,9 +66,9 @@ def shading_control() -> str:
 def chosen_shading(choice: str) -> Shading | None:
     workspace = state.workspace()
     if choice == "Length":
-        return Shading("Residues", state.analysis().sequences.lengths.astype(float))
+        return Shading("Residues", results.analysis().sequences.lengths.astype(float))
     if choice == "Silhouette":
-        values = state.clusters().silhouettes
+        values = results.clusters().silhouettes
         if np.isnan(values).all():
             st.caption("Silhouettes are undefined: they need two clusters or more, not all single.")
         return Shading("Silhouette", values)
@@ -129,7 +129,7 @@ def show_loadings(space: Space, projection: Projection) -> None:
     loadings, cells = projection.components.loadings if projection.components else None, space.cells
     if loadings is None or cells is None:
         return
-    alignment = state.alignment()
+    alignment = results.alignment()
     numbering = Numbering.of(alignment, state.workspace().reference_row)
     st.subheader("What each axis is made of", anchor=False)
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
@@ -165,8 +165,8 @@ def show_agreement() -> None:
         right.caption("Upload labels, or name a selection, to see how well the clusters match.")
         return
     with right:
-        clusters = Grouping.of_clusters(state.clusters())
-        found = jobs.need(state.analysis().task(agreement, groups, clusters), "Comparing labels")
+        clusters = Grouping.of_clusters(results.clusters())
+        found = jobs.need(results.analysis().task(agreement, groups, clusters), "Comparing labels")
         st.markdown(
             f"{text.plain(groups.title)}: adjusted Rand index **{found.adjusted_rand:.2f}**, "
             f"purity **{found.purity:.0%}**",

@@ -14,7 +14,7 @@ from pha_core.formats.tables import format_id_map
 from pha_core.formats.text import counted
 from pha_core.limits import check_alignable
 from pha_core.sequences import Sequences
-from pha_core.ui import state, text
+from pha_core.ui import state, text, widgets
 from pha_core.workspace import Workspace
 
 _PREVIEW_RESIDUES = 30
@@ -43,7 +43,7 @@ def show_summary() -> None:
     elif not notices:
         st.caption("Read as it is: nothing was changed.")
     if isinstance(workspace.source, Alignment):
-        state.linked(
+        widgets.linked(
             st.radio,
             "This input is already an alignment",
             workspace.realign,
@@ -90,7 +90,9 @@ def _exclusion_button(label: str, ids: Iterable[str], enabled: bool) -> None:
         label,
         disabled=not enabled,
         help=None if enabled else "Tick some rows first. Excluded sequences can be included again.",
-        on_click=state.guarded(lambda: state.update(excluded=state.workspace().excluded | {*ids})),
+        on_click=widgets.guarded(
+            lambda: state.update(excluded=state.workspace().excluded | {*ids})
+        ),
     )
 
 

@@ -15,7 +15,7 @@ from pha_core.project import SUFFIX, open_project, save_project
 from pha_core.server.access import addresses_for_others
 from pha_core.server.links import link_parameters
 from pha_core.tasks import Store, Task, digest
-from pha_core.ui import jobs, state, text
+from pha_core.ui import jobs, results, state, text
 from pha_core.ui.input_panel import upload
 from pha_core.workspace import Workspace
 
@@ -28,7 +28,7 @@ _RESULTS: dict[str, Stage[Any]] = {
 
 def show_project_download() -> None:
     """Saving never waits for results, but missing ones are computed meanwhile."""
-    workspace, run = state.workspace(), state.analysis()
+    workspace, run = state.workspace(), results.analysis()
     st.markdown(
         "One file with your sequences, settings, exclusions, groups, labels, structure, pinned "
         "epsilons and results, and the versions that made them."

@@ -10,7 +10,7 @@ from pha_core.figures import theme
 from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
 from pha_core.limits import MOST_FOR_ALL_PAIRS
-from pha_core.ui import jobs, state, text, visit
+from pha_core.ui import jobs, state, text, visit, widgets
 from pha_core.ui.epsilon_slider import epsilon_slider, suggestion_button
 from pha_core.workspace import LABEL_PREFIX, Workspace
 
@@ -59,11 +59,11 @@ def _show_epsilon(workspace: Workspace) -> None:
         return
     jobs.redraw_when_ready(task)
     if len(run.sequences) > MOST_FOR_ALL_PAIRS and not run.kept_alignment:
-        state.setting(st.number_input, "epsilon", "Epsilon", placeholder="Suggested", format="%g")
+        widgets.setting(st.number_input, "epsilon", "Epsilon", placeholder="Suggested", format="%g")
 
 
 def _show_colouring(workspace: Workspace) -> None:
-    state.linked(
+    widgets.linked(
         st.selectbox,
         "Group and colour by",
         workspace.colouring,
@@ -103,7 +103,7 @@ def _show_legend(grouping: Grouping) -> None:
 def _show_reference(workspace: Workspace) -> None:
     ids = workspace.included.ids
     listed = [*ids[:_LISTED_IDS], ids[workspace.reference_row]]
-    state.linked(
+    widgets.linked(
         st.selectbox,
         "Reference sequence",
         ids[workspace.reference_row],
@@ -132,7 +132,7 @@ def _show_selection(workspace: Workspace) -> None:
             if workspace.selected_ids:
                 with st.popover("Name as group", type="tertiary"), st.form("group", border=False):
                     st.text_input("Group name", _free_group_name(workspace), key="group-name")
-                    st.form_submit_button("Save group", on_click=state.guarded(_save_group))
+                    st.form_submit_button("Save group", on_click=widgets.guarded(_save_group))
             st.button(
                 "Clear",
                 key="clear-selection",
@@ -153,7 +153,7 @@ def _save_group() -> None:
 def _show_footer() -> None:
     visitor = visit.current()
     with st.container(key="sidebar-footer", gap="xxsmall"):
-        state.linked(
+        widgets.linked(
             st.toggle,
             "Large text",
             visitor.large_text,

@@ -13,7 +13,7 @@ from pha_core.family.specificity import specificity
 from pha_core.figures import theme
 from pha_core.figures.molecule import SHADES, UNMAPPED, molecule_scene
 from pha_core.formats.structures import Structure, parse_structure
-from pha_core.ui import jobs, state, text
+from pha_core.ui import jobs, results, state, text, widgets
 from pha_core.ui.contact_panels import PANEL_KEY
 from pha_core.ui.input_panel import upload
 from pha_core.ui.molecule import show_molecule
@@ -24,7 +24,7 @@ _COLOURINGS = ("Conservation", "Subfamily-specific")
 
 def chosen_structure() -> tuple[Structure | None, ChainMap | None]:
     """Either is `None` while it is being read, or after the reason has been shown."""
-    chosen, run = state.workspace(), state.analysis()
+    chosen, run = state.workspace(), results.analysis()
     if chosen.structure is None:
         return None, None
     reading = run.task(parse_structure, chosen.structure.data)
@@ -42,7 +42,7 @@ def show_structure_controls(structure: Structure | None, chain_map: ChainMap | N
         if structure:
             lengths = {chain.name: len(chain) for chain in structure.chains}
             best = f"Best match ({chain_map.chain.name})" if chain_map and not chosen.chain else ""
-            state.linked(
+            widgets.linked(
                 st.selectbox,
                 "Chain",
                 chosen.chain if chosen.chain in lengths else "",
@@ -67,7 +67,7 @@ def show_structure_controls(structure: Structure | None, chain_map: ChainMap | N
         st.caption("Or open an example that has one:")
         for name, example in EXAMPLES.items():
             if example.structure:
-                st.button(example.title, on_click=state.guarded(state.load_example), args=(name,))
+                st.button(example.title, on_click=widgets.guarded(state.load_example), args=(name,))
 
 
 def _receive(data: bytes, name: str) -> None:
@@ -98,7 +98,7 @@ def show_3d(
         shades = jobs.maybe(state.task(_conservation, target), "Measuring conservation")
     else:
         meaning = "tells the sidebar's groups apart"
-        marking = state.task(_specific, target, state.grouping().labels)
+        marking = state.task(_specific, target, results.grouping().labels)
         shades = jobs.maybe(marking, "Comparing the groups")
     with view:
         shades = np.zeros(target.width) if shades is None else shades

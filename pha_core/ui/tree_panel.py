@@ -10,7 +10,7 @@ from pha_core.family.joining import TREE_METHODS, TreeMethod
 from pha_core.family.phylogeny import MAX_LEAVES, Phylogeny, bootstrap, phylogeny
 from pha_core.family.tree import Tree
 from pha_core.grouping import Grouping
-from pha_core.ui import jobs, state, text
+from pha_core.ui import jobs, results, text
 
 _REPLICATES = (0, 100, 1000)
 
@@ -83,7 +83,7 @@ def tree_controls(grouping: Grouping) -> TreeChoices:
 
 def chosen_tree(alignment: Alignment, choices: TreeChoices) -> Tree:
     """The tree is there at once; its support joins it when the bootstrap has finished."""
-    run, method, correction = state.analysis(), choices.method, choices.correction
+    run, method, correction = results.analysis(), choices.method, choices.correction
     found = jobs.need(run.task(phylogeny, alignment, method, correction), "Building the tree")
     if choices.outgroup:
         found = jobs.now(run.task(Phylogeny.with_outgroup, found, choices.outgroup))

@@ -65,7 +65,11 @@ class Chart {
     if (data.selectable) layout.clickmode ??= "event+select";
     const listening = this.drawn !== undefined;
     this.drawn = drawn;
-    this.plotly.react(plot, figure.data, layout, (this.config ??= this.configure()));
+    // A redraw drops the lasso's outline, which plotly reports as an empty selection.
+    this.redrawing = true;
+    this.plotly
+      .react(plot, figure.data, layout, (this.config ??= this.configure()))
+      .finally(() => (this.redrawing = false));
     if (!listening) plot.on("plotly_selected", (event) => event && this.select(event.points));
   }
 
@@ -83,7 +87,7 @@ class Chart {
 
   select(points) {
     const carried = points.map((point) => point.customdata).filter((each) => each !== undefined);
-    if (this.data.selectable) this.send("selection", { carried });
+    if (this.data.selectable && !this.redrawing) this.send("selection", { carried });
   }
 
   remove() {

@@ -1,0 +1,87 @@
+"""The results that pages start from. Until one exists, the page ends with its progress."""
+
+import streamlit as st
+
+from pha_core import limits
+from pha_core.alignment.alignment import Alignment
+from pha_core.analysis import Analysis
+from pha_core.clustering.clusters import Clusters
+from pha_core.clustering.sweep import Sweep
+from pha_core.examples import EXAMPLES
+from pha_core.grouping import Grouping
+from pha_core.summary import Embeddings
+from pha_core.ui import jobs, state, widgets
+
+
+def analysis() -> Analysis:
+    """With nothing loaded, the page ends here with the ways to begin."""
+    if state.workspace().source is None:
+        _show_empty_state()
+        st.stop()
+    return state.workspace().analysis(state.STORE)
+
+
+def sweep() -> Sweep:
+    run = analysis()
+    wanted = Analysis.sweep.task(run)
+    if not wanted.ready and not Analysis.distances.task(run).ready:
+        limits.check_all_pairs(len(run.sequences))
+        if run.settings.distance not in ("identity", "length"):
+            embeddings()
+        note = _cost(run, "distances")
+        jobs.need(Analysis.distances.task(run), "Comparing every pair of sequences", note=note)
+    return jobs.need(wanted, "Looking for gaps")
+
+
+def clusters() -> Clusters:
+    wanted = Analysis.clusters.task(analysis())
+    if not wanted.ready:
+        sweep()
+    return jobs.need(wanted, "Clustering")
+
+
+def alignment() -> Alignment:
+    """Each stage is a job of its own, so that moving epsilon abandons only the last."""
+    run = analysis()
+    if run.kept_alignment:
+        return run.kept_alignment
+    wanted = Analysis.alignment.task(run)
+    if not wanted.ready and not Analysis.network.task(run).ready:
+        limits.check_alignable(len(run.sequences))
+        embeddings()
+        note = _cost(run, "alignment")
+        jobs.need(Analysis.network.task(run), "Finding matching residues", note=note)
+    return jobs.need(wanted, "Aligning")
+
+
+def grouping() -> Grouping:
+    """The clusters, the named groups or a column of labels, as chosen in the sidebar."""
+    analysis()
+    chosen = state.workspace()
+    if chosen.colouring == "clusters":
+        return Grouping.of_clusters(clusters())
+    return chosen.chosen_groups
+
+
+def embeddings() -> Embeddings:
+    run = analysis()
+    wanted = Analysis.embeddings.task(run)
+    if not wanted.ready and not jobs.has_started(wanted):
+        limits.check_job(run.sequences, run.settings.model, "embeddings")
+    return jobs.need(wanted, "Reading the sequences with ESM-2", note=_cost(run, "embeddings"))
+
+
+def _cost(run: Analysis, job: limits.Job) -> str:
+    return f"expect {limits.estimate(run.sequences, run.settings.model, job)} in all"
+
+
+def _show_empty_state() -> None:
+    with st.container(border=True, horizontal_alignment="center", key="empty-state"):
+        st.subheader("No sequences yet", anchor=False, text_alignment="center")
+        st.caption("Bring your own, or see this page on a real family.", text_alignment="center")
+        with st.container(horizontal=True, horizontal_alignment="center"):
+            widgets.page_button("Paste or upload sequences", "sequences", primary=True)
+            for name in ("globins", "kinases", "trypsins"):
+                st.button(
+                    EXAMPLES[name].title, on_click=widgets.guarded(state.load_example), args=(name,)
+                )
