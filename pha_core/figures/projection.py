@@ -33,10 +33,11 @@ def projection_figure(
         uirevision=f"{title} {len(names)} {projection.stress}",
     )
     if len(names) == 3:
-        axes = {f"{axis}axis_title": name for axis, name in zip("xyz", names, strict=True)}
+        lines = {"gridcolor": theme.translucent(theme.MUTED, 0.5), "zeroline": False}
+        axes = {f"{a}axis": lines | {"title": name} for a, name in zip("xyz", names, strict=True)}
         flat = (np.ptp(points, axis=0) < 0.2 * np.ptp(points)).any()
         figure.update_layout(scene={**axes, "aspectmode": "cube" if flat else "data"})
-        figure.update_layout(scene_camera_eye={"x": 1.6, "y": 1.6, "z": 1.1})
+        figure.update_layout(scene_camera_eye={"x": 1.95, "y": 1.95, "z": 1.1})
     else:
         y_axis = {"title": names[1], "scaleanchor": "x"}
         figure.update_layout(

@@ -38,7 +38,7 @@ def test_a_click_on_a_gap_moves_epsilon_and_keeps_the_zoom(app):
     plot = app.chart("epsilon").locator(".js-plotly-plot")
     middles = plot.evaluate("plot => plot.data[0].customdata")
     whole = plot.evaluate("plot => plot.layout.xaxis.range")
-    area = plot.locator(".nsewdrag[data-subplot=xy2]").bounding_box()
+    area = plot.locator(".nsewdrag[data-subplot=xy]").bounding_box()
     app.page.mouse.move(area["x"] + 0.05 * area["width"], area["y"] + 20)
     app.page.mouse.down()
     app.page.mouse.move(area["x"] + 0.98 * area["width"], area["y"] + 20, steps=4)
