@@ -15,7 +15,7 @@ EVIDENCE: dict[str, tuple[hits.Evidence, str]] = {
 STAGE_WORDS = {
     "Hits": """Each line is a reciprocal best hit between A and B. The letters need not agree,
         because it is the vectors that are compared: K finds R, and D finds E. A **strong** hit has
-        a cosine of at least 0.7.""",
+        a cosine of at least 0.7 here; PHA itself weighs hits by their probability.""",
     "Network": """Do the same for every pair of sequences, and the hits form a **network**. Residues
         that belong in one column are all linked to each other. One link, from W to W, runs across
         the rest: those two are alike by chance.""",
