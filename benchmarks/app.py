@@ -6,7 +6,6 @@ shown too, since it changes little when the machine is busy with other things.
 """
 
 import argparse
-import shutil
 import tempfile
 import time
 from collections.abc import Callable
@@ -16,8 +15,8 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import chromium
 from benchmarks.classroom import PAGES as TOURED
 from benchmarks.visitor import Server, View, Visitor, running_server
 from pha_core.examples import FOLDER
@@ -47,8 +46,8 @@ def measure(server: Server, what: str, *actions: Callable[[], View]) -> None:
 
 
 def time_launch() -> None:
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         start = time.perf_counter()
         with running_server() as server:
             page.goto(server.url)

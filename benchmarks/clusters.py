@@ -8,7 +8,6 @@ DATA_FOLDER holds `clusters/*.fa`, where a header's second word is the true supe
 
 import argparse
 import os
-import shutil
 import tempfile
 import time
 import tracemalloc
@@ -17,8 +16,8 @@ from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import chromium
 from benchmarks.visitor import running_server
 from pha_core import Analysis, Sequences, read_sequences
 from pha_core.arrays import Floats, Ints
@@ -154,8 +153,7 @@ def graph(folder: Path, model: str) -> None:
 
 def epsilon(folder: Path, model: str) -> None:
     """In Chromium, from a key on the slider to the frame that shows the new figure."""
-    with running_server() as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with running_server() as server, chromium() as browser:
         for count in 200, 2_000:
             text = format_sequences(first_of(folder / "large/PF00018_10000.fa", count))
             page = browser.new_page(viewport={"width": 1366, "height": 768})

@@ -55,7 +55,7 @@ def beside_peers(inputs: list[Path], peers: list[str], scratch: Path) -> None:
             score = reference_of(path).score(result)
             rows.append((path.stem, tool, score.sp, score.tc, result.width))
     table = pd.DataFrame(rows, columns=["family", "tool", "SP", "TC", "width"])
-    table = table.pivot(index="family", columns="tool")
+    table = table.pivot(index="family", columns="tool").astype(float)
     table.loc["mean"] = table.mean()
     print(f"{table.round(3).to_string()}\npha: {seconds:.1f} s, {gigabytes:.2f} GB")
     for name, total in totals.items():

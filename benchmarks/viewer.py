@@ -8,12 +8,12 @@ frames a second it cannot be below 16.7 ms. The last column compares it with a p
 """
 
 import argparse
-import shutil
 import time
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+from benchmarks.browser import chromium
 from benchmarks.visitor import running_server
 from pha_core.sequences import AMINO_ACIDS
 
@@ -105,9 +105,7 @@ def main() -> None:
         f"{kind + share:>12}" for kind in ("script", "frame") for share in (" 50%", " 95%")
     )
     print(f"{'1920 x 1080, in ms':34}{titles}{'vs rest':>10}")
-    with running_server(env={"PHA_WARM_UP": "0"}) as server, sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
-        browser = playwright.chromium.launch(executable_path=path)
+    with running_server(env={"PHA_WARM_UP": "0"}) as server, chromium() as browser:
         for size in options.sizes:
             for ratio in options.ratios:
                 page = browser.new_page(
