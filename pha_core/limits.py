@@ -23,6 +23,7 @@ Job = Literal["embeddings", "distances", "alignment"]
 # Rough figures for two cores, for estimates only.
 _DISTANCE_CELLS_PER_SECOND = 1e9
 _ALIGNMENT_CELLS_PER_SECOND = 1e8
+_CLOUD_PAIRS_PER_SECOND = 2e7  # matters for chains of thousands of residues
 _PARTNERS = 20
 _BYTES_PER_RESIDUE = {"embeddings": 1_500, "distances": 2_000, "alignment": 3_000}
 _LIBRARY_BYTES = 6 * 10**8
@@ -109,6 +110,7 @@ def estimate(sequences: "Sequences", model: str, job: Job = "alignment") -> Esti
     card = MODELS.get(model, MODELS["150M"])
     count, residues = len(sequences), int(sequences.offsets[-1])
     seconds = card.embedding_seconds(sum(map(len, set(sequences.residues))))
+    seconds += float((sequences.lengths**2).sum()) / _CLOUD_PAIRS_PER_SECOND
     memory = _LIBRARY_BYTES + 1.5e6 * card.download_megabytes + _BYTES_PER_RESIDUE[job] * residues
     cells = (residues / count) ** 2
     if job != "embeddings":

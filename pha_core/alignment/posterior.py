@@ -88,13 +88,16 @@ def _probabilities(one: Chain, other: Chain, scoring: "Scoring") -> Floats:
 
 
 def _middle_hit(first: Floats, second: Floats) -> tuple[int, int]:
+    if len(first) > len(second):  # most of the longer one may have no partner
+        j, i = _middle_hit(second, first)
+        return i, j
     step = max(1, len(first) // 1_000)
     cosines = first[::step] @ second.T
     best, strengths = cosines.argmax(axis=1), cosines.max(axis=1)
     chain = heaviest_chain(np.arange(len(best)), best, strengths + 1, len(best), len(second), 0.0)
     linked = np.flatnonzero(chain >= 0)
     if len(linked) < 10:
-        return (len(first) + 1) // 2, len(second) // 2
+        return len(first) // 2, len(second) // 2
     middle = np.array_split(linked, 3)[1]
     steady = chain[middle + 1] - chain[middle - 1] == 2 * step
     row = middle[(strengths[middle] + steady).argmax()]

@@ -95,6 +95,13 @@ def test_a_pair_cut_into_blocks_aligns_like_a_whole_one(monkeypatch):
     assert compare(aligned(*pair), whole).sp > 0.95
 
 
+def test_a_fragment_finds_its_place_in_a_chain_too_long_for_one_block(monkeypatch):
+    monkeypatch.setattr(posterior, "MOST_CELLS", 60_000)
+    long = "".join(read_sequences(FOLDER / "kinases.fa").residues)[:3000]
+    row = "-" * 2500 + long[2500:2540] + "-" * 460
+    assert aligned(long, long[2500:2540]).rows[1] == row
+
+
 def test_a_new_epsilon_redoes_only_the_merge(globins):
     other = globins.replace(epsilon=globins.sweep.gaps[1].epsilon)
     assert other.network is globins.network
