@@ -34,9 +34,13 @@ def sweep() -> Sweep:
 
 
 def clusters() -> Clusters:
-    wanted = Analysis.clusters.task(analysis())
+    run = analysis()
+    wanted = Analysis.clusters.task(run)
     if not wanted.ready:
         sweep()
+    if run.settings.clusterer == "dbscan":
+        # It only cuts a tree. A progress bar in place of the charts would lose their zoom.
+        return jobs.now(wanted)
     return jobs.need(wanted, "Clustering")
 
 
