@@ -45,7 +45,8 @@ def test_a_click_on_a_gap_moves_epsilon_and_keeps_the_zoom(app):
     app.page.mouse.up()
     zoom = plot.evaluate("plot => plot.layout.xaxis.range")
     assert zoom != whole
-    app.page.wait_for_timeout(400)  # or the next click would be a double one
+    # Any sooner, and the next click would be a double one, which resets the zoom.
+    app.page.wait_for_timeout(plot.evaluate("plot => plot._context.doubleClickDelay") + 200)
     plot.locator(".barlayer .point path").nth(1).click(force=True)
     expect(plot).to_contain_text(f"ε = {middles[1]:.4g}")
     assert plot.evaluate("plot => plot.layout.xaxis.range") == zoom

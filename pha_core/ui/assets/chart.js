@@ -39,10 +39,6 @@ function dress(layout, style, large) {
     else if (name === "legend") part.font = enlarge(part.font);
 }
 
-// The ranges that the user chose, by chart and `uirevision`. Plotly forgets them with its element,
-// which Streamlit may replace during a rerun.
-const zooms = (window.phaZooms ??= new Map());
-
 class Chart {
   constructor(holder, plotly) {
     Object.assign(this, { holder, plotly, plot: holder.firstElementChild, revision: 0 });
@@ -67,9 +63,6 @@ class Chart {
     const layout = { ...figure.layout, width, height, selectionrevision: ++this.revision };
     dress(layout, style, data.large);
     if (data.selectable) layout.clickmode ??= "event+select";
-    this.view = layout.uirevision === undefined ? null : `${data.fileName} ${layout.uirevision}`;
-    for (const [axis, range] of Object.entries(zooms.get(this.view) ?? {}))
-      layout[axis] = { ...layout[axis], range: [...range], autorange: false };
     const listening = this.drawn !== undefined;
     this.drawn = drawn;
     // A redraw drops the lasso's outline, which plotly reports as an empty selection.
@@ -77,19 +70,7 @@ class Chart {
     this.plotly
       .react(plot, figure.data, layout, (this.config ??= this.configure()))
       .finally(() => (this.redrawing = false));
-    if (listening) return;
-    plot.on("plotly_selected", (event) => event && this.select(event.points));
-    plot.on("plotly_relayout", (changes) => this.view && this.keepZoom(changes));
-  }
-
-  keepZoom(changes) {
-    const ranges = zooms.get(this.view) ?? {};
-    for (const change of Object.keys(changes)) {
-      const [, axis, automatic] = change.match(/^([xy]axis\d*)\.(auto)?range/) ?? [];
-      if (automatic) delete ranges[axis];
-      else if (axis) ranges[axis] = [...this.plot.layout[axis].range];
-    }
-    zooms.set(this.view, ranges);
+    if (!listening) plot.on("plotly_selected", (event) => event && this.select(event.points));
   }
 
   configure() {
