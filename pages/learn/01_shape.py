@@ -77,7 +77,8 @@ def averaging() -> None:
     )
     lesson.try_this(
         "Move cloud 6 from 1 to 1.8. Why do the other five distances change?",
-        "The outlier drags the mean towards itself, and so away from all the others.",
+        """The outlier drags the mean towards itself, and so away from the others. The marks on the
+        diagonal are tiny chance loops, which cost almost nothing.""",
     )
 
 

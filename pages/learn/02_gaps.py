@@ -7,7 +7,7 @@ from pha_core.ui import lesson
 from pha_core.ui.lesson_controls import choice, slider
 
 SHAPES = {"Two pairs": toy.two_pairs, "Two rings": toy.nested_rings}
-WIDEST = 3.6
+WIDEST = 4.2
 
 
 def silhouette_of(clusters: Clusters) -> str:
@@ -17,8 +17,9 @@ def silhouette_of(clusters: Clusters) -> str:
 def gaps() -> None:
     lesson.say(
         """Each dot stands for a protein. Link any two that are within **epsilon**, and the linked
-        groups are the **clusters**. They change only where a bar of the distance matrix's own
-        diagram ends, so inside a wide **gap** between ends the exact epsilon does not matter."""
+        groups are the **clusters**. The dots have a barcode of their own, and clusters merge only
+        where a bar ends. So inside a wide **gap** between ends, the exact epsilon does not
+        matter."""
     )
     with lesson.controls():
         epsilon = slider("Epsilon", "eps", 0.1, WIDEST, 0.1, 1.4, play=8)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pha_core.figures.lessons import hits as draw
+from pha_core.figures.lessons.columns import STAGES, stage_figure
 from pha_core.lessons import hits, twilight
 from pha_core.ui import lesson
 from pha_core.ui.lesson_controls import choice, slider
@@ -73,7 +74,9 @@ def best_hits() -> None:
         **vote**."""
     )
     with lesson.controls():
-        noise = slider("Drift of the simulated vectors", "drift", 0.2, 2.4, 0.2, 1.0)
+        noise = slider(
+            "Noise in the simulated vectors of two relatives", "drift", 0.2, 2.4, 0.2, 1.0
+        )
         evidence, title = EVIDENCE[choice("Evidence", "evidence", list(EVIDENCE))]
         found = lesson.computed(hits.pair_hits, noise, evidence)
         lesson.readouts(
@@ -83,7 +86,7 @@ def best_hits() -> None:
         {"similarity": draw.hit_matrix(found, title), "hits": draw.hit_lines(found)}, (2, 3)
     )
     lesson.try_this(
-        "Set the drift to 2, where cosines alone are almost useless. Then add chain order.",
+        "Set the noise to 2, where cosines alone are almost useless. Then add chain order.",
         """Most of the true pairs return. One weak similarity proves nothing, but a run of them
         along a diagonal is unlikely by chance. Votes add more: if A's residue pairs with one of C,
         and that one with B's, the pair of A and B gains support.""",
@@ -93,12 +96,12 @@ def best_hits() -> None:
 def columns() -> None:
     above = st.container()
     with lesson.controls():
-        stage = choice("Step", "stage", draw.STAGES)
+        stage = choice("Step", "stage", STAGES)
     with above:
         lesson.say(STAGE_WORDS[stage])
-    lesson.picture("stage", draw.stage_figure(lesson.computed(hits.four_sequences), stage))
+    lesson.picture("stage", stage_figure(lesson.computed(hits.four_sequences), stage))
     lesson.try_this(
-        "The two W are a strong reciprocal best hit. Why do they end in different columns?",
+        "The W of A and the W of D are a strong hit. Why do they end in different columns?",
         """Putting them together would break three guideposts that all four sequences support. A hit
         says only that two residues are alike; an alignment must also keep every sequence in
         order.""",

@@ -32,7 +32,7 @@ def editing() -> None:
         )
     with middle, text.explained():
         found = lesson.computed(profile, toy.read_rows(rows).codes)
-        lesson.picture("logo", draw.logo("Logo", found))
+        lesson.picture("logo", lesson.computed(draw.logo, "Logo", found))
         with right:
             lesson.picture("pssm", draw.pssm_table(found, pseudocount))
     lesson.try_this(
@@ -57,13 +57,13 @@ def subgroups() -> None:
     if apart:
         for name, each in zip("AB", found.groups, strict=True):
             figures[f"logo {name}"] = lesson.computed(
-                draw.logo, f"Group {name}", each, found.marked
+                draw.logo, f"Group {name} (shaded: the groups differ)", each, found.marked
             )
     else:
-        figures["logo"] = draw.logo("Both groups pooled", found.pooled)
+        figures["logo"] = lesson.computed(draw.logo, "Both groups pooled", found.pooled)
     lesson.pictures(figures, (1, 1, 1) if apart else (1, 2))
     lesson.try_this(
-        "Columns 2 and 3 have stacks of the same height. Which one tells the groups apart?",
+        "With six rows each, columns 2 and 3 pool alike. Which one tells the groups apart?",
         """Column 2: always K in A and always E in B, an opposite charge. Column 3 mixes D and E in
         both groups. Column 5 hides something else: H is essential in A and free in B. Only a logo
         for each group shows either, which is why the next lesson is about trees.""",

@@ -1,11 +1,7 @@
 """5. Trees."""
 
-from dataclasses import replace
-
 from pha_core.family.joining import TREE_METHODS
-from pha_core.figures.lessons import parts
 from pha_core.figures.lessons import trees as draw
-from pha_core.figures.lessons.letters import letter_grid
 from pha_core.lessons import trees
 from pha_core.ui import lesson
 from pha_core.ui.lesson_controls import choice, slider, switch
@@ -22,15 +18,10 @@ def distances() -> None:
         a = trees.NAMES.index(choice("Compare", "first", trees.NAMES))
         b = trees.NAMES.index(choice("with", "second", trees.NAMES, 1))
         lesson.readouts({"Differences": f"{values[a, b]:.0f}"})
-    unlike = (trees.FIVE.codes[a] != trees.FIVE.codes[b]).nonzero()[0].tolist()
-    frames = [parts.frame((row, row), (column, column)) for row in (a, b) for column in unlike]
-    cells = [parts.frame((a, a), (b, b)), parts.frame((b, b), (a, a))]
     lesson.pictures(
         {
-            "data": letter_grid("Data matrix", trees.FIVE, frames),
-            "distances": parts.table(
-                "Distance matrix", values, trees.NAMES, trees.NAMES, number=".0f", shapes=cells
-            ),
+            "data": draw.compared_rows(a, b),
+            "distances": draw.distance_table("Distance matrix", values, (a, b)),
         }
     )
     lesson.try_this(
@@ -54,23 +45,21 @@ def joining() -> None:
             {"Next join": " with ".join(step.names[k] for k in step.next_pair) or "none left"}
         )
     if not step.next_pair:
-        first = replace(lesson.computed(trees.join_step, method, 0), next_pair=[])
-        figures = {
-            "distances": draw.join_table("The distances it began with", first, first.distances)
-        }
+        began = lesson.computed(trees.differences)
+        figures = {"distances": draw.distance_table("The distances it began with", began)}
     else:
         figures = {"distances": draw.join_table("Distances left", step, step.distances)}
-    if method == "nj" and step.next_pair:
+    if method == "nj" and len(step.names) > 2:
         figures["criterion"] = draw.join_table(
-            "After subtracting: lowest joins", step, step.criterion
+            "After subtracting: the lowest joins", step, step.criterion
         )
     lesson.pictures(figures | {"tree": draw.growing_tree(step)})
     lesson.try_this(
         "At 0 joins, three pairs tie at distance 2. Does each method have a clear first choice?",
         """UPGMA does not: it takes Alpha and Delta only because they come first. Neighbour joining
-        prefers Beta and Epsilon, which are close to each other *and* far from the rest. Its tree
-        has no root of its own, so once three are left they all tie, and any join gives the same
-        branches.""",
+        prefers Beta and Epsilon, which are close to each other *and* far from the rest. Its second
+        join is a real tie. Its tree has no root, so the last three always tie, and any join of them
+        gives the same branches.""",
     )
 
 
@@ -92,10 +81,10 @@ def duplication() -> None:
         }
     )
     lesson.try_this(
-        "Turn on the losses, so that each species has one copy. Who is our closest relative now?",
+        "At 325, turn on the losses, which leave one copy each. Who is our closest relative now?",
         """The chicken, says the gene tree, and it is right about the genes: the mouse's copy is a
-        paralog of ours. It is wrong as a species tree. Move the duplication to after the chicken's
-        split, and the two trees have the same branching again.""",
+        paralog of ours. It is wrong as a species tree. Move the duplication below 300, after the
+        chicken's split, and the two trees have the same branching again.""",
     )
 
 

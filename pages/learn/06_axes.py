@@ -1,6 +1,6 @@
 """6. PCA and MDS."""
 
-from pha_core.figures.lessons import flattening as draw
+from pha_core.figures.lessons import axes as draw
 from pha_core.figures.lessons.parts import progress_curve
 from pha_core.lessons import axes
 from pha_core.ui import lesson
@@ -25,7 +25,7 @@ def turning() -> None:
     )
     lesson.try_this(
         "Find the angle that keeps the most variance. Is another angle better for the error?",
-        f"""No: both are best at {axes.principal_angle(shadow.points):.0f}°, since by Pythagoras
+        f"""No: both are best at {axes.TILT}°, since by Pythagoras
         they always add up to 100%. That axis is the first **principal component**, the top
         eigenvector of the covariance matrix, and the second is at right angles to it. For an
         alignment, the features are a 0 or 1 for each letter in each column.""",

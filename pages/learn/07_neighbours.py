@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from pha_core.arrays import euclidean
 from pha_core.family.projection import FEWEST, NEIGHBOURS
-from pha_core.figures.lessons import flattening as draw
-from pha_core.figures.lessons.parts import numbered, table
+from pha_core.figures.lessons import neighbours as draw
 from pha_core.figures.lessons.trees import group_tree
 from pha_core.lessons import neighbours as toy
 from pha_core.ui import jobs, lesson, state
@@ -22,15 +20,12 @@ def similarities() -> None:
     )
     with lesson.controls():
         sigma = slider("Sigma", "sigma", 0.2, 6.0, 0.2, 1.0, play=7)
-    distances, names = euclidean(toy.EIGHT), numbered(len(toy.EIGHT))
-    similar, titles = toy.similarity(distances, sigma), ("Point", "Point")
+    similar = toy.similarity(sigma)
     lesson.pictures(
         {
             "points": draw.similar_points(toy.EIGHT, similar),
-            "distances": table("Distances", distances, names, names, titles=titles, number=".1f"),
-            "similarities": table(
-                "Similarities", similar, names, names, titles=titles, number=".1f"
-            ),
+            "distances": draw.point_table("Distances", toy.APART),
+            "similarities": draw.point_table("Similarities", similar),
         }
     )
     lesson.try_this(
@@ -52,11 +47,12 @@ def five_views() -> None:
         count = steps(
             "Neighbours that count, in t-SNE and UMAP", "near", (3, 5, 10, 15, 25), NEIGHBOURS
         )
-    *places, last = st.columns(len(METHODS) + 1, border=True, gap="xsmall")
+    row = st.container(key="lesson-framed")
+    *places, last = row.columns(len(METHODS) + 1, border=True, gap="xsmall")
     with last:
         lesson.picture("tree", group_tree(lesson.computed(toy.group_tree), toy.GROUPS))
     for place, method in zip(places, METHODS, strict=True):
-        task = state.STORE.task(
+        task = state.task(
             toy.group_view, method, count if method in ("t-SNE", "UMAP") else NEIGHBOURS
         )
         with place:
@@ -64,9 +60,10 @@ def five_views() -> None:
                 lesson.picture(method, draw.group_view(view))
     lesson.try_this(
         "Which pictures show that pink is the widest group, and that blue and yellow are close?",
-        """PCA, MDS and the tree. t-SNE and UMAP part all four groups cleanly, but draw them about
-        equally wide: a sigma for each point evens out density. Trust them on who is next to whom,
-        not on sizes or the space between groups. Their higher stress says the same.""",
+        """PCA, MDS and the tree. t-SNE and UMAP draw all groups about equally wide: a sigma for
+        each point evens out density. Do not trust the space between groups either: 3 neighbours can
+        break a group up, and only at 25, more than a group holds, does t-SNE put blue by
+        yellow.""",
     )
 
 
@@ -88,8 +85,8 @@ def integers() -> None:
         "Mark the multiples of 2 and then of 13, first in PCA and then in t-SNE.",
         """PCA spends its two axes on the commonest factors, 2 and 3, and scatters the multiples of
         13 among the rest. t-SNE has no axes to spend, so it can gather the multiples of rarer
-        factors into patches too. Numbers such as 6, 12 and 18 have the same row, and always stay
-        together.""",
+        factors into patches too. Numbers such as 6, 12 and 18 have the same row, so they land
+        side by side.""",
     )
 
 

@@ -1,15 +1,13 @@
 """8. Covariation."""
 
-import numpy as np
-
 from pha_core.family.conservation import profile
 from pha_core.figures.lessons import covariation as draw
 from pha_core.figures.lessons import letters, parts, wiring
 from pha_core.lessons import covariation as toy
+from pha_core.lessons import fields
 from pha_core.ui import lesson
 from pha_core.ui.lesson_controls import choice, slider, switch
 
-COLUMNS = parts.numbered(toy.puzzle().width)
 STRONGEST_WEIGHT = 2.0
 
 
@@ -21,30 +19,14 @@ def guessing() -> None:
     )
     alignment = toy.puzzle()
     with lesson.controls():
-        a = COLUMNS.index(choice("Column", "first", COLUMNS, 1))
-        b = COLUMNS.index(choice("and column", "second", COLUMNS, 2))
+        a = draw.COLUMNS.index(choice("Column", "first", draw.COLUMNS, 1))
+        b = draw.COLUMNS.index(choice("and column", "second", draw.COLUMNS, 2))
         bits = lesson.computed(toy.shared_bits, alignment)[a, b]
         lesson.readouts(
             {"Mutual information": "Pick two columns" if a == b else f"{bits:z.2f} bits"}
         )
-    rows, columns, counts = toy.pair_counts(alignment, a, b)
-    frames = [parts.frame((0, len(alignment) - 1), (k, k)) for k in (a, b)]
-    titles = f"Column {a + 1}", f"Column {b + 1}"
-    lesson.pictures(
-        {
-            "alignment": letters.letter_grid("Which two columns covary?", alignment, frames),
-            "counts": parts.table(
-                "Rows with each pair of letters",
-                counts,
-                rows,
-                columns,
-                titles=titles,
-                number="d",
-                top=6,
-            ),
-        },
-        (3, 2),
-    )
+    counts = draw.count_table((a, b), *lesson.computed(toy.pair_counts, alignment, a, b))
+    lesson.pictures({"alignment": draw.chosen_columns((a, b)), "counts": counts}, (3, 2))
     lesson.try_this(
         "Guess the pair by eye, then check it. Why can column 1 not covary with anything?",
         """Columns 2 and 5: K always faces E, and E faces K, like the two charges of a salt bridge.
@@ -65,21 +47,12 @@ def shuffling() -> None:
         )
         bits = lesson.computed(toy.shared_bits, alignment)
         lesson.readouts({"Columns 2 and 5": f"{bits[toy.PAIRED]:z.2f} bits"})
-    moved = (alignment.codes != toy.puzzle().codes).nonzero()
-    frames = [parts.frame((row, row), (k, k)) for row, k in zip(*moved, strict=True)]
+    found = lesson.computed(profile, alignment.codes)
     lesson.pictures(
         {
-            "alignment": letters.letter_grid("Alignment", alignment, frames),
-            "logo": letters.logo("Logo", lesson.computed(profile, alignment.codes)),
-            "information": parts.table(
-                "Mutual information (bits)",
-                bits,
-                COLUMNS,
-                COLUMNS,
-                titles=("Column", "Column"),
-                number="z.1f",
-                top=1,
-            ),
+            "alignment": draw.swapped_letters(alignment),
+            "logo": lesson.computed(letters.logo, "Logo", found),
+            "information": draw.information_table(bits),
         }
     )
     lesson.try_this(
@@ -98,36 +71,21 @@ def tiny_field() -> None:
     )
     with lesson.controls():
         coupling = slider("Coupling of K with E", "coupling", -3.0, 3.0, 0.25, 2.0)
-        field = toy.two_positions(
-            coupling, slider("Bias for L at position 1", "bias", -2.0, 2.0, 0.25, 0.0)
-        )
+        bias = slider("Bias for L at position 1", "bias", -2.0, 2.0, 0.25, 0.0)
+        field = fields.two_positions(coupling, bias)
         lesson.readouts(
             {
                 "Z": f"{field.weights.sum():.2f}",
                 "Sum of probabilities": f"{field.probabilities.sum():.3f}",
             }
         )
-    terms = field.weights.reshape(toy.STATES, toy.STATES)
-    titles = "Position 1", "Position 2"
     lesson.pictures(
-        {
-            "terms": parts.table(
-                "The nine terms of Z",
-                terms,
-                toy.LETTERS,
-                toy.LETTERS,
-                titles=titles,
-                number=".2f",
-                top=10,
-            ),
-            "probabilities": draw.field_probabilities(field),
-        },
-        (2, 3),
+        {"terms": draw.field_terms(field), "probabilities": draw.field_probabilities(field)}, (2, 3)
     )
     lesson.try_this(
         "The PSSM multiplies the two columns' frequencies. When does it agree with the field?",
-        """Only at coupling 0, whatever the bias. At coupling 2 it gives KK and KE the same 0.19,
-        although KE is really seven times as likely: 0.34 against 0.05.""",
+        """Only at coupling 0, whatever the bias. At coupling 2 and bias 0 it gives KK and KE the
+        same 0.19, although KE is really seven times as likely: 0.34 against 0.05.""",
     )
 
 
@@ -139,37 +97,37 @@ def scale() -> None:
     )
     with lesson.controls():
         length = slider("Length of the protein", "length", 1, draw.LONGEST, 1, 10, play=8)
-        lesson.readouts(
-            {"Terms in Z": toy.term_count(length), "One position at a time": f"{20 * length:,}"}
-        )
+        terms = draw.large_number(fields.term_count(length))
+        lesson.readouts({"Terms in Z": terms, "One position at a time": f"{20 * length:,}"})
     lesson.picture("growth", draw.partition_growth(length))
     lesson.try_this(
         "At what length does Z have as many terms as the universe has atoms?",
-        """At about 63 residues, a very small protein. At 100 there are 1.3 × 10¹³⁰. No computer
+        """At about 62 residues, a very small protein. At 100 there are 1.3 × 10¹³⁰. No computer
         will ever sum that, so the next part changes the question.""",
     )
 
 
 def training() -> None:
     lesson.say(
-        """**Pseudo-likelihood** (as in GREMLIN) predicts each position from the others: *x*′ =
+        """**Pseudo-likelihood** predicts each position from the others: *x*′ =
         softmax(*xW* + *b*). *x* is **one-hot**, a 1 for each letter present; **softmax** turns
         scores into probabilities; the **loss**, −*x* log *x*′, is the surprise at the true
         letter."""
     )
     with lesson.controls():
-        step = slider("Training step", "step", 0, toy.FIELD_STEPS, 1, toy.FIELD_STEPS, play=7)
-        found = lesson.computed(toy.train_field, switch("Allow self-connections", "copy"))
-        weights, biases = np.asarray(found.weights)[step], np.asarray(found.biases)[step]
+        step = slider("Training step", "step", 0, fields.FIELD_STEPS, 1, fields.FIELD_STEPS, play=7)
+        found = lesson.computed(fields.train_field, switch("Allow self-connections", "copy"))
+        weights, biases = found.at(step)
+        assert weights is not None
         lesson.readouts(
             {
                 "Loss": f"{found.losses[step]:.2f}",
-                "Weight on itself": f"{toy.self_share(weights):.0%}",
+                "Weight in the frames": f"{fields.self_share(weights):.0%}",
             }
         )
     lesson.pictures(
         {
-            "data": letters.letter_grid("10 of 300 rows", toy.first_rows(10)),
+            "data": letters.letter_grid("10 of 300 rows", fields.first_rows(10)),
             "wiring": wiring.model_wiring(weights, biases, STRONGEST_WEIGHT),
             "weights": wiring.weight_table(
                 "W (framed: self-connections)", weights, STRONGEST_WEIGHT

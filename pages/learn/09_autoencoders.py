@@ -1,13 +1,10 @@
 """9. They are all autoencoders."""
 
-import numpy as np
 import streamlit as st
 
-from pha_core.embedding.masking import masked_probabilities
-from pha_core.examples import open_example
-from pha_core.figures.lessons import parts, wiring
+from pha_core.figures.lessons import language, parts, wiring
 from pha_core.lessons import autoencoders as toy
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.lessons.masking import FIRST_POSITION, guess_ras
 from pha_core.ui import lesson, text
 from pha_core.ui.lesson_controls import choice, slider
 
@@ -16,10 +13,10 @@ STRONGEST_WEIGHT = 3.0  # any stronger are drawn like this one, or they would hi
 MODELS = {
     "PSSM": (
         toy.pssm,
-        "Log frequencies",
+        "Log frequencies, centred",
         r"""$x' = \mathrm{softmax}(b)$, loss $= -x \log x'$. An **autoencoder** rebuilds its input
-        $x$ as $x'$. This one has no wires at all, so the best that its biases can do is to give
-        each column's frequencies. It learns conservation.""",
+        $x$ as $x'$. This one has no wires from the input, so the best that its biases can do is to
+        give each column's frequencies. It learns conservation.""",
     ),
     "MRF": (
         toy.markov_field,
@@ -118,26 +115,12 @@ def lines() -> None:
     )
     with lesson.controls():
         first = slider("Lower input to upper output", "first", -5, 5, 1, -1)
-        weights = toy.small_layer(
-            first, slider("Lower input to lower output", "second", -5, 5, 1, 4)
-        )
-        for name, column in zip(("Upper", "Lower"), weights.T, strict=True):
-            terms = " + ".join(
-                f"{x:g}×{parts.written(w)}" for x, w in zip(toy.INPUTS, column, strict=True)
-            )
-            lesson.readouts({f"{name} output": f"{terms} = {parts.written(toy.INPUTS @ column)}"})
-    names = "Upper", "Lower"
-    table = parts.table(
-        "The same weights as a matrix",
-        weights,
-        names,
-        names,
-        titles=("Input", "Output"),
-        number="g",
-        top=5,
-        signed=True,
-    )
-    lesson.pictures({"wiring": wiring.product_wiring(toy.INPUTS, weights), "matrix": table}, (3, 2))
+        second = slider("Lower input to lower output", "second", -5, 5, 1, 4)
+        weights = toy.small_layer(first, second)
+        for name, column in zip(wiring.NODES, weights.T, strict=True):
+            lesson.readouts({f"{name} output": wiring.product_sum(toy.INPUTS, column)})
+    wires = wiring.product_wiring(toy.INPUTS, weights)
+    lesson.pictures({"wiring": wires, "matrix": wiring.product_table(weights)}, (3, 2))
     lesson.try_this(
         "Set the two weights so that the outputs are 8 and 9.",
         """2 and 1: 2×3 + 1×2 = 8, and 2×4 + 1×1 = 9. You have just trained a network. **Gradient
@@ -152,19 +135,16 @@ def models() -> None:
         train, solved, words = MODELS[choice("Model", "kind", list(MODELS))]
         step = slider("Training step", "step", 0, toy.STEPS, 1, toy.STEPS, play=7)
         fit = lesson.computed(train)
-        lesson.readouts({"Largest difference": f"{fit.gap(step):.2f}"})
+        lesson.readouts({"Gap to the solution": f"{fit.gap(step):.2f}"})
     with above:
         lesson.say(words)
-    top, found = min(float(np.abs(fit.solution).max()), STRONGEST_WEIGHT), fit.training
-    weights, biases = (
-        None if each is None else each[step] for each in (found.weights, found.biases)
-    )
+    top = min(abs(fit.solution).max(), STRONGEST_WEIGHT)
     lesson.pictures(
         {
-            "wiring": wiring.model_wiring(weights, biases, top),
+            "wiring": wiring.model_wiring(*fit.training.at(step), top),
             "trained": wiring.weight_table("Trained", fit.learned[step], top),
             "solved": wiring.weight_table(solved, fit.solution, top),
-            "loss": parts.progress_curve("Loss", found.losses, step, "Loss"),
+            "loss": parts.progress_curve("Loss", fit.training.losses, step, "Loss"),
         },
         (5, 4, 4, 3),
     )
@@ -183,24 +163,23 @@ def bert() -> None:
         millions of proteins instead of one family. ESM-2 is such a model. *This part needs the
         model.*"""
     )
-    residues = open_example("ras").sequences.residues[0]
-    guesses = lesson.computed(masked_probabilities, residues, lesson.model())
-    chances = guesses[range(len(residues)), [AMINO_ACIDS.index(letter) for letter in residues]]
+    found = lesson.computed(guess_ras, lesson.model())
+    chances, last = found.chances, FIRST_POSITION + len(found.residues) - 1
     with lesson.controls():
-        hidden = slider("Hidden position", "hidden", 1, len(residues), 1, 12) - 1
+        hidden = slider("Hidden position", "hidden", FIRST_POSITION, last, 1, 16) - FIRST_POSITION
         lesson.readouts(
-            {"Hidden residue": residues[hidden], "Its probability": f"{chances[hidden]:.0%}"}
+            {"Hidden residue": found.name(hidden), "Its probability": f"{chances[hidden]:.0%}"}
         )
     lesson.pictures(
         {
-            "sequence": wiring.masked_sequence(residues, chances, hidden),
-            "guess": wiring.residue_guesses(AMINO_ACIDS, guesses[hidden], residues[hidden]),
+            "sequence": language.masked_sequence(found, hidden),
+            "guess": language.residue_guesses(found, hidden),
         }
     )
     easiest = int(chances.argmax())
     lesson.try_this(
         "Which residue is the easiest to guess? What would a blind guess score?",
-        f"""For ESM-2 {text.literal(lesson.model())} it is {residues[easiest]}{easiest + 1}, at
+        f"""For ESM-2 {text.literal(lesson.model())} it is {found.name(easiest)}, at
         {chances[easiest]:.0%}. The mean over all positions is {chances.mean():.0%}, against 5% for
         a blind guess. These guesses form a PSSM that was made without any alignment.""",
     )
@@ -212,7 +191,7 @@ def folding() -> None:
         name = choice("Model", "family", list(PIPELINES), 3)
     with above:
         lesson.say(PLACES[name])
-    lesson.picture("models", wiring.pipelines(PIPELINES, name))
+    lesson.picture("models", language.pipelines(PIPELINES, name))
     lesson.try_this(
         "Your protein has no known relatives. Which of these can still say something about it?",
         """The MRF cannot, and AlphaFold 2 and RoseTTAFold lose their best evidence. ESM-2 and

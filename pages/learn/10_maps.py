@@ -11,10 +11,10 @@ RIGHT = f"Right in the top {toy.TOP}"
 
 def norms() -> None:
     lesson.say(
-        """This family is simulated on the real fold of cytochrome c, with couplings only between
-        residues that touch. DCA fits a table of weights to each pair of positions. Its **norm**,
-        the root of the summed squares, is one number; the **raw map** shades each pair by the root
-        of that."""
+        """In this family, simulated on the fold of cytochrome c, only residues that touch are
+        coupled. Direct coupling analysis fits a table of weights to each pair of positions. Its
+        **norm**, the root of the summed squares, is one number; the **raw map** shades each pair by
+        the root of that."""
     )
     contacts = lesson.computed(toy.simulate).maps[DEEP]
     ranked = toy.ranked_pairs(contacts.raw)
@@ -44,9 +44,9 @@ def norms() -> None:
 
 def correction() -> None:
     lesson.say(
-        """The stripes are nearly **low rank**: one number per position, multiplied for each pair,
-        describes them. That **average product** is row mean × column mean ÷ overall mean.
-        Subtracting it is the average product correction, **APC**, and leaves a sparse map."""
+        """The raw map's stripes are nearly **low rank**: one number per position, multiplied for
+        each pair, describes them. That **average product** is row mean × column mean ÷ overall
+        mean. Subtracting it is the average product correction, **APC**, and leaves a sparse map."""
     )
     found = lesson.computed(toy.simulate)
     contacts = found.maps[DEEP]
@@ -54,12 +54,14 @@ def correction() -> None:
         share = slider(
             "Share of the average product subtracted", "share", 0, 100, 5, 100, "%%", play=6
         )
-        left = contacts.raw - share / 100 * contacts.average_product
+        left = toy.partly_corrected(contacts, share)
         lesson.readouts({RIGHT: f"{found.precision(left):.0%}"})
     lesson.pictures(
         {
             "raw": draw.score_map("Raw", contacts.raw),
-            "product": draw.score_map("− average product", contacts.average_product, contacts.raw),
+            "product": draw.score_map(
+                f"− {share}% of the average product", contacts.average_product, contacts.raw
+            ),
             "corrected": draw.score_map("= what is left", left),
         }
     )
@@ -113,7 +115,7 @@ def depth() -> None:
         scores = contacts.raw if switch("Without APC", "raw") else contacts.corrected
         lesson.readouts(
             {
-                "Per position": f"{contacts.target.depth_per_column:.1f}",
+                "Depth per position": f"{contacts.target.depth_per_column:.1f}",
                 RIGHT: f"{found.precision(scores):.0%}",
             }
         )

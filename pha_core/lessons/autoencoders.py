@@ -13,8 +13,9 @@ from scipy.special import softmax
 from pha_core.arrays import Floats
 from pha_core.coevolution.pairs import column_frequencies
 from pha_core.family.pca import pca
-from pha_core.lessons.covariation import (
+from pha_core.lessons.fields import (
     COUPLING_PENALTY,
+    SIZE,
     STATES,
     WIDTH,
     Field,
@@ -26,7 +27,6 @@ from pha_core.lessons.covariation import (
     training_rows,
 )
 
-SIZE = WIDTH * STATES
 STEPS = 20
 RIDGE = 0.1
 INPUTS = np.array([2.0, 1.0])

@@ -8,14 +8,16 @@ from pha_core.arrays import Floats, Ints, euclidean
 from pha_core.family.mds import mds_steps
 from pha_core.family.pca import pca
 from pha_core.lessons import trees
+from pha_core.lessons.toys import first_steps
 
 MOST_STEPS = 40
+TILT = 35
 
 
 def tilted_cloud() -> Floats:
-    """Centred points whose first principal component lies at exactly 35 degrees."""
+    """Centred points whose first principal component lies at exactly `TILT` degrees."""
     scores = pca(np.random.default_rng(4).normal(size=(40, 2)) * (2.0, 0.75), 2).scores
-    return np.asarray(scores @ np.array([direction(35), direction(125)]))
+    return np.asarray(scores @ np.array([direction(TILT), direction(TILT + 90)]))
 
 
 def direction(degrees: float) -> Floats:
@@ -39,12 +41,6 @@ def shadow(points: Floats, degrees: float) -> Shadow:
     return Shadow(points, degrees, rebuilt, float(kept / total), float(error / total))
 
 
-def principal_angle(points: Floats) -> float:
-    loadings = pca(points, 1).loadings
-    assert loadings is not None
-    return float(np.degrees(np.arctan2(loadings[1, 0], loadings[0, 0])) % 180)
-
-
 @dataclass(frozen=True, eq=False)
 class Scaling:
     """`layouts` are steps by points by two axes, from a random start."""
@@ -62,7 +58,6 @@ def scaling(five: bool) -> Scaling:
     groups = np.arange(5) if five else np.repeat(range(3), 8)
     features = 1.6 * random.normal(size=(5, 6))[groups] + 0.6 * random.normal(size=(len(groups), 6))
     distances = trees.differences() if five else euclidean(features)
-    steps = list(mds_steps(distances, random.normal(size=(len(groups), 2))))[: MOST_STEPS + 1]
-    steps += steps[-1:] * (MOST_STEPS + 1 - len(steps))
+    steps = first_steps(mds_steps(distances, random.normal(size=(len(groups), 2))), MOST_STEPS)
     layouts, stresses = map(np.array, zip(*steps, strict=True))
     return Scaling(distances, groups, trees.NAMES if five else (), layouts, stresses)

@@ -9,10 +9,10 @@ from pha_core.coevolution.choices import CONTACT_ANGSTROMS, SEPARATION
 from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.methods import coevolution_map
 from pha_core.coevolution.target import choose_target
-from pha_core.examples import EXAMPLES, FOLDER
+from pha_core.examples import open_example
 from pha_core.family.pca import pca
 from pha_core.formats.structures import parse_structure
-from pha_core.lessons.toys import spelled, toy_alignment
+from pha_core.lessons.toys import among_seen, spelled, toy_alignment
 from pha_core.progress import report
 from pha_core.sequences import AMINO_ACIDS
 from pha_core.topology.diagrams import point_distances
@@ -50,9 +50,11 @@ def ranked_pairs(scores: Floats) -> Ints:
 def coupling(contacts: ContactMap, pair: Ints) -> tuple[str, str, Floats]:
     """The residues seen at each of two positions, and the weights between them."""
     assert contacts.couplings is not None
-    codes = [np.unique(contacts.target.codes[:, k]) for k in pair]
-    rows, columns = (spelled(each[None], AMINO_ACIDS)[0] for each in codes)
-    return rows, columns, contacts.couplings.pair(*pair)[np.ix_(*codes)]
+    return among_seen(contacts.couplings.pair(*pair), contacts.target.codes[:, pair])
+
+
+def partly_corrected(contacts: ContactMap, percent: int) -> Floats:
+    return np.asarray(contacts.raw - percent / 100 * contacts.average_product)
 
 
 def norm(contacts: ContactMap, pair: Ints) -> float:
@@ -61,9 +63,9 @@ def norm(contacts: ContactMap, pair: Ints) -> float:
 
 def simulate() -> Simulation:
     """On cytochrome c. The first row is its own sequence, and the maps come from DCA."""
-    chain = parse_structure((FOLDER / str(EXAMPLES["cytochromes"].structure)).read_bytes()).chains[
-        0
-    ]
+    structure = open_example("cytochromes").structure
+    assert structure is not None
+    chain = parse_structure(structure.data).chains[0]
     distances, random = point_distances(chain.coordinates[chain.beta]), np.random.default_rng(0)
     own = np.array([AMINO_ACIDS.index(letter) for letter in chain.sequence])
     others = np.array([random.permutation(np.delete(range(20), k))[: CHOICES - 1] for k in own])

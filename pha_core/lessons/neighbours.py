@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints
+from pha_core.arrays import Floats, Ints, euclidean
 from pha_core.family.joining import join_all
 from pha_core.family.projection import Method, Projection, project
 from pha_core.family.rooting import root_at_midpoint
@@ -13,14 +13,16 @@ from pha_core.lessons.toys import unit
 EIGHT = np.array(
     [(0, 0), (1.4, 0.2), (0.4, 1.3), (2.6, 4.3), (4.0, 4.6), (3.0, 5.7), (7.8, 0.2), (7.9, 1.6)]
 )
+APART = euclidean(EIGHT)
 GROUPS = np.repeat(range(4), 20)
 # A larger prime would share its factor with no other integer here, and so have no neighbours.
 PRIMES = np.array([n for n in range(2, 251) if (n % np.arange(2, n)).all()])
 INTEGERS = np.array([n for n in range(2, 501) if not (n % PRIMES).all()])
 
 
-def similarity(distances: Floats, sigma: float) -> Floats:
-    return np.exp(-np.square(distances) / (2 * sigma**2))
+def similarity(sigma: float) -> Floats:
+    """Between each two of `EIGHT`."""
+    return np.exp(-np.square(APART) / (2 * sigma**2))
 
 
 def _space(name: str, features: Floats) -> Space:

@@ -1,12 +1,16 @@
-"""Small made-up data that several lessons share."""
+"""Small made-up data, and helpers, that several lessons share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
 from pha_core.alignment.alignment import Alignment
 from pha_core.arrays import Floats, Ints
-from pha_core.sequences import Sequences
+from pha_core.sequences import AMINO_ACIDS, Sequences
+
+State = TypeVar("State")
 
 
 def toy_sequences(residues: Sequence[str], names: Sequence[str] = ()) -> Sequences:
@@ -36,3 +40,16 @@ def ring(
 
 def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
+
+
+def among_seen(table: np.ndarray, codes: Ints) -> tuple[str, str, np.ndarray]:
+    """The residues in each of two columns of `codes`, and their part of a table of all pairs."""
+    seen = [np.unique(column) for column in codes.T]
+    rows, columns = ("".join(AMINO_ACIDS[code] for code in each) for each in seen)
+    return rows, columns, table[np.ix_(*seen)]
+
+
+def first_steps(states: Iterable[State], count: int) -> list[State]:
+    """The start and `count` steps of a search. One that ends early stays where it is."""
+    found = list(islice(states, count + 1))
+    return found + found[-1:] * (count + 1 - len(found))

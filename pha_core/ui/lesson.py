@@ -105,7 +105,7 @@ def computed(
     function: Callable[Arguments, Value], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Value:
     """Done once for the whole class. What is slow, or compiles first, shows its progress."""
-    return jobs.need(state.STORE.task(function, *args, **kwargs), _PREPARING)
+    return jobs.need(state.task(function, *args, **kwargs), _PREPARING)
 
 
 def model() -> str:

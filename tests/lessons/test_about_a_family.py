@@ -6,10 +6,9 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.neighbors import NearestNeighbors
 
-from pha_core.arrays import euclidean
 from pha_core.errors import PhaError
 from pha_core.family.conservation import profile
-from pha_core.figures.lessons import flattening
+from pha_core.figures.lessons import neighbours as draw
 from pha_core.figures.lessons.trees import group_tree
 from pha_core.lessons import axes, conservation, neighbours, trees
 
@@ -69,7 +68,7 @@ def test_the_first_component_keeps_most_and_errs_least():
     shadows = [axes.shadow(points, angle) for angle in range(0, 180, 5)]
     assert [each.kept + each.error for each in shadows] == pytest.approx([1] * len(shadows))
     best, values = max(shadows, key=lambda each: each.kept), np.linalg.eigvalsh(np.cov(points.T))
-    assert best.degrees == pytest.approx(axes.principal_angle(points))
+    assert best.degrees == axes.TILT
     assert best.kept == pytest.approx(values[-1] / values.sum())
 
 
@@ -84,9 +83,8 @@ def test_stress_falls_but_not_to_zero(five):
 
 
 def test_a_small_sigma_forgets_far_distances():
-    distances = euclidean(neighbours.EIGHT)
-    assert neighbours.similarity(distances, 1)[0, 3:].max() < 0.001
-    wide = neighbours.similarity(distances, 6)[0]
+    assert neighbours.similarity(1)[0, 3:].max() < 0.001
+    wide = neighbours.similarity(6)[0]
     assert wide[3:6].min() > wide[6:].max() + 0.1
 
 
@@ -100,6 +98,13 @@ def test_t_sne_keeps_neighbours_but_evens_out_widths():
     assert views["t-SNE"].stress > 2 * views["MDS"].stress
     nearest = NearestNeighbors(n_neighbors=3).fit(views["t-SNE"].coordinates).kneighbors()[1]
     assert (neighbours.GROUPS[nearest] == neighbours.GROUPS[:, None]).all()
+
+
+def test_t_sne_sees_that_two_groups_are_close_only_with_more_neighbours_than_a_group_holds():
+    for count, close in (15, False), (25, True):
+        points = neighbours.group_view("t-SNE", count).coordinates
+        apart = pdist(points.reshape(4, -1, 2).mean(axis=1))
+        assert (apart[0] < 0.6 * apart[1:].min()) == close
 
 
 def test_t_sne_gathers_the_multiples_of_a_rare_prime_and_pca_does_not():
@@ -118,10 +123,10 @@ def test_pca_spends_its_axes_on_two_and_three():
 
 
 def test_the_pictures_of_fitted_views_hold_every_point():
-    figure = flattening.integer_figure(neighbours.integer_view("PCA"), 13)
+    figure = draw.integer_figure(neighbours.integer_view("PCA"), 13)
     assert sum(len(trace.x) for trace in figure.data) == len(neighbours.INTEGERS)
     assert len(figure.data[-1].x) == 500 // 13
-    assert len(flattening.factor_figure(13).data[0].z) == 14
-    assert len(flattening.group_view(neighbours.group_view("PCA", 15)).data[0].x) == 80
+    assert len(draw.factor_figure(13).data[0].z) == 14
+    assert len(draw.group_view(neighbours.group_view("PCA", 15)).data[0].x) == 80
     tree = neighbours.group_tree()
     assert len(group_tree(tree, neighbours.GROUPS).data) == 5  # four pure clades and their stem

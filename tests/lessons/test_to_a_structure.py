@@ -9,11 +9,12 @@ from sklearn.metrics import mutual_info_score
 
 from pha_core.coevolution.covariance import inverse_covariance
 from pha_core.family.conservation import profile
-from pha_core.lessons import autoencoders, contacts, covariation
-from pha_core.lessons.covariation import STATES, own_position
+from pha_core.figures.lessons.covariation import information_table, large_number
+from pha_core.lessons import autoencoders, contacts, covariation, fields, masking
+from pha_core.lessons.fields import STATES, own_position
 
-CODES = covariation.training_rows()
-ROWS = covariation.one_hot_rows(CODES)
+CODES = fields.training_rows()
+ROWS = fields.one_hot_rows(CODES)
 
 
 def test_only_one_pair_of_columns_covaries():
@@ -25,6 +26,11 @@ def test_only_one_pair_of_columns_covaries():
     assert covariation.pair_counts(alignment, 1, 4)[2].tolist() == [[0, 6], [6, 0]]
 
 
+def test_no_column_is_said_to_share_nothing_with_itself():
+    table = information_table(covariation.shared_bits(covariation.puzzle())).data[0].z
+    assert np.isnan(table.diagonal()).all()
+
+
 def test_shuffling_keeps_the_logo_and_loses_the_coupling():
     before, after = covariation.puzzle(), covariation.puzzle(covariation.MOST_SWAPS)
     assert (profile(before.codes).counts == profile(after.codes).counts).all()
@@ -34,7 +40,7 @@ def test_shuffling_keeps_the_logo_and_loses_the_coupling():
 @pytest.mark.parametrize("bias", [-2, 0, 1.5])
 @pytest.mark.parametrize("coupling", [-3, 0, 2])
 def test_the_exact_probabilities_sum_to_one(coupling, bias):
-    field = covariation.two_positions(coupling, bias)
+    field = fields.two_positions(coupling, bias)
     partition = 4 + 2 * np.exp(coupling) + 3 * np.exp(bias)
     assert field.weights.sum() == pytest.approx(partition)
     assert field.probabilities.sum() == pytest.approx(1) == field.independent.sum()
@@ -45,18 +51,18 @@ def test_the_exact_probabilities_sum_to_one(coupling, bias):
 
 
 def test_the_partition_function_outgrows_the_universe():
-    assert covariation.term_count(2) == "400"
-    assert covariation.term_count(100) == "1.3 × 10¹³⁰"
-    assert covariation.sequence_counts(np.array(63)) == pytest.approx(82, abs=0.1)
+    assert large_number(fields.term_count(2)) == "400"
+    assert large_number(fields.term_count(100)) == "1.3 × 10¹³⁰"
+    assert fields.term_count(61) < 10**80 < fields.term_count(62)
 
 
 def test_self_connections_learn_to_copy():
-    honest, copying = covariation.train_field(False), covariation.train_field(True)
-    guesses = covariation.per_position_softmax(ROWS @ copying.weights[-1] + copying.biases[-1])
+    honest, copying = fields.train_field(False), fields.train_field(True)
+    guesses = fields.per_position_softmax(ROWS @ copying.weights[-1] + copying.biases[-1])
     assert (guesses.reshape(len(CODES), -1, STATES).argmax(axis=2) == CODES).all()
     assert copying.losses[-1] < honest.losses[-1] / 10
-    assert covariation.self_share(honest.weights[-1]) == 0
-    assert covariation.self_share(copying.weights[-1]) > 0.9
+    assert fields.self_share(honest.weights[-1]) == 0
+    assert fields.self_share(copying.weights[-1]) > 0.9
     ends = [each.weights[-1][:STATES, -STATES:] for each in (honest, copying)]
     assert ends[0].argmax(axis=1).tolist() == [1, 0, 2]
     assert np.linalg.norm(ends[1]) < np.linalg.norm(ends[0]) / 2
@@ -79,7 +85,7 @@ def test_training_reaches_the_solution(train):
 
 def test_biases_alone_learn_the_frequencies():
     biases = autoencoders.pssm().training.biases[-1]
-    assert covariation.per_position_softmax(biases) == pytest.approx(ROWS.mean(axis=0))
+    assert fields.per_position_softmax(biases) == pytest.approx(ROWS.mean(axis=0))
 
 
 def test_the_gaussian_model_learns_minus_the_couplings_of_dca():
@@ -99,6 +105,12 @@ def test_the_categorical_autoencoder_reaches_a_fixed_point_of_k_means():
     assert centres == pytest.approx(np.array([ROWS[labels == k].mean(axis=0) for k in range(3)]))
     ends = centres.reshape(3, -1, STATES).argmax(axis=2)[:, [0, 2]]
     assert sorted(ends.tolist()) == [[0, 1], [1, 0], [2, 2]]
+
+
+def test_ras_keeps_the_numbers_that_biologists_know():
+    found = masking.guess_ras("8M")
+    assert [found.name(k - masking.FIRST_POSITION) for k in (12, 16, 61)] == ["G12", "K16", "Q61"]
+    assert found.chances.mean() > 0.2
 
 
 @pytest.fixture(scope="module")

@@ -17,9 +17,7 @@ def _square(title: str, traces: list[Trace], width: int, pair: Ints | None = Non
         traces.append(
             dots([pair + 1, pair[::-1] + 1], theme.HIGHLIGHT, size=18, symbol="circle-open")
         )
-    plain = {"showgrid": False, "constrain": "domain"}
-    down = axis("Position", (width + 0.5, 0.5), scaleanchor="x", **plain)
-    return parts.panel(title, traces, axis("Position", (0.5, width + 0.5), **plain), down)
+    return parts.residue_map(title, traces, (width, width), ("Position", "Position"))
 
 
 def score_map(
@@ -43,6 +41,7 @@ def coupling_table(contacts: ContactMap, pair: Ints) -> go.Figure:
         number="z.2f",
         top=0.4,
         signed=True,
+        square=False,
     )
 
 
@@ -51,7 +50,7 @@ def against_truth(simulation: Simulation, pairs: Ints, pair: Ints | None = None)
     grey = [[0, theme.translucent(theme.MUTED, 0.06)], [1, theme.translucent(theme.MUTED, 0.55)]]
     touching = (simulation.distances < CONTACT_ANGSTROMS).astype(np.uint8)
     traces = [
-        parts.cells(touching, grey, 0, 1, x0=1, y0=1, hoverinfo="skip", hovertemplate=None),
+        parts.cells(touching, grey, 0, 1, hover=False, x0=1, y0=1),
         dots(both[right], theme.GOOD, "Right", 6),
         dots(both[~right], theme.BAD, "Wrong", 7, "x"),
     ]

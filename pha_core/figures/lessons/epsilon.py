@@ -11,7 +11,7 @@ from pha_core.lessons.epsilon import Clustered
 
 def _colours(found: Clustered) -> np.ndarray:
     slots = np.append(found.clusters.slots, -1)[found.clusters.labels]
-    return np.array([theme.group_colour(slot) for slot in slots])
+    return np.array(parts.group_colours(slots))
 
 
 def clustered_points(found: Clustered, kinds: bool = False) -> go.Figure:
@@ -34,7 +34,8 @@ def clustered_points(found: Clustered, kinds: bool = False) -> go.Figure:
             traces.append(dots(points[chosen], colours[chosen].tolist(), name, 14, symbol))
     else:
         traces.append(dots(points, colours.tolist(), size=13))
-    return parts.plane("Points within epsilon are linked", traces, points)
+    alone = " (grey: alone)" if theme.MUTED in colours[~noise] else ""
+    return parts.plane(f"Points within epsilon are linked{alone}", traces, points)
 
 
 def merge_diagram(found: Clustered, top: float) -> go.Figure:
@@ -50,7 +51,7 @@ def merge_diagram(found: Clustered, top: float) -> go.Figure:
         parts.band(gap.low, gap.high, label="Suggested gap"),
         parts.cursor(found.clusters.epsilon),
     ]
-    up = axis("Merges, latest lowest", showticklabels=False, showgrid=False)
+    up = axis("One bar for each merge", showticklabels=False, showgrid=False)
     return parts.panel(
         "Where clusters merge (H0 of the distances)",
         traces,

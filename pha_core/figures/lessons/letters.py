@@ -28,16 +28,7 @@ def letter_grid(title: str, alignment: Alignment, frames: Sequence[Any] = ()) ->
     row, column = np.indices(alignment.codes.shape).reshape(2, -1)
     size = float(np.clip(200 / max(alignment.codes.shape), 10, 22))
     traces = [
-        parts.cells(
-            alignment.codes,
-            _TILES,
-            0,
-            GAP_CODE,
-            xgap=2,
-            ygap=2,
-            hoverinfo="skip",
-            hovertemplate=None,
-        ),
+        parts.cells(alignment.codes, _TILES, 0, GAP_CODE, hover=False, xgap=2, ygap=2),
         parts.words(
             np.column_stack([column, row]), alignment.letters.tobytes().decode(), size=size
         ),
@@ -77,14 +68,14 @@ def _glyph(letter: str, left: float, top: float, height: float) -> dict[str, Any
 def pssm_table(profile: Profile, pseudocount: float) -> go.Figure:
     """The rows of the letters that occur."""
     seen = np.flatnonzero(profile.counts.sum(axis=0))
-    scores = profile.pssm(pseudocount).T[seen]
+    scores, width = profile.pssm(pseudocount).T[seen], len(profile.counts)
     return parts.table(
         "PSSM (bits)",
         scores,
         [AMINO_ACIDS[code] for code in seen],
-        parts.numbered(scores.shape[1]),
+        parts.numbered(width),
         titles=("Residue", "Column"),
-        number="z.0f" if scores.shape[1] <= 12 else "",
+        number="z.1f" if width <= 8 else "z.0f" if width <= 12 else "",
         top=6,
         signed=True,
         square=False,

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from pha_core.arrays import Floats
+from pha_core.arrays import Floats, Ints
 from pha_core.figures import theme
 from pha_core.figures.shapes import polylines
 
@@ -41,13 +41,7 @@ def panel(
     figure = theme.new_figure(
         title={"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 4}, "font_size": 15},
         font=_FONT,
-        legend={
-            "orientation": "h",
-            "x": 0,
-            "y": 1,
-            "yanchor": "bottom",
-            "font": _FONT,
-        },
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": _FONT},
         showlegend=legend,
         margin={"t": 58 if legend else 32, "b": 14},
         xaxis=x or HIDDEN,
@@ -159,23 +153,25 @@ def band(low: float, high: float, colour: str = theme.ACCENT, label: str = "") -
 
 
 def frame(
-    rows: tuple[int, int], columns: tuple[int, int], colour: str = theme.HIGHLIGHT
+    rows: ArrayLike, columns: ArrayLike, colour: str = theme.HIGHLIGHT, width: float = 3
 ) -> dict[str, Any]:
-    """A layout shape round the cells of a table, from the first to the last row and column."""
-    corners = {
-        "x0": columns[0] - 0.5,
-        "x1": columns[1] + 0.5,
-        "y0": rows[0] - 0.5,
-        "y1": rows[1] + 0.5,
-    }
-    return {"type": "rect", "line": {"color": colour, "width": 3}} | corners
+    """A layout shape round these rows and columns of a table, or round one cell."""
+    (x0, x1), (y0, y1) = ((np.min(each) - 0.5, np.max(each) + 0.5) for each in (columns, rows))
+    line = {"color": colour, "width": width}
+    return {"type": "rect", "x0": x0, "x1": x1, "y0": y0, "y1": y1, "line": line}
 
 
-def cells(values: ArrayLike, colours: list[Any], low: float, high: float, **more: Any) -> Trace:
+def mirrored_frames(pair: Sequence[int]) -> list[dict[str, Any]]:
+    """Round a pair's two cells in a symmetric table."""
+    return [frame(row, column) for row, column in zip(pair, pair[::-1], strict=True)]
+
+
+def cells(
+    values: ArrayLike, colours: list[Any], low: float, high: float, hover: bool = True, **more: Any
+) -> Trace:
     look = {"colorscale": colours, "zmin": low, "zmax": high, "showscale": False}
-    return (
-        {"type": "heatmap", "z": values, "hovertemplate": "%{z:.3g}<extra></extra>"} | look | more
-    )
+    note = {"hovertemplate": "%{z:.3g}<extra></extra>"} if hover else {"hoverinfo": "skip"}
+    return {"type": "heatmap", "z": values} | look | note | more
 
 
 def labelled_axis(title: str, names: Sequence[str], down: bool = False) -> dict[str, Any]:
@@ -211,13 +207,27 @@ def table(
     return panel(title, traces, labelled_axis(titles[1], columns), down, **layout)
 
 
+def residue_map(
+    title: str, traces: Sequence[Trace], shape: tuple[int, ...], titles: tuple[str, str]
+) -> go.Figure:
+    """Square cells, numbered from 1 at the top left. `titles`: rows first."""
+    plain = {"showgrid": False, "constrain": "domain"}
+    down = axis(titles[0], (shape[0] + 0.5, 0.5), scaleanchor="x", **plain)
+    return panel(title, traces, axis(titles[1], (0.5, shape[1] + 0.5), **plain), down)
+
+
+def off_diagonal(values: Floats) -> Floats:
+    """For a table whose diagonal means nothing, and is left blank."""
+    return np.where(np.eye(len(values), dtype=bool), np.nan, values)
+
+
 def progress_curve(title: str, values: Floats, step: int, y_title: str) -> go.Figure:
     """A curve that is drawn up to `step`, over a faint trace of the rest."""
     steps = np.arange(len(values))
     traces = [
         curve(steps, values, theme.FAINT),
         curve(steps[: step + 1], values[: step + 1], theme.ACCENT),
-        dots([step, values[step]], theme.HIGHLIGHT),
+        dots([step, values[step]], theme.HIGHLIGHT, cliponaxis=False),
     ]
     return panel(title, traces, axis("Step"), axis(y_title, rangemode="tozero"))
 
@@ -229,3 +239,7 @@ def written(value: float | np.floating[Any], number: str = "g") -> str:
 
 def numbered(count: int) -> list[str]:
     return [str(number) for number in range(1, count + 1)]
+
+
+def group_colours(slots: Ints) -> list[str]:
+    return [theme.group_colour(slot) for slot in slots.tolist()]

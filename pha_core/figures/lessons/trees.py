@@ -9,9 +9,10 @@ from pha_core.arrays import Floats, Ints
 from pha_core.family.tree import Tree
 from pha_core.figures import theme
 from pha_core.figures.lessons import parts
+from pha_core.figures.lessons.letters import letter_grid
 from pha_core.figures.lessons.parts import AMBER, BLUE, Trace, axis, dots
 from pha_core.figures.shapes import polylines
-from pha_core.lessons.trees import JoinStep
+from pha_core.lessons.trees import FIVE, JoinStep
 
 _COPIES = {"α": BLUE, "β": AMBER}
 _OLDEST = 480
@@ -52,11 +53,20 @@ def growing_tree(step: JoinStep) -> go.Figure:
     )
 
 
+def compared_rows(first: int, second: int) -> go.Figure:
+    unlike = np.flatnonzero(FIVE.codes[first] != FIVE.codes[second])
+    frames = [parts.frame(row, column) for row in (first, second) for column in unlike]
+    return letter_grid("Data matrix", FIVE, frames)
+
+
+def distance_table(title: str, values: Floats, pair: Sequence[int] = ()) -> go.Figure:
+    frames = parts.mirrored_frames(pair)
+    return parts.table(title, values, FIVE.ids, FIVE.ids, number=".0f", shapes=frames)
+
+
 def join_table(title: str, step: JoinStep, values: Floats) -> go.Figure:
     """The pair that joins next is framed."""
-    pair = step.next_pair
-    frames = [parts.frame((a, a), (b, b)) for a, b in zip(pair, pair[::-1], strict=True)]
-    values = np.where(np.eye(len(values), dtype=bool), np.nan, values)
+    values = parts.off_diagonal(values)
     negative = np.nanmax(values, initial=0) <= 0
     return parts.table(
         title,
@@ -65,7 +75,7 @@ def join_table(title: str, step: JoinStep, values: Floats) -> go.Figure:
         step.names,
         number="z.3g",
         signed=bool(negative),
-        shapes=frames,
+        shapes=parts.mirrored_frames(step.next_pair),
     )
 
 

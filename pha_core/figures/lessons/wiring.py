@@ -1,6 +1,6 @@
 """Models as wiring diagrams: a line for each weight, as thick as the weight is large."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -9,9 +9,10 @@ from pha_core.arrays import Floats
 from pha_core.figures import theme
 from pha_core.figures.lessons import parts
 from pha_core.figures.lessons.parts import NODE, ON_NODE, Trace, dots, words
-from pha_core.lessons.covariation import LETTERS, STATES, WIDTH
+from pha_core.lessons.fields import LETTERS, STATES, WIDTH
 
 FEATURES = [f"{letter}{position + 1}" for position in range(WIDTH) for letter in LETTERS]
+NODES = ("Upper", "Lower")
 _LEVELS = 7
 
 
@@ -74,6 +75,26 @@ def product_wiring(inputs: Floats, weights: Floats) -> go.Figure:
     )
 
 
+def product_table(weights: Floats) -> go.Figure:
+    return parts.table(
+        "The same weights as a matrix",
+        weights,
+        NODES,
+        NODES,
+        titles=("Input", "Output"),
+        number="g",
+        top=5,
+        signed=True,
+    )
+
+
+def product_sum(inputs: Floats, weights: Floats) -> str:
+    """One output, worked out term by term."""
+    pairs = zip(inputs, weights, strict=True)
+    terms = " ".join(f"{'−' if w < 0 else '+'} {x:g}×{abs(w):g}" for x, w in pairs)
+    return f"{terms.removeprefix('+ ')} = {parts.written(float(inputs @ weights))}"
+
+
 def model_wiring(weights: Floats | None, biases: Floats | None, top: float) -> go.Figure:
     """Weights that are not square lead into a narrow layer, and out again by their transpose."""
     heights = np.arange(len(FEATURES)) + 0.6 * np.repeat(range(WIDTH), STATES)
@@ -113,69 +134,17 @@ def model_wiring(weights: Floats | None, biases: Floats | None, top: float) -> g
 def weight_table(title: str, values: Floats, top: float) -> go.Figure:
     """Rows are inputs. Square weights get a frame round each position's own block."""
     square = values.shape[1] == len(FEATURES)
-    own = [(start, start + STATES - 1) for start in range(0, len(FEATURES), STATES) if square]
+    positions = np.arange(len(FEATURES)).reshape(WIDTH, STATES)
     figure = parts.table(
         title,
         values,
         FEATURES,
         FEATURES if square else parts.numbered(values.shape[1]) if values.shape[1] > 1 else ["b"],
+        titles=("Input", "Output" if square else "Middle node" if values.shape[1] > 1 else "Bias"),
         number="" if square else "z.2f",
         top=top,
         signed=True,
         square=False,
-        shapes=[parts.frame(span, span, theme.MUTED) | {"line_width": 1.5} for span in own],
+        shapes=[parts.frame(own, own, theme.MUTED, 1.5) for own in positions if square],
     )
     return figure.update_xaxes(tickfont_size=11)
-
-
-def residue_guesses(letters: str, probabilities: Floats, hidden: str) -> go.Figure:
-    order = np.argsort(-probabilities)
-    names = [f"<b>[{letters[k]}]</b>" if letters[k] == hidden else letters[k] for k in order]
-    colours = [theme.HIGHLIGHT if letters[k] == hidden else theme.MUTED for k in order]
-    trace = parts.bars(names, (100 * probabilities[order]).round(1), colours)
-    across = parts.axis("Residue (the hidden one in brackets)", tickangle=0)
-    return parts.panel("ESM-2's guess", [trace], across, parts.axis("Probability (%)", (0, 100)))
-
-
-def masked_sequence(residues: str, chances: Floats, hidden: int, per_line: int = 18) -> go.Figure:
-    """Each letter is shaded by the probability that it gets when it is the hidden one."""
-    shades = np.pad(chances, (0, -len(chances) % per_line), constant_values=np.nan).reshape(
-        -1, per_line
-    )
-    row, column = np.divmod(range(len(residues)), per_line)
-    traces = [
-        parts.cells(shades, parts.AMOUNT, 0, 1, xgap=2, ygap=2, opacity=0.75),
-        words(
-            np.column_stack([column, row]), f"{residues[:hidden]}?{residues[hidden + 1 :]}", size=16
-        ),
-    ]
-    down = parts.labelled_axis(
-        "Position", [str(k * per_line + 1) for k in range(len(shades))], down=True
-    )
-    marked = parts.frame((row[hidden],) * 2, (column[hidden],) * 2)
-    return parts.panel(
-        "Ras: a stronger colour is easier to guess", traces, None, down, shapes=[marked]
-    )
-
-
-def pipelines(rows: Mapping[str, Sequence[str]], chosen: str) -> go.Figure:
-    """One row of boxes for each model."""
-    traces, shapes = [], []
-    for row, (name, boxes) in enumerate(rows.items()):
-        places = _layer(0, [row] * len(boxes)) + np.outer(range(len(boxes)), (1, 0))
-        colour = theme.translucent(theme.ACCENT, 0.35) if name == chosen else theme.FAINT
-        shapes += [
-            {"type": "rect", "x0": x - 0.44, "x1": x + 0.44, "y0": y - 0.42, "y1": y + 0.42}
-            | {"fillcolor": colour, "line_width": 0, "layer": "below"}
-            for x, y in places.tolist()
-        ]
-        traces += [
-            words(places, boxes, size=15),
-            words(places[1:] - (0.5, 0), ["→"] * (len(boxes) - 1), size=18),
-        ]
-    across = parts.labelled_axis("", ["Reads", "Learns from", "Connects positions by", "Gives"]) | {
-        "side": "top"
-    }
-    return parts.panel(
-        "", traces, across, parts.labelled_axis("", list(rows), down=True), shapes=shapes
-    )
