@@ -46,7 +46,7 @@ def app(
     if not is_loopback(host):
         for address in addresses_for_others(_url(own_host, port), host):
             notify(f"Others on this network can open {address}")
-    if browser:
+    if browser and _has_screen():
         threading.Thread(target=_open_when_up, args=(own_host, port), daemon=True).start()
     sys.argv = ["streamlit", "run", str(_entry_point()), *server_options(host, port, shared)]
     runpy.run_module("streamlit", run_name="__main__")
@@ -85,6 +85,12 @@ def _free_port(host: str, wanted: int | None) -> int:
 
 def _url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _has_screen() -> bool:
+    """Without one, Python would start a text browser, which takes over the terminal."""
+    signs = "DISPLAY", "WAYLAND_DISPLAY", "BROWSER"
+    return sys.platform in ("darwin", "win32") or any(map(os.environ.get, signs))
 
 
 def _open_when_up(host: str, port: int) -> None:
