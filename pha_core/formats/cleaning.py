@@ -13,7 +13,7 @@ from pha_core.alignment.alignment import Alignment
 from pha_core.arrays import Ints
 from pha_core.errors import InputError
 from pha_core.formats.choices import UnalignedError
-from pha_core.formats.records import Records
+from pha_core.formats.records import Records, match_count
 from pha_core.formats.text import counted, listing, shorten
 from pha_core.sequences import Sequences
 
@@ -182,16 +182,12 @@ def _case_notices(sequences: Sequences, rows: list[str]) -> list[str]:
     return [f"Changed lower case to upper case in {listing(lower)}."] if lower else []
 
 
-def _match_count(row: str) -> int:
-    return len(row.encode("ascii").translate(None, _LOWER + b"."))
-
-
 def _match_width(format: str, rows: list[str]) -> int:
     """The number of match columns if lower case marks insertions, as in A2M and A3M, or 0."""
     if format not in ("FASTA", "Stockholm") or all(row == row.upper() for row in rows):
         return 0
-    width = _match_count(rows[0])
-    if all(row == row.lower() for row in rows) or any(_match_count(row) != width for row in rows):
+    width = match_count(rows[0])
+    if all(row == row.lower() for row in rows) or any(match_count(row) != width for row in rows):
         return 0
     # The same columns in lower case in every row, and no dots, is only emphasis.
     pattern = rows[0].encode().translate(_IS_INSERT)
@@ -204,7 +200,7 @@ def _without_final_stops(rows: list[str]) -> list[str]:
     if not any("*" in row for row in rows):
         return rows
     trimmed = [row.rstrip("*") for row in rows]
-    if any(len(set(map(size, trimmed))) == 1 for size in (len, _match_count)):
+    if any(len(set(map(size, trimmed))) == 1 for size in (len, match_count)):
         rows = trimmed
     ends = [len(row.rstrip(_GAPS + "*")) for row in rows]
     return [row[:end] + row[end:].replace("*", "-") for row, end in zip(rows, ends, strict=True)]
@@ -215,7 +211,7 @@ def _misfit(ids: Sequence[str], rows: list[str]) -> str | None:
     if len(set(map(len, rows))) == 1:
         return None
     # In an A3M file it is the match columns that most rows agree on.
-    measures = [[len(row) for row in rows], [_match_count(row) or -k for k, row in enumerate(rows)]]
+    measures = [[len(row) for row in rows], [match_count(row) or -k for k, row in enumerate(rows)]]
     widths = max(measures, key=lambda each: Counter(each).most_common(1)[0][1] % len(each))
     usual = Counter(widths).most_common(1)[0][0]
     odd = [row for row, width in enumerate(widths) if width != usual]

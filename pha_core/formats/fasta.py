@@ -1,7 +1,8 @@
 """FASTA, with A2M and A3M, which differ only in what case means, and PIR."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from pha_core import limits
 from pha_core.errors import InputError
@@ -13,14 +14,16 @@ from pha_core.formats.records import (
     check_line_count,
     is_row,
     lines_of,
+    match_count,
     residues_of,
     title_notices,
 )
 from pha_core.formats.text import counted, listing, shorten
 
+Entry = tuple[str, int, int]  # a header, and the span of the text below it
 _HEADER = re.compile(r">([^\n]*)")
 _PIR_TYPE = re.compile(r"(?:P1|F1|D[LC1]|R[LC]|N[13]|XX);")
-_HEADING = re.compile(r"\n[ \t]*\n\s*([A-Z][a-z]{2,19})\s*$")
+_RARE_LETTER = re.compile("[BJOUZ]", re.IGNORECASE)
 _ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp")  # rows that HH-suite adds to A3M
 
 
@@ -36,8 +39,7 @@ def find_fasta(text: str) -> int | None:
     return next((match.start() for match in _headers(text)), None)
 
 
-def _entries(text: str, start: int) -> Iterator[tuple[str, int, int]]:
-    """Each header with the span of the text below it."""
+def _entries(text: str, start: int) -> Iterator[Entry]:
     matches = _headers(text, start)
     current, count = next(matches, None), 0
     while current:
@@ -47,17 +49,34 @@ def _entries(text: str, start: int) -> Iterator[tuple[str, int, int]]:
         current = following
 
 
-def _refuse_heading(text: str, start: int, end: int) -> None:
-    """A word that heads the next group of records would pass for the end of this sequence."""
-    if found := _HEADING.search(text, max(start, end - 60), end):
-        raise Line(found[1], text, found.start(1)).error(
-            "reads as a heading, not as residues. Remove it, or begin it with # to make it a "
-            "comment."
-        )
+def _ends_in_word(body: str, has_insertions: Callable[[], bool]) -> bool:
+    """Whether a record's last line is unlike those above it, by its case, letters or place."""
+    above, _, word = body.strip().rpartition("\n")
+    if not above or not 3 <= len(word := word.strip()) <= 20 or not word.isalpha():
+        return False
+    unlike = word.istitle() or (word.islower() and above.isupper())
+    if unlike and not has_insertions():
+        return True
+    first, *_, last = 2 * [len(line.strip()) for line in above.split("\n") if line.strip()]
+    if first == last and (first % 10 == 0 or "\n" in above.strip()):
+        return False  # where wrapping would put it
+    fitted_above = last + len(word) < 0.8 * first and not set(word.upper()).isdisjoint("AEI")
+    return fitted_above or bool(_RARE_LETTER.search(word))
+
+
+def _refuse_headings(text: str, entries: list[Entry], rows: list[str]) -> None:
+    """A word that heads the next group of records would pass for the end of a sequence."""
+    has_insertions = cache(lambda: len(rows) > 1 and len(set(map(match_count, rows))) == 1)
+    for _, start, end in entries:
+        if _ends_in_word(text[start:end], has_insertions):
+            word = text[start:end].split()[-1]
+            raise Line(word, text, text.rindex(word, start, end)).error(
+                "reads as a heading. Begin it with # to make it a comment or, if it is residues, "
+                "join it to the line above."
+            )
 
 
 def _row(text: str, header: str, start: int, end: int) -> str:
-    _refuse_heading(text, start, end)
     row = text[start:end].replace("\n", "")
     if is_row(row) and "ORIGIN" not in row:
         return row
@@ -80,6 +99,7 @@ def parse_fasta(text: str, start: int) -> Records:
         else:
             records.headers.append(header)
             records.rows.append(_row(text, header, first, end))
+    _refuse_headings(text, entries, records.rows)
     if skipped:
         records.notices.append(
             f"Skipped {counted(len(skipped), 'row')} of structure annotation: {listing(skipped)}."
@@ -87,7 +107,7 @@ def parse_fasta(text: str, start: int) -> Records:
     return records
 
 
-def _parse_pir(text: str, entries: list[tuple[str, int, int]], notices: list[str]) -> Records:
+def _parse_pir(text: str, entries: list[Entry], notices: list[str]) -> Records:
     """Each record is a typed name, a description line that may be empty, and a row up to `*`."""
     records = Records("PIR", [], [], notices)
     for header, start, end in entries:

@@ -15,6 +15,12 @@ from pha_core.sequences import Sequences
 _DELIMITERS = "\t,; "
 _ID_COLUMNS = 20
 _ACCESSION = re.compile(r"(?=.*[\d|])\S+")
+_NUMBER_FORMS = [
+    re.compile(
+        rf"[+-]?(?:[1-9]\d?\d?(?:[{thousands}]\d{{3}})+|\d+)(?:[{point}]\d+)?(?i:e[+-]?\d+)?"
+    )
+    for thousands, point in ((". ", ","), (",", "."))
+]
 _WORDS = re.compile(r"[A-Z]?[a-z _]+(?:ID)?")
 
 
@@ -102,7 +108,11 @@ def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
     _check_cells(body, heading, id_column, delimiter)
     names = _column_names([heading[k] if heading else "" for k in used])
     ids = tuple(row[id_column] for row in body)
-    values = tuple(tuple(row[k] for k in used) for row in body)
+    columns = (
+        _with_decimal_points(name, [row[k] for row in body], delimiter)
+        for name, k in zip(names, used, strict=True)
+    )
+    values = tuple(zip(*columns, strict=True))
     table = LabelTable(ids, names, values, tuple(notices))
     _check_conflicts(table, sequences)
     return table
@@ -184,6 +194,24 @@ def _check_cells(body: list[Row], heading: Row, id_column: int, delimiter: str) 
             f"The row of {shorten(longer[0][id_column])} has more cells than the heading. Put "
             f"quotes around a label that contains {delimiter!r}, or name every column."
         )
+
+
+def _with_decimal_points(name: str, cells: list[str], delimiter: str) -> list[str]:
+    """A column of numbers as Python reads them, however a spreadsheet's country writes them."""
+    given = [cell for cell in cells if cell]
+    marked = [cell for cell in given if "," in cell]
+    german, english = (all(map(form.fullmatch, given)) for form in _NUMBER_FORMS)
+    if not marked or not (german or english):
+        return cells
+    if german and english and delimiter not in ",;":
+        raise InputError(
+            f"In the label {shorten(name)}, the comma of {marked[0]} could mark decimals or "
+            "thousands. Write decimal points, and no mark for thousands."
+        )
+    # Spreadsheets separate cells by semicolons just where the comma marks decimals.
+    decimal_comma = german and not (english and delimiter == ",")
+    table = str.maketrans(",", ".", ". ") if decimal_comma else str.maketrans("", "", ",")
+    return [cell.translate(table) for cell in cells]
 
 
 def _column_names(headings: Row) -> tuple[str, ...]:

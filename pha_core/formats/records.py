@@ -12,6 +12,7 @@ from pha_core.formats.text import shorten
 
 ROW = re.compile(r"[A-Za-z*?.~-]*")
 _ROW_BYTES = bytes(code for code in range(128) if ROW.fullmatch(chr(code)))
+_INSERTION_BYTES = string.ascii_lowercase.encode() + b"."
 _LINE = re.compile(r"^[^\S\n]*+([^\s;#][^\n]*)", re.MULTILINE)
 _POSITION = re.compile(r"(?<!\S)\d[\d,]*+[.:)]?(?!\S)|^\d++(?=[A-Za-z]{10})|(?<=[A-Za-z]{10})\d++$")
 _DASHES = str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-----")
@@ -59,6 +60,11 @@ def lines_of(text: str, start: int = 0, end: int | None = None) -> Iterator[Line
 def is_row(text: str) -> bool:
     """Like `ROW.fullmatch`, and several times quicker on long rows."""
     return text.isascii() and not text.encode().translate(None, _ROW_BYTES)
+
+
+def match_count(row: str) -> int:
+    """The columns of a row in which lower case and dots are insertions."""
+    return len(row.encode("ascii").translate(None, _INSERTION_BYTES))
 
 
 def blocks_of(content: str) -> list[str]:

@@ -83,3 +83,23 @@ def test_row_numbers_titles_and_stray_ids_are_told_from_labels(text, column, unm
     table = parse_labels(text, sequences)
     joined = table.join(sequences)
     assert (table.columns[0], joined.values, joined.unmatched) == (column, ("a", "b"), unmatched)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id;mass\nK3;1.234,5\nK4;-0,25\n",
+        "id\tmass\nK3\t1 234,5\nK4\t-0,25\n",
+        'id,mass\nK3,"1234,5"\nK4,"-0,25"\n',
+        'id,mass\nK3,"1,234.5"\nK4,-0.25\n',
+    ],
+)
+def test_numbers_read_the_same_from_any_country(text):
+    assert parse_labels(text, SEQUENCES).rows == (("1234.5",), ("-0.25",))
+
+
+def test_a_comma_before_three_digits_is_settled_by_the_separator_or_refused():
+    assert parse_labels("id;mass\nK3;1,234\n", SEQUENCES).rows == (("1.234",),)
+    assert parse_labels('id,mass\nK3,"1,234"\n', SEQUENCES).rows == (("1234",),)
+    with pytest.raises(InputError, match="1,234 could mark decimals or thousands"):
+        parse_labels("id\tmass\nK3\t1,234\n", SEQUENCES)

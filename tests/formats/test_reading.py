@@ -257,10 +257,19 @@ def test_a_refusal_names_its_cause(data, cause):
 
 
 @pytest.mark.parametrize(
-    ("header", "encoding"), [("Müller café", "cp1252"), ("Гемоглобин человека", "cp1251")]
+    ("header", "encoding"),
+    [
+        ("Müller café", "cp1252"),
+        ("5 µM at 37°C", "cp1252"),
+        ("Гемоглобин человека", "cp1251"),
+        ("drożdże piekarskie", "cp1250"),
+        ("人类血红蛋白", "gbk"),
+        ("ヒトのヘモグロビン", "cp932"),
+    ],
 )
 def test_windows_code_pages(header, encoding):
-    assert parse_sequences(f">{header}\n{RESIDUES[0]}\n".encode(encoding)).headers == (header,)
+    text = f">other\n{RESIDUES[1]}\n" * 100 + f">{header}\n{RESIDUES[0]}\n"
+    assert parse_sequences(text.encode(encoding)).headers[-1] == header
 
 
 def test_paths_and_standard_input(tmp_path, monkeypatch):
@@ -290,10 +299,17 @@ def test_a_title_is_not_taken_for_residues_or_another_format(title):
     assert parse_sequences(f"{title}\n>a\n{RESIDUES[0]}\n").residues == RESIDUES[:1]
 
 
-def test_a_heading_between_records_never_joins_a_sequence():
-    with pytest.raises(InputError, match=r"Line 4 \(Outgroup\) reads as a heading"):
-        parse_sequences(f">a\n{RESIDUES[0]}\n\nOutgroup\n>b\n{RESIDUES[1]}\n")
-    assert parse_alignment(">a\nMKV\n\n>b\nMK\nVlaa\n").width == 3
+@pytest.mark.parametrize("word", ["Outgroups", "Plants", "plants", "OUTGROUPS", "PLANTS"])
+@pytest.mark.parametrize("space", ["", "\n"])
+def test_a_heading_between_records_never_joins_a_sequence(word, space):
+    with pytest.raises(InputError, match=rf"Line {4 + len(space)} \({word}\) reads as a heading"):
+        parse_sequences(f">a\n{'MKVLA' * 12}\nGHHTE\n{space}{word}\n>b\n{RESIDUES[1]}\n")
+
+
+@pytest.mark.parametrize("end", ["QAGCUG", "Vlaa", "MKV\nHHHHHH"])
+def test_the_last_line_of_a_wrapped_sequence_is_no_heading(end):
+    row = "MKVLA" * 12
+    assert len(parse_sequences(f">a\n{row}V\n>b\n{row}\n{end}\n")) == 2
 
 
 def test_the_zero_that_ends_a_colabfold_file_is_not_data():
