@@ -4,8 +4,10 @@ Kernels are serial and release the GIL. numba's own parallel mode is never used,
 fallback threading layer aborts the process when two threads enter it.
 """
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from typing import Any, TypeVar, cast
 
 import numba
@@ -24,6 +26,7 @@ _config: Any = numba.config
 _config.CACHE_DIR = _config.CACHE_DIR or str(user_cache_path("pha-compiled"))
 
 CORES = cpu_count(only_physical_cores=True)
+_AHEAD = 4  # items for each thread, so that one slow item leaves no core idle
 _native_pools = ThreadpoolController()
 
 
@@ -38,17 +41,30 @@ def vector_kernel(function: Function) -> Function:
     return cast(Function, compile_(function))
 
 
+def thread_stream(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int = CORES
+) -> Generator[Result, None, None]:
+    """`function` of each item, in order, working only a little ahead of the reader."""
+    pool, waiting = ThreadPoolExecutor(threads), deque[Future[Result]]()
+    try:
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            if len(waiting) > _AHEAD * threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 def thread_map(
     function: Callable[[Item], Result], items: Sequence[Item], step: str
 ) -> list[Result]:
     """`function` of each item, in order, on all cores, reporting progress under `step`."""
     results: list[Result] = []
-    pool = ThreadPoolExecutor(CORES)
-    try:
-        with _native_pools.limit(limits=1, user_api="blas"):
-            for result in pool.map(function, items):
-                results.append(result)
-                report(step, len(results), len(items))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    stream = thread_stream(function, items)
+    with _native_pools.limit(limits=1, user_api="blas"), closing(stream):
+        for result in stream:
+            results.append(result)
+            report(step, len(results), len(items))
     return results

@@ -8,9 +8,9 @@ from pha_core.summary import Embeddings
 _BLOCK = 1024
 
 
-def sketches(embeddings: Embeddings) -> Floats:
+def sketches(embeddings: Embeddings, dtype: type[np.floating] = np.float32) -> Floats:
     """One unit vector per sequence: its mean state, relative to the set's."""
-    centred = embeddings.means - embeddings.means.mean(axis=0)
+    centred = embeddings.means - embeddings.means.mean(axis=0, dtype=dtype)
     return np.asarray(centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-9))
 
 

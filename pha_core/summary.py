@@ -42,7 +42,7 @@ class Embeddings:
 
 
 def summarise(sequences: Sequences, embedder: "Embedder") -> Embeddings:
-    features, bars, deaths, means = {}, {}, {}, {}
+    features, traits, bars, deaths, means = {}, {}, {}, {}, {}
     for residues, embedding in embedder.embed(sequences.residues):
         edges = spanning_tree(embedding.states)[1]
         deaths[residues] = read_only(np.sort(edges[1:]))
@@ -51,10 +51,10 @@ def summarise(sequences: Sequences, embedder: "Embedder") -> Embeddings:
         edges[0] = edges.max()
         bars[residues] = edges
         features[residues] = embedding.features.astype(np.float16)
+        traits[residues] = embedding.traits.copy()
         means[residues] = embedding.states.mean(axis=0)
     order = sequences.residues
-    traits = np.concatenate([features[each][:, -3:] for each in order], dtype=np.float32)
-    units = np.concatenate([features[each][:, :-3] for each in order], dtype=np.float32)
+    units = np.concatenate([features[each] for each in order], dtype=np.float32)
     if embedder.head.weight is None:
         units -= units.mean(axis=0)
     units /= np.sqrt(np.einsum("ij,ij->i", units, units))[:, None] + 1e-9
@@ -62,7 +62,7 @@ def summarise(sequences: Sequences, embedder: "Embedder") -> Embeddings:
         sequences.offsets,
         sequences.letters,
         read_only(units),
-        read_only(traits),
+        read_only(np.concatenate([traits[each] for each in order])),
         embedder.head.scoring,
         read_only(np.concatenate([bars[each] for each in order])),
         tuple(deaths[each] for each in order),

@@ -1,67 +1,94 @@
-"""ESM-2's contact head, applied layer by layer so that no attention map is kept."""
+"""Self-attention within each of several sequences that lie end to end.
 
-from collections.abc import Iterator
-from functools import cache
+ESM-2's heads are too narrow for a library's matrix products: on a processor, torch takes three
+times as long as the kernel here, which gives each lane one query.
+"""
+
+import math
+from collections.abc import Sequence
 from itertools import groupby
-from pathlib import Path
 
+import numpy as np
 import torch
-from safetensors import safe_open
 from torch import Tensor
+from torch.nn import functional
 
 from pha_core.arrays import Floats
-from pha_core.embedding.embedder import Embedder
-from pha_core.embedding.loading import Checkpoint
-from pha_core.errors import ModelError
+from pha_core.compute import kernel
+from pha_core.lanes import WIDTH, Lanes, exp2, fill, load, store, zero_rows
 
-_BATCH_TOKENS = 1_000
-
-
-def contact_logits(embedder: Embedder, sequences: list[str]) -> Iterator[Floats]:
-    """Log-odds of contact for each sequence of at most `WINDOW` residues, in the order given."""
-    done = 0
-    while done < len(sequences):
-        size = max(1, _BATCH_TOKENS // max(map(len, sequences[done:])))
-        with embedder.within_memory():
-            maps = _batch_logits(embedder, sequences[done : done + size])
-        yield from maps
-        done += size
+_AT_ONCE = 4  # rows of a product; fewer would leave the processor waiting for each sum
+_FAINTEST = -60  # as a power of two; fainter weights would reach slow subnormal numbers
 
 
-def _batch_logits(embedder: Embedder, batch: list[str]) -> list[Floats]:
-    encoder, checkpoint = embedder.encoder, embedder.checkpoint
-    weights, bias = (each.to(embedder.device) for each in _regression(checkpoint))
-    runs = [bias.repeat(len(list(run)), length, length) for length, run in groupby(map(len, batch))]
-    turns = iter([(layer, run) for layer in weights for run in runs])
-
-    def add_layer(query: Tensor, key: Tensor) -> None:
-        layer, run = next(turns)
-        for logits, queries, keys in zip(run, query, key, strict=True):
-            logits += _layer_logits(queries.float(), keys.float(), layer)
-
-    encoder([checkpoint.tokens(each) for each in batch], {checkpoint.layer_count}, add_layer)
-    return [logits.cpu().numpy() for run in runs for logits in run]
+def attend(mixed: Tensor, lengths: Sequence[int]) -> Tensor:
+    """From tokens by (query, key, value) by heads by size, to tokens by heads by size."""
+    if not mixed.is_cpu:
+        return attend_with_torch(mixed, lengths)
+    attended = torch.empty_like(mixed[:, 0])
+    for source, target in zip(mixed.split(lengths), attended.split(lengths), strict=True):
+        _attend_one(source.numpy(), target.numpy())
+    return attended
 
 
-def _layer_logits(query: Tensor, key: Tensor, weights: Tensor) -> Tensor:
-    """The weighted sum over heads of symmetric attention less its average product."""
-    scaled = query[:, 1:-1] * query.shape[-1] ** -0.5
-    attention = (scaled @ key.mT).softmax(dim=-1)
-    mixed = torch.tensordot(weights, attention, 1)[:, 1:-1]
-    totals = attention[..., 1:-1].sum(dim=2) + attention.sum(dim=1)[:, 1:-1]
-    shares = weights / totals.sum(dim=1).clamp(min=1e-30)
-    return mixed + mixed.T - (totals.T * shares) @ totals
+def attend_with_torch(mixed: Tensor, lengths: Sequence[int]) -> Tensor:
+    runs, attended = [(len(list(run)), length) for length, run in groupby(lengths)], []
+    for shape, part in zip(runs, mixed.split(list(map(math.prod, runs))), strict=True):
+        query, key, value = part.unflatten(0, shape).permute(2, 0, 3, 1, 4)
+        heads = functional.scaled_dot_product_attention(query, key, value)
+        attended.append(heads.transpose(1, 2).flatten(0, 1))
+    return torch.cat(attended)
 
 
-@cache
-def _regression(checkpoint: Checkpoint) -> tuple[Tensor, Tensor]:
-    """Weights (layers by heads) and bias. Read from the file: transformers invents missing ones."""
-    with safe_open(Path(checkpoint.folder) / "model.safetensors", "pt") as file:
-        names = {name.partition("contact_head.regression.")[2]: name for name in file.keys()}  # noqa: SIM118
-        if not {"weight", "bias"} <= names.keys():
-            raise ModelError(
-                f"The model in {checkpoint.folder} has no contact head. Use one of the standard "
-                "ESM-2 models, or the gremlin or dca method."
-            )
-        weights, bias = (file.get_tensor(names[part]).float() for part in ("weight", "bias"))
-    return weights.reshape(checkpoint.layer_count, -1), bias
+@kernel
+def _attend_one(mixed: Floats, attended: Floats) -> None:
+    length, heads, size = attended.shape
+    keys = np.zeros((length + -length % _AT_ONCE, size), np.float32)
+    values = np.zeros((size + -size % _AT_ONCE, length), np.float32)
+    queries, scores, sums = zero_rows(size), zero_rows(len(keys)), zero_rows(len(values))
+    scale = np.float32(math.log2(math.e) / math.sqrt(size))
+    for head in range(heads):
+        for token in range(length):
+            for axis in range(size):
+                keys[token, axis] = mixed[token, 1, head, axis] * scale
+            for axis in range(size):
+                values[axis, token] = mixed[token, 2, head, axis]
+        for first in range(0, length, WIDTH):
+            own, results = mixed[first : first + WIDTH], attended[first : first + WIDTH]
+            for lane in range(len(own)):
+                for axis in range(size):
+                    queries[axis, lane] = own[lane, 0, head, axis]
+            _multiply(keys, queries, fill(1), scores)
+            _multiply(values, scores, fill(1) / _exponentiate(scores, length), sums)
+            for lane in range(len(own)):
+                for axis in range(size):
+                    results[lane, head, axis] = sums[axis, lane]
+
+
+@kernel
+def _multiply(left: Floats, right: Floats, factor: Lanes, product: Floats) -> None:
+    for row in range(0, len(left), _AT_ONCE):
+        a = b = c = d = fill(0)
+        for inner in range(left.shape[1]):
+            lanes = load(right, inner)
+            a = a + fill(left[row, inner]) * lanes
+            b = b + fill(left[row + 1, inner]) * lanes
+            c = c + fill(left[row + 2, inner]) * lanes
+            d = d + fill(left[row + 3, inner]) * lanes
+        store(product, row, a * factor)
+        store(product, row + 1, b * factor)
+        store(product, row + 2, c * factor)
+        store(product, row + 3, d * factor)
+
+
+@kernel
+def _exponentiate(scores: Floats, count: int) -> Lanes:
+    """Turn the first `count` rows into the numerators of a softmax, and return their sum."""
+    top, total = load(scores, 0), fill(0)
+    for row in range(count):
+        top = max(top, load(scores, row))
+    for row in range(count):
+        weights = exp2(max(load(scores, row) - top, fill(_FAINTEST)))
+        store(scores, row, weights)
+        total = total + weights
+    return total

@@ -1,39 +1,46 @@
 """Per-residue embeddings of any number of sequences of any length."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from pha_core.arrays import Floats, read_only
+from pha_core.compute import CORES, thread_stream
 from pha_core.embedding import cache
 from pha_core.embedding.catalogue import WINDOW
 from pha_core.embedding.forward import PackedEncoder
-from pha_core.embedding.head import FeatureHead, head_for
+from pha_core.embedding.head import TRAIT_COUNT, FeatureHead, head_for
 from pha_core.embedding.loading import Checkpoint, choose_hardware, load_model, locate
 from pha_core.errors import LimitError, SettingsError
+from pha_core.products import one_core
 from pha_core.progress import report
 from pha_core.tasks import digest
 
 if TYPE_CHECKING:
     from pha_core.settings import Settings
 
-_CPU_BATCH_TOKENS = 1_500  # small enough for the activations to stay in the processor's cache
+Batch = list[list[int]]
+Result = TypeVar("Result")
+
+_ARITHMETIC = 2  # raise it when rounding changes, so that cached and fresh runs still agree
+_CPU_BATCH_TOKENS = 750  # small enough for the activations to stay in the processor's cache
 _GPU_BATCH_TOKENS = 16_000
 
 
 @dataclass(frozen=True)
 class Embedding:
     """One sequence. `states` has a row per residue, plus the end tokens where they are kept;
-    `features` are the head's output for each residue."""
+    `features` and `traits` are the head's output for each residue."""
 
     states: Floats
     features: Floats
+    traits: Floats
 
 
 def window_starts(length: int) -> list[int]:
@@ -74,16 +81,6 @@ class Embedder:
     def encoder(self) -> PackedEncoder:
         return _encoder(self.checkpoint, self.device, self.dtype)
 
-    @contextmanager
-    def within_memory(self) -> Iterator[None]:
-        """Turn a device that runs out of memory in this block into a plain refusal."""
-        try:
-            yield
-        except torch.OutOfMemoryError as error:
-            raise LimitError(
-                f"Device {self.device} ran out of memory. Use a smaller model, or device cpu."
-            ) from error
-
     def states(self, residues: str) -> Floats:
         return next(self.embed([residues]))[1].states
 
@@ -91,16 +88,21 @@ class Embedder:
         """Each distinct sequence with its embedding: cached ones first, then by length."""
         distinct = sorted(set(sequences), key=lambda residues: (len(residues), residues))
         done, total = 0, sum(map(len, distinct))
-        for residues, tensors in self._tensors(distinct):
-            done += len(residues)
-            report("Embedding residues", done, total)
-            states = tensors["states"] if self.keep_end_tokens else tensors["states"][1:-1]
-            arrays = (read_only(each.float().numpy()) for each in (states, tensors["features"]))
-            yield residues, Embedding(*arrays)
+        with one_core():  # the others are running the model
+            for residues, tensors in self._tensors(distinct):
+                done += len(residues)
+                report("Embedding residues", done, total)
+                states, features = (
+                    tensors[part].float().numpy() for part in ("states", "features")
+                )
+                states = states if self.keep_end_tokens else states[1:-1]
+                parts = states, features[:, :-TRAIT_COUNT], features[:, -TRAIT_COUNT:]
+                yield residues, Embedding(*map(read_only, parts))
 
     def _tensors(self, sequences: list[str]) -> Iterator[tuple[str, dict[str, Tensor]]]:
         head = self.head
         recipe = [
+            _ARITHMETIC,
             self.checkpoint.revision,
             self.device.type,
             str(self.dtype),
@@ -138,20 +140,46 @@ class Embedder:
             parts = [next(windows) for _ in starts]
             yield residues, {k: _blend([part[k] for part in parts], starts) for k in layers}
 
-    def _window_states(
-        self, windows: list[list[int]], layers: set[int]
-    ) -> Iterator[dict[int, Tensor]]:
-        budget = _CPU_BATCH_TOKENS if self.device.type == "cpu" else _GPU_BATCH_TOKENS
-        done = 0
-        while done < len(windows):
-            batch = windows[done : done + max(1, budget // len(windows[done]))]
-            with self.within_memory():
-                states = self.encoder(batch, layers)
+    def _window_states(self, windows: Batch, layers: set[int]) -> Iterator[dict[int, Tensor]]:
+        def encode(encoder: PackedEncoder, batch: Batch) -> list[dict[int, Tensor]]:
+            states = encoder(batch, layers)
             parts = [states[layer].split([len(tokens) for tokens in batch]) for layer in states]
-            yield from (dict(zip(states, row, strict=True)) for row in zip(*parts, strict=True))
-            done += len(batch)
-            if len(windows[done - 1]) == WINDOW + 2:
-                report("Embedding long sequences", done, len(windows))
+            return [dict(zip(states, row, strict=True)) for row in zip(*parts, strict=True)]
+
+        for done, states in enumerate(self.in_batches(encode, windows)):
+            if len(windows[done]) == WINDOW + 2:
+                report("Embedding long sequences", done + 1, len(windows))
+            yield states
+
+    def in_batches(
+        self, work: Callable[[PackedEncoder, Batch], list[Result]], windows: Batch
+    ) -> Iterator[Result]:
+        """One result for each window. On a processor, each core takes whole batches: products
+        of this size are too small to share."""
+        if not windows:
+            return
+        on_cpu, encoder = self.device.type == "cpu", self.encoder
+        threads, budget = (CORES, _CPU_BATCH_TOKENS) if on_cpu else (1, _GPU_BATCH_TOKENS)
+
+        def on_one_core(batch: Batch) -> list[Result]:
+            with one_core():
+                return work(encoder, batch)
+
+        try:
+            for results in thread_stream(on_one_core, _batches(windows, budget, threads), threads):
+                yield from results
+        except torch.OutOfMemoryError as error:
+            raise LimitError(
+                f"Device {self.device} ran out of memory. Use a smaller model, or device cpu."
+            ) from error
+
+
+def _batches(windows: Batch, budget: int, threads: int) -> Iterator[Batch]:
+    """Of about `budget` tokens or fewer, and of a number that the threads can share evenly."""
+    ends = np.cumsum([len(tokens) for tokens in windows])
+    count = -(-ends[-1] // (budget * threads)) * threads
+    cuts = np.unique([0, *np.searchsorted(ends, np.arange(1, count + 1) * ends[-1] / count) + 1])
+    return (windows[start:stop] for start, stop in pairwise(cuts))
 
 
 def _blend(windows: list[Tensor], starts: list[int]) -> Tensor:

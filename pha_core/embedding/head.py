@@ -74,8 +74,12 @@ def head_file(checkpoint: Checkpoint) -> str:
 
 @cache
 def head_for(checkpoint: Checkpoint) -> FeatureHead:
-    """The head fitted for models of this shape, or else plain states with 35M's scores."""
-    if (path := HEADS / head_file(checkpoint)).exists():
-        return FeatureHead.load(path)
+    """The head fitted for models of this shape, if there is one."""
+    path = HEADS / head_file(checkpoint)
+    return FeatureHead.load(path) if path.exists() else plain_head(checkpoint)
+
+
+def plain_head(checkpoint: Checkpoint) -> FeatureHead:
+    """The last states as they are, with 35M's scores."""
     nearest = FeatureHead.load(HEADS / "12x480.safetensors")
     return replace(nearest, layers=(checkpoint.layer_count,), weight=None, bias=None)

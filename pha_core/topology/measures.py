@@ -6,6 +6,7 @@ import numpy as np
 
 from pha_core.alignment.alignment import Alignment
 from pha_core.arrays import Floats, Ints, offsets_of
+from pha_core.neighbours import sketches
 from pha_core.sequences import Sequences
 from pha_core.summary import Embeddings
 from pha_core.topology.recurrence import MISMATCH, Chains
@@ -57,8 +58,7 @@ def wasserstein(diagrams: Sequence[Floats], order: float, norm: float) -> Measur
 
 def mean(embeddings: Embeddings) -> Measure:
     """One minus the cosine of the average states, centred over the set."""
-    centred = embeddings.means - embeddings.means.mean(axis=0, dtype=np.float64)
-    unit = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-12)
+    unit = sketches(embeddings, np.float64)
     return lambda rows, columns: np.clip(1 - unit[rows] @ unit[columns].T, 0, 2)
 
 

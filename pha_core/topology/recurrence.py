@@ -4,16 +4,18 @@ It is an edit distance: each element is either matched or skipped at its own pri
 lie interleaved, so that the processor works on all of them with each instruction.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from pha_core.arrays import Bools, Floats, Ints, offsets_of
 from pha_core.compute import vector_kernel
-from pha_core.topology.cosines import multiplier
 
 LANES = 16
 _CHUNK_CELLS = 400_000  # cosines made at a time, few enough to stay in the processor's cache
+_WORTH_PACKING = 8  # products; oneDNN first compiles code for each new shape
+_MOST_PADDING = 20_000  # elements; past it, a few long chains are quicker one by one
 _NO_COSINES = np.empty((0, 0), np.float32)
 MISMATCH = 0.0
 
@@ -36,14 +38,20 @@ class Chains:
 
     def matching_costs(self, rows: Ints, columns: Ints) -> Floats:
         """Rows by columns, for at most `LANES` columns."""
-        values, skips = (self._interleave(each, columns) for each in (self.values, self.skips))
-        start = np.concatenate([np.zeros((1, LANES), skips.dtype), skips.cumsum(axis=0)]).ravel()
+        lengths = self.offsets[columns + 1] - self.offsets[columns]
+        if LANES * lengths.max() - _MOST_PADDING > 4 * lengths.sum():
+            return np.hstack([self._costs(rows, column, 1) for column in columns[:, None]])
+        return self._costs(rows, columns, LANES)
+
+    def _costs(self, rows: Ints, columns: Ints, lanes: int) -> Floats:
+        values, skips = (self._interleave(a, columns, lanes) for a in (self.values, self.skips))
+        start = np.concatenate([np.zeros((1, lanes), skips.dtype), skips.cumsum(axis=0)]).ravel()
         elements, places, owners = self._elements(rows)
         chunk = max(32, _CHUNK_CELLS // max(values.size, 1))
         if self.labels is not None:
-            theirs = self._interleave(self.labels, columns).reshape(values.size, -1)
-            multiply = multiplier(theirs, chunk, len(elements))
-        state, costs = (start.copy(), start.copy()), np.tile(start[-LANES:], (len(rows), 1))
+            theirs = self._interleave(self.labels, columns, lanes).reshape(values.size, -1)
+            multiply = _multiplier(theirs, chunk, len(elements))
+        state, costs = (start.copy(), start.copy()), np.tile(start[-lanes:], (len(rows), 1))
         for first in range(0, len(elements), chunk):
             part = slice(first, first + chunk)
             own = elements[part]
@@ -55,6 +63,7 @@ class Chains:
                 state,
                 owners[part],
                 costs,
+                (0,) * lanes,
             )
         return costs[:, : len(columns)].astype(np.float64)
 
@@ -65,12 +74,29 @@ class Chains:
         places = np.arange(len(owners)) - offsets_of(lengths)[owners]
         return self.offsets[chains][owners] + places, places, owners
 
-    def _interleave(self, source: Floats, chains: Ints) -> Floats:
+    def _interleave(self, source: Floats, chains: Ints, lanes: int) -> Floats:
         """Short chains are padded with zeros, which are free to skip and never worth matching."""
-        elements, places, lanes = self._elements(chains)
-        target = np.zeros((places.max(initial=-1) + 1, LANES, *source.shape[1:]), source.dtype)
-        target[places, lanes] = source[elements]
+        elements, places, owners = self._elements(chains)
+        target = np.zeros((places.max(initial=-1) + 1, lanes, *source.shape[1:]), source.dtype)
+        target[places, owners] = source[elements]
         return target
+
+
+def _multiplier(theirs: Floats, chunk: int, rows: int) -> Callable[[Floats], Floats]:
+    """`own @ theirs.T` on the calling thread, for `rows` rows that come `chunk` at a time."""
+    if rows < _WORTH_PACKING * chunk:
+        return lambda own: own @ theirs.T
+    import torch
+
+    from pha_core.products import linear, one_core
+
+    layer = linear(torch.from_numpy(theirs), rows=chunk)
+
+    def multiply(own: Floats) -> Floats:
+        with one_core():
+            return layer(torch.from_numpy(own)).numpy() if len(own) == chunk else own @ theirs.T
+
+    return multiply
 
 
 @vector_kernel
@@ -81,11 +107,13 @@ def _advance(
     last_row: tuple[Floats, Floats],
     owners: Ints,
     costs: Floats,
+    each_lane: tuple[int, ...],
 ) -> None:
     """Take the table through more rows, noting each chain's cost.
 
     `state` is the least cost of reaching each cell, and `ready` that of reaching it in a run.
     """
+    lanes = len(each_lane)  # a constant to the compiler, which a plain number would not be
     (order, opening), (state, ready) = prices, last_row
     if not opening:
         ready = state
@@ -113,15 +141,15 @@ def _advance(
         else:
             for cell in range(len(values)):
                 entry[cell] = ready[cell] + abs(own - values[cell]) ** order
-        for lane in range(LANES):
+        for lane in range(lanes):
             state[lane] += skip
         for cell in range(len(values)):
-            above = min(entry[cell], state[cell + LANES] + skip)
-            state[cell + LANES] = min(above, state[cell] + skips[cell])
+            above = min(entry[cell], state[cell + lanes] + skip)
+            state[cell + lanes] = min(above, state[cell] + skips[cell])
         if opening:
-            for lane in range(LANES):
+            for lane in range(lanes):
                 ready[lane] += skip
             for cell in range(len(values)):
-                ready[cell + LANES] = min(entry[cell], state[cell + LANES] + opening)
-        for lane in range(LANES):
+                ready[cell + lanes] = min(entry[cell], state[cell + lanes] + opening)
+        for lane in range(lanes):
             costs[owners[row], lane] = state[len(values) + lane]

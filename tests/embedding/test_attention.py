@@ -1,52 +1,20 @@
-import shutil
-from dataclasses import replace
-from pathlib import Path
-
 import numpy as np
 import pytest
 import torch
-from safetensors.torch import load_file, save_file
-from scipy.special import expit
+from scipy.special import softmax
 
-from pha_core import Settings
-from pha_core.embedding.attention import contact_logits
-from pha_core.embedding.embedder import Embedder
-from pha_core.embedding.loading import load_model
-from pha_core.errors import ModelError
-
-SEQUENCES = [
-    "MQIFVKTLTGKTITLEVEPSDTIENVKAKIQDKEGIPPDQQRLIFAGKQLEDGRTLSDYNIQKESTLHLVLRLRGG",
-    "MTYKLILNGKTLKGETTTEAVDAATAEKVFKQYANDNGVDGEWTYDDATKTFTVTE",
-    "MTYKLIJNGKTLKGETTTEAVDAATAEKVF*QYANDNGVDGEWTYDDATKTFTVTE",
-    "MK",
-]
+from pha_core.embedding.attention import attend, attend_with_torch
 
 
-@pytest.fixture(scope="module")
-def embedder():
-    return Embedder.of(Settings(model="8M", precision="float32", device="cpu"))
-
-
-def test_contacts_agree_with_transformers(embedder):
-    model = load_model(embedder.checkpoint, embedder.device, embedder.dtype)
-    for sequence, logits in zip(SEQUENCES, contact_logits(embedder, SEQUENCES), strict=True):
-        tokens = torch.tensor([embedder.checkpoint.tokens(sequence)])
-        expected = model.predict_contacts(tokens, torch.ones_like(tokens))[0]
-        np.testing.assert_allclose(expit(logits), expected, atol=1e-4)
-
-
-def test_watching_leaves_the_states_as_they_are(embedder):
-    batch = [embedder.checkpoint.tokens(sequence) for sequence in SEQUENCES]
-    watched = embedder.encoder(batch, {6}, lambda query, key: None)
-    assert torch.equal(watched[6], embedder.encoder(batch, {6})[6])
-
-
-def test_a_model_without_a_contact_head_is_refused(embedder, tmp_path):
-    folder = Path(embedder.checkpoint.folder)
-    shutil.copy(folder / "config.json", tmp_path)
-    weights = load_file(folder / "model.safetensors")
-    kept = {name: tensor for name, tensor in weights.items() if "contact_head" not in name}
-    save_file(kept, tmp_path / "model.safetensors")
-    headless = replace(embedder, checkpoint=replace(embedder.checkpoint, folder=str(tmp_path)))
-    with pytest.raises(ModelError, match="no contact head"):
-        next(contact_logits(headless, SEQUENCES))
+@pytest.mark.parametrize("method", [attend, attend_with_torch])
+@pytest.mark.parametrize(("size", "spread"), [(2, 1), (16, 1), (24, 6), (30, 1), (64, 3)])
+def test_each_sequence_attends_to_itself_alone(method, size, spread):
+    random = np.random.default_rng(size)
+    lengths = [1, 3, 3, 32, 33, *random.integers(1, 150, 3).tolist()]
+    mixed = random.normal(0, spread, (sum(lengths), 3, 2, size)).astype(np.float32)
+    expected = []
+    for part in np.split(mixed.astype(float), np.cumsum(lengths)[:-1]):
+        query, key, value = part.transpose(1, 2, 0, 3)
+        expected.append((softmax(query @ key.mT / size**0.5, axis=2) @ value).swapaxes(0, 1))
+    found = method(torch.from_numpy(mixed), lengths)
+    np.testing.assert_allclose(found, np.concatenate(expected), atol=2e-5 * spread**2)

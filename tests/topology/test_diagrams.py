@@ -1,12 +1,14 @@
 import gudhi
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import cdist
 
 from pha_core import Analysis, read_sequences
 from pha_core.errors import LimitError
 from pha_core.examples import FOLDER
 from pha_core.formats import make_sequences
+from pha_core.topology import spanning_tree
 from pha_core.topology.diagrams import LONGEST_CHAIN, persistence_diagram
 from pha_core.topology.protein import residue_cloud
 from pha_core.topology.protein_views import alone, cloud_of, diagram_of
@@ -49,6 +51,17 @@ def test_a_long_chain_is_mapped_at_intervals():
     cloud = residue_cloud("A" * 1500, np.random.default_rng(0).normal(size=(1500, 4)))
     assert len(cloud.h0) == 1499
     assert cloud.distances.shape == (500, 500)
+
+
+def test_a_tree_found_block_by_block_is_the_minimal_one(monkeypatch):
+    monkeypatch.setattr(spanning_tree, "_MOST_AT_ONCE", 100)
+    monkeypatch.setattr(spanning_tree, "_BLOCK", 40)
+    points = np.random.default_rng(0).integers(0, 6, (330, 3)).astype(float)  # ties and copies
+    parents, edges = spanning_tree.spanning_tree(points)
+    np.testing.assert_allclose(np.sort(edges[1:]), linkage(points, "single")[:, 2])
+    for _ in range(9):
+        parents = parents[parents]
+    assert not parents.any()
 
 
 def test_a_circle_has_one_loop():

@@ -13,7 +13,7 @@ from pha_core.errors import InputError, LimitError
 from pha_core.examples import FOLDER
 from pha_core.formats import make_sequences, parse_alignment
 from pha_core.limits import MAX_ALL_PAIRS
-from pha_core.topology import measures
+from pha_core.topology import measures, recurrence
 from pha_core.topology.diagrams import h0_diagram
 from pha_core.topology.distance_matrix import DistanceMatrix, all_pairs
 from pha_core.topology.wasserstein import DIAGONAL, optimal_matching
@@ -96,6 +96,13 @@ def labelled_by_hand(embeddings, first, second):
 def test_labelled_equals_the_plain_recurrence(globins, pair):
     expected = labelled_by_hand(globins.embeddings, *pair)
     assert globins.distances.values[pair] == pytest.approx(expected, abs=1e-5)
+
+
+def test_chains_taken_one_by_one_cost_the_same_as_side_by_side(globins, monkeypatch):
+    measure, rows, columns = measures.labelled(globins.embeddings), np.arange(45), np.arange(2)
+    together = measure(rows, columns)
+    monkeypatch.setattr(recurrence, "_MOST_PADDING", 0)
+    np.testing.assert_allclose(measure(rows, columns), together, atol=1e-5)
 
 
 @given(st.lists(st.text("ACD", min_size=1, max_size=12), min_size=1, max_size=20))
