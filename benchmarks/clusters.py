@@ -1,4 +1,4 @@
-"""Clustering accuracy against known superfamilies, and the speed of distances and epsilon.
+"""Clustering accuracy against known superfamilies, and the speed of distances.
 
     python -m benchmarks.clusters DATA_FOLDER [--model 35M] [--parts PART ...]
 
@@ -17,14 +17,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.browser import chromium
-from benchmarks.visitor import running_server
 from pha_core import Analysis, Sequences, read_sequences
 from pha_core.arrays import Floats, Ints
 from pha_core.clustering.agreement import adjusted_rand, length_correlation
 from pha_core.clustering.gaps import gap_scores
 from pha_core.clustering.sweep import Sweep, sweep_epsilon
-from pha_core.formats import format_sequences
 from pha_core.settings import CHOICES
 from pha_core.topology.distance_matrix import all_pairs
 from pha_core.topology.measures import labelled, wasserstein_h0
@@ -32,14 +29,6 @@ from pha_core.topology.measures import labelled, wasserstein_h0
 _HERA_PAIRS = 300
 _RUN_COSTS = 0.0, 0.25, 0.5, 1.0, 3.0
 _POWERS = list(product((0, 0.5, 1), (0, 0.5, 0.75, 1, 2), (0, 1)))
-_TIME_NEXT_MOVE = """() => {
-  const flag = () => document.querySelector(".js-plotly-plot .annotation-text")?.textContent;
-  const before = flag();
-  window.moved = new Promise((done) => addEventListener("keydown", async ({ timeStamp }) => {
-    while (!flag() || flag() === before) await new Promise(requestAnimationFrame);
-    done((performance.now() - timeStamp) / 1000);
-  }, { once: true, capture: true }));
-}"""
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -141,44 +130,18 @@ def graph(folder: Path, model: str) -> None:
         run = Analysis(first_of(folder / "large/PF00018_10000.fa", count), model=model)
         _ = run.embeddings
         tracemalloc.start()
-        taken = seconds(run.merge_groups)
+        taken = seconds(Analysis.coarse_clusters.task(run).result)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         line = f"neighbour graph of {count:>6,}: {taken:5.1f} s, {peak / 1e6:4.0f} MB"
         if count <= 3_000:
             exact = run.replace(epsilon=run.coarse_clusters.epsilon).clusters.labels
-            line += f", ARI with all pairs {adjusted_rand(run.merge_groups()[0], exact):.3f}"
+            line += f", ARI with all pairs {adjusted_rand(run.coarse_clusters.labels, exact):.3f}"
         print(line)
 
 
-def epsilon(folder: Path, model: str) -> None:
-    """In Chromium, from a key on the slider to the frame that shows the new figure."""
-    with running_server() as server, chromium() as browser:
-        for count in 200, 2_000:
-            text = format_sequences(first_of(folder / "large/PF00018_10000.fa", count))
-            page = browser.new_page(viewport={"width": 1366, "height": 768})
-            page.set_default_timeout(300_000)
-            page.goto(f"{server.url}/?model={model}")
-            page.locator("input[type=file]").first.set_input_files(
-                {"name": "family.fa", "mimeType": "text/plain", "buffer": text.encode()}
-            )
-            page.get_by_text(f"{count:,} sequences").first.wait_for()
-            page.get_by_test_id("stTopNavLink").filter(has_text="Epsilon", visible=True).click()
-            page.locator(".pha-clusters").wait_for()
-            page.get_by_role("slider").focus()
-            times = []
-            for key in ["PageUp", "PageUp", "ArrowRight", "PageDown", "PageDown"] * 2:
-                page.wait_for_timeout(1_000)
-                page.evaluate(_TIME_NEXT_MOVE)
-                page.keyboard.press(key)
-                times.append(page.evaluate("window.moved"))
-            page.close()
-            print(f"moving epsilon at {count:>5,}: median {np.median(times):.3f} s, ", end="")
-            print(f"slowest {max(times):.3f} s")
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (accuracy, h0, matrix, graph, epsilon)}
+    parts = {part.__name__: part for part in (accuracy, h0, matrix, graph)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--model", default="35M")

@@ -44,7 +44,7 @@ def make_case(held_out: HeldOut, family: Family, decoy: str | None = None) -> Ca
     named = dict(zip(own.ids, own.residues, strict=True))
     sequences = make_sequences(named | {"decoy": decoy}) if decoy else own
     run = held_out.analysis(sequences, family)
-    columns = place_residues(run.network, *run.merge_groups())
+    columns = place_residues(run.network, run.coarse_clusters.labels, run.coarse_clusters.outliers)
     evidence = gather_evidence(run.network, run.embeddings.features, columns)
     alignment = Alignment.from_columns(sequences, columns, int(columns.max()) + 1)
     score = family.score(alignment)

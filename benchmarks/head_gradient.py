@@ -7,7 +7,16 @@ the negative log-likelihood of the scored columns; for small, minus the expected
 
 import numpy as np
 
-from pha_core.alignment.lattice import BEGIN, ENTER, FINISH, LEAVE, WIDEST_SPAN, sweep, sweep_back
+from pha_core.alignment.lattice import (
+    BEGIN,
+    ENTER,
+    FINISH,
+    LEAVE,
+    WIDEST_SPAN,
+    Sweep,
+    sweep,
+    sweep_both_ways,
+)
 from pha_core.alignment.posterior import Chain, weigh
 from pha_core.arrays import Floats, Ints
 from pha_core.compute import vector_kernel
@@ -54,13 +63,18 @@ def pair_gradient(
     ]
 
 
-@vector_kernel
 def _expected_counts(
     weights: Floats, first: Floats, second: Floats, tails: Floats
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """How often each weight and cost is used, and the slope of log Z in the tails."""
-    ending, scales, total = sweep(weights, first, second, tails)
-    opening, back_scales, back_total = sweep_back(weights, first, second, tails)
+    return _count(weights, first, second, tails, *sweep_both_ways(weights, first, second, tails))
+
+
+@vector_kernel
+def _count(
+    weights: Floats, first: Floats, second: Floats, tails: Floats, forward: Sweep, backward: Sweep
+) -> tuple[Floats, Floats, Floats, Floats]:
+    (ending, scales, total), (opening, back_scales, back_total) = forward, backward
     opening, back_scales = opening[::-1, ::-1], back_scales[::-1]
     cells, slopes = np.zeros_like(weights), np.zeros(3)
     down, across = np.zeros_like(first), np.zeros_like(second)
@@ -87,5 +101,5 @@ def _expected_counts(
     for tail in range(3):
         nudged = tails.copy()
         nudged[tail] -= 1e-7
-        slopes[tail] = (total - sweep(weights, first, second, nudged)[2]) / 1e-7
+        slopes[tail] = (total - sweep(weights, first, second, nudged, ending)[1]) / 1e-7
     return cells, down, across, slopes

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -31,8 +32,14 @@ class HeldOut:
         words = words_of(family)
         return int(np.bincount(self._folds, [len(words & each) for each in self._words]).argmax())
 
-    def analysis(self, sequences: Sequences, family: Family) -> Analysis:
-        run = Analysis(sequences, model=self.model)
-        embedder = replace(run.embedder, head=self._heads[self.fold_of(family)])
-        run.store.put(Analysis.embeddings.task(run).key, summarise(sequences, embedder))
-        return run
+    def analysis(self, sequences: Sequences, family: Family, **settings: Any) -> Analysis:
+        run = Analysis(sequences, model=self.model, **settings)
+        return with_head(run, self._heads[self.fold_of(family)])
+
+
+def with_head(run: Analysis, head: FeatureHead) -> Analysis:
+    """A fresh analysis like `run`, but for its head."""
+    run = Analysis(run.sequences, run.settings)
+    embedder = replace(run.embedder, head=head)
+    run.store.put(Analysis.embeddings.task(run).key, summarise(run.sequences, embedder))
+    return run

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, overload
 from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.engine import align
 from pha_core.alignment.network import HitNetwork, build_network
-from pha_core.arrays import Bools, Floats, Ints
+from pha_core.arrays import Floats, Ints
 from pha_core.clustering.clusters import Clusters, find_clusters
 from pha_core.clustering.neighbour_graph import (
     NEIGHBOURS,
@@ -191,15 +191,11 @@ class Analysis:
         """The multiple alignment. Only a change of the clusters themselves redoes the merge."""
         if self.kept_alignment is not None:
             return self.kept_alignment
-        groups = self.merge_groups()
+        groups = self.coarse_clusters.labels, self.coarse_clusters.outliers
         key = digest(["merge", Analysis.network.task(self).key, groups])
         return self.store.get_or_compute(
             key, lambda: align(self.network, self.embeddings.features, *groups)
         )
-
-    def merge_groups(self) -> tuple[Ints, Bools]:
-        """The cluster labels and outlier mask that decide what the alignment merges first."""
-        return self.coarse_clusters.labels, self.coarse_clusters.outliers
 
     def mean_diagram(self, rows: Ints) -> FrechetMean:
         """The Frechet mean of these sequences' diagrams."""

@@ -45,7 +45,9 @@ def test_the_head_is_fitted_along_the_true_gradient(part):
             a @ b.T, a_traits, one.letters, b_traits, other.letters, *constants
         )
         free, guided = (
-            sweep(np.float32(weights * np.exp(tilt * truth)), *costs, tails)[2]
+            sweep(np.float32(weights * np.exp(tilt * truth)), *costs, tails, np.empty(truth.shape))[
+                1
+            ]
             for tilt in (-head_gradient.MARGIN, head_gradient.REWARD)
         )
         return (free - guided) / (10 * 30**0.5)

@@ -21,7 +21,7 @@ def align(network: HitNetwork, features: Floats, labels: Ints, outliers: Bools) 
     confidence = confidence_of(network, features, columns)
     packed, width = pack(columns, network.sequences.offsets)
     alignment = Alignment.from_columns(network.sequences, packed, width, confidence)
-    return replace(alignment, guideposts=_guidepost_columns(network, alignment))
+    return replace(alignment, guideposts=_guidepost_columns(network, alignment, labels))
 
 
 def place_residues(network: HitNetwork, labels: Ints, outliers: Bools) -> Ints:
@@ -73,10 +73,17 @@ def _merge_representatives(layout: Layout, network: HitNetwork, labels: Ints, lo
     return int(groups[-1])
 
 
-def _guidepost_columns(network: HitNetwork, alignment: Alignment) -> Bools:
-    """Columns in which one guidepost joins more than half of the representatives."""
-    marked = np.zeros(alignment.width, bool)
-    for residues in network.guideposts.ordered:
-        columns, counts = np.unique(alignment.residue_columns[residues], return_counts=True)
-        marked[columns[2 * counts > len(network.pairing.representatives)]] = True
-    return marked
+def _guidepost_columns(network: HitNetwork, alignment: Alignment, labels: Ints) -> Bools:
+    """Columns in which one guidepost joins more than half of the representatives. If there is
+    none, as in a mix of families, more than half of those of one cluster will do."""
+    voters, lengths = network.pairing.representatives, network.sequences.lengths
+    posts = network.guideposts.of_residue(int(lengths.sum()))
+    for groups in np.zeros_like(labels), labels:
+        held = np.stack([np.repeat(groups, lengths), posts, alignment.residue_columns])
+        (group, _, column), counts = np.unique(
+            held[:, (held >= 0).all(axis=0)], axis=1, return_counts=True
+        )
+        sizes = np.bincount(groups[voters] + 1)[group + 1]
+        if len(marked := column[counts > np.maximum(sizes / 2, 1)]):
+            break
+    return np.isin(np.arange(alignment.width), marked)

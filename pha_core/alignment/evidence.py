@@ -108,7 +108,7 @@ def window_evidence(run: "Analysis", columns: range, wanted: Sequence[int] = ())
     voters = network.pairing.representatives
     if len(voters) < 2:
         raise UnavailableError("A network of hits needs at least two different sequences.")
-    rows = _shown_rows(voters, network.pairing.twins[list(wanted)], run.merge_groups()[0])
+    rows = _shown_rows(voters, network.pairing.twins[list(wanted)], run.coarse_clusters.labels)
     sequences, column_of = alignment.sequences, alignment.residue_columns
     row_of = np.repeat(np.arange(len(sequences)), sequences.lengths)
     place_of = np.full(len(sequences), -1)

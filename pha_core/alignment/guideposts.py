@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pha_core.alignment.hits import Hits
+from pha_core.alignment.hits import Hits, concatenate
 from pha_core.arrays import Floats, Ints, read_only
 from pha_core.compute import kernel
 
@@ -37,24 +37,32 @@ class Guideposts:
         return numbers
 
 
-def find_guideposts(hits: Hits, offsets: Ints, threshold: float = STRONG_HIT) -> Guideposts:
-    """Join reciprocal best hits of at least `threshold`, strongest first, then order the groups."""
-    chosen = np.flatnonzero(hits.reciprocal_best() & (hits.weights >= threshold))
-    if not len(chosen):
+def find_guideposts(
+    hits: Hits, offsets: Ints, threshold: float = STRONG_HIT, *, also: Hits | None = None
+) -> Guideposts:
+    """Join reciprocal best hits of at least `threshold`, strongest first, and then those of
+    `also`. Then order the groups."""
+    *links, weights = concatenate([_strong(each, threshold) for each in (hits, also) if each])
+    if not len(weights):
         return Guideposts((), ())
-    chosen = chosen[np.argsort(-hits.weights[chosen], kind="stable")]
-    residues, ends = np.unique([hits.first[chosen], hits.second[chosen]], return_inverse=True)
+    residues, ends = np.unique(links, return_inverse=True)
     ends = ends.reshape(2, -1)
     rows = np.unique(np.searchsorted(offsets, residues, "right"), return_inverse=True)[1]
     groups = np.unique(_join(ends[0], ends[1], rows), return_inverse=True)[1]
     inside = groups[ends[0]] == groups[ends[1]]
-    strengths = np.bincount(groups[ends[0]], hits.weights[chosen] * inside, groups.max() + 1)
+    strengths = np.bincount(groups[ends[0]], weights * inside, groups.max() + 1)
     members = np.split(np.argsort(groups, kind="stable"), np.bincount(groups).cumsum()[:-1])
     chains = [groups[(rows == row) & (strengths[groups] > 0)] for row in range(rows.max() + 1)]
     ordered, refused = _sort([chain.tolist() for chain in chains], strengths.tolist())
     return Guideposts(
         *(tuple(read_only(residues[members[g]]) for g in part) for part in (ordered, refused))
     )
+
+
+def _strong(hits: Hits, threshold: float) -> tuple[Ints, Ints, Floats]:
+    chosen = np.flatnonzero(hits.reciprocal_best() & (hits.weights >= threshold))
+    chosen = chosen[np.argsort(-hits.weights[chosen], kind="stable")]
+    return hits.first[chosen], hits.second[chosen], hits.weights[chosen]
 
 
 @kernel

@@ -14,20 +14,22 @@ from pha_core.compute import vector_kernel
 ENTER, LEAVE, BEGIN, FINISH = range(4)
 WIDEST_SPAN = 600.0  # in natural logarithms; a float64 ends near 709
 _NEGLIGIBLE = 1e-290
+Sweep = tuple[Floats, Floats, float]
 
 
 @vector_kernel
 def sweep(
-    weights: Floats, first: Floats, second: Floats, tails: Floats
-) -> tuple[Floats, Floats, float]:
-    """The weight of all matchings that end in each pair, and the log of the total.
+    weights: Floats, first: Floats, second: Floats, tails: Floats, ending: Floats
+) -> tuple[Floats, float]:
+    """Fill `ending` with the weight of all matchings that end in each pair; return its rows'
+    scales and the log of the total.
 
     `first` and `second` hold the four costs of each residue, as rows. `tails` is the short
     ratio, the long ratio and the long tail's share. Row `i` is in units of `exp(scales[i])`.
     """
     height, width = weights.shape
     short_ratio, long_ratio, long_share = tails[0], tails[1], tails[2]
-    ending, scales = np.empty((height, width)), np.empty(height)
+    scales = np.empty(height)
     # Both are shifted by one, so that entry j is what column j may follow.
     diagonal, jumps = np.zeros(width + 1), np.zeros(width + 1)
     short, long = np.zeros(width), np.zeros(width)
@@ -58,43 +60,46 @@ def sweep(
         scales[i] = scale
         shrink = 1 / (size + total)
         scale -= np.log(shrink)
-    return ending, scales, np.log(total + _NEGLIGIBLE) + scales[-1]
+    return scales, np.log(total + _NEGLIGIBLE) + scales[-1]
 
 
-@vector_kernel
-def sweep_back(
+def sweep_both_ways(
     weights: Floats, first: Floats, second: Floats, tails: Floats
-) -> tuple[Floats, Floats, float]:
-    """`sweep` from the far ends; its arrays run backwards."""
-    flipped = np.empty_like(weights)
-    source, target = weights.reshape(-1), flipped.reshape(-1)
-    for cell in range(weights.size):
-        target[cell] = source[weights.size - 1 - cell]
-    return sweep(flipped, _turned(first), _turned(second), tails)
+) -> tuple[Sweep, Sweep]:
+    """From the near ends and from the far ends; the second sweep's arrays run backwards."""
+    # NumPy asks the system for large pages and numba does not: four times faster on long pairs.
+    ending, opening = np.empty((2, *weights.shape))
+    turned = weights[::-1, ::-1].copy(), _turned(first), _turned(second)
+    return (
+        (ending, *sweep(weights, first, second, tails, ending)),
+        (opening, *sweep(*turned, tails, opening)),
+    )
 
 
-@vector_kernel
 def _turned(costs: Floats) -> Floats:
-    turned = np.empty_like(costs)
-    turned[ENTER], turned[LEAVE] = costs[LEAVE, ::-1], costs[ENTER, ::-1]
-    turned[BEGIN], turned[FINISH] = costs[FINISH, ::-1], costs[BEGIN, ::-1]
-    return turned
+    return np.ascontiguousarray(costs[[LEAVE, ENTER, FINISH, BEGIN], ::-1])
 
 
-@vector_kernel
 def pair_probabilities(
     weights: Floats, first: Floats, second: Floats, tails: Floats
 ) -> tuple[Floats, bool]:
     """Each pair's probability, and whether the two sweeps agree, as they do unless rival
     matchings differ by more than a float can span."""
-    ending, scales, log_total = sweep(weights, first, second, tails)
-    opening, back_scales, back_total = sweep_back(weights, first, second, tails)
-    height, width = weights.shape
     probabilities = np.empty_like(weights)
-    units = scales + back_scales[::-1] - log_total
+    sweeps = sweep_both_ways(weights, first, second, tails)
+    return probabilities, _combine(weights, *sweeps, probabilities)
+
+
+@vector_kernel
+def _combine(weights: Floats, forward: Sweep, backward: Sweep, probabilities: Floats) -> bool:
+    (ending, scales, log_total), (opening, back_scales, back_total) = forward, backward
+    height, width = weights.shape
+    sound = abs(log_total - back_total) < 1e-3
     for i in range(height):
-        unit = np.exp(min(units[i], WIDEST_SPAN))
+        log_unit = scales[i] + back_scales[height - 1 - i] - log_total
+        unit = np.exp(min(log_unit, WIDEST_SPAN))
+        sound &= log_unit < WIDEST_SPAN
         row, before, after = probabilities[i], ending[i], opening[height - 1 - i]
         for j in range(width):
             row[j] = np.float32(before[j] * unit * after[width - 1 - j]) / weights[i, j]
-    return probabilities, abs(log_total - back_total) < 1e-3 and units.max() < WIDEST_SPAN
+    return sound

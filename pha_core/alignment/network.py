@@ -1,7 +1,7 @@
 """The hit network: all that the alignment needs and epsilon does not change."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 
@@ -50,9 +50,11 @@ def build_network(sequences: Sequences, embeddings: Embeddings, settings: Settin
     hits = _find_hits(finder, pairs, "Pairing residues")
     links = _find_hits(finder, pairing.links, "Pairing the other sequences")
     hit_kinship, link_kinship = (_kinship(each, embeddings) for each in (hits, links))
+    # Strangers outvote a small family, so its own plain hits may found guideposts too.
+    among_kin = replace(hits, weights=hits.weights * hits.spread(hit_kinship))
     for _ in range(VOTING_ROUNDS if len(pairs) > 1 else 0):
         hits = reinforce(hits, offsets)
-    guideposts = find_guideposts(hits, offsets)
+    guideposts = find_guideposts(hits, offsets, also=among_kin)
     return HitNetwork(sequences, pairing, hits, hit_kinship, links, link_kinship, guideposts)
 
 

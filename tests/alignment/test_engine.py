@@ -58,6 +58,15 @@ def test_the_histidine_that_holds_the_haem_is_one_confident_guidepost(globins):
     assert alignment.width < 1.15 * GLOBINS.lengths.max()
 
 
+def test_a_mix_of_unrelated_families_shows_the_guideposts_of_each():
+    names = "globins.fa", "kinases.fa", "fn3.fa"
+    mixed = aligned(
+        *(each for name in names for each in read_sequences(FOLDER / name).residues[:3])
+    )
+    assert (mixed.filled[:, mixed.guideposts].sum(axis=0) >= 2).all()
+    assert mixed.filled[:3, mixed.guideposts].mean(axis=0).sum() > 140
+
+
 def test_a_shuffled_outsider_is_marked_and_leaves_the_family_alone():
     family = GLOBINS.residues[::5]
     outsider = "".join(np.random.default_rng(0).permutation(list(MYOGLOBIN)))

@@ -38,7 +38,7 @@ def test_probabilities_equal_a_sum_over_every_matching(seed):
     probabilities, sound = pair_probabilities(weights, first, second, TAILS)
     assert sound
     assert probabilities == pytest.approx(expected / total, abs=1e-5)
-    assert sweep(weights, first, second, TAILS)[2] == pytest.approx(np.log(total))
+    assert sweep(weights, first, second, TAILS, np.empty(shape))[1] == pytest.approx(np.log(total))
 
 
 def test_a_total_far_past_the_largest_float_is_no_problem():

@@ -56,7 +56,7 @@ def test_a_large_alignment_never_compares_all_pairs(monkeypatch, distance):
     run = Analysis(sequences, model="8M", distance=distance)
     assert [row.replace("-", "") for row in run.alignment.rows] == list(sequences.residues)
     for epsilon in middle_steps(exact):
-        labels = run.replace(epsilon=epsilon).merge_groups()[0]
+        labels = run.replace(epsilon=epsilon).coarse_clusters.labels
         assert list(labels) == list(exact.replace(epsilon=epsilon).clusters.labels)
     assert not Analysis.distances.task(run).ready
 
