@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 
+import psutil
+
 from pha_core.coevolution.choices import METHOD_NAMES, MODEL_ROWS, Method
 from pha_core.coevolution.combined import trust
 from pha_core.coevolution.minimise import HISTORY
@@ -45,8 +47,6 @@ def estimate_contacts(
 
 def fitting_span(target: Target, method: Method, model: str) -> range:
     """The leading columns that fit in the free memory with room to spare: one domain at most."""
-    import psutil
-
     room = 0.7 * psutil.virtual_memory().available
     widths = range(2, min(target.width, _LARGE_DOMAIN) + 1)
     count = bisect_left(

@@ -4,7 +4,7 @@ import numpy as np
 
 from pha_core.alignment.alignment import GAP_CODE
 from pha_core.arrays import Floats, read_only
-from pha_core.coevolution.target import Target
+from pha_core.coevolution.target import Target, identities
 from pha_core.embedding.catalogue import WINDOW
 from pha_core.family.weights import IDENTITY
 from pha_core.progress import report
@@ -20,18 +20,13 @@ _UNSEEN_LOGIT = -9.0  # for residues too far apart to share a window
 def diverse_rows(target: Target, count: int) -> list[int]:
     """The reference, then a repeatable weighted draw of its homologs with no two nearly alike."""
     codes = target.codes
-    filled = codes != GAP_CODE
-    sizes = filled.sum(axis=1)
-
-    def identity_to(row: int) -> Floats:
-        return np.asarray(((codes == codes[row]) & filled).sum(axis=1) / np.maximum(sizes, 1))
-
-    coverage = sizes / target.width
-    open_ = (coverage >= _LEAST_COVERAGE) & (identity_to(target.reference) >= _LEAST_IDENTITY)
+    coverage = (codes != GAP_CODE).mean(axis=1)
+    open_ = (coverage >= _LEAST_COVERAGE) & (target.weights > 0)
+    open_ &= identities(codes, target.reference) >= _LEAST_IDENTITY
     chances = target.weights * coverage**4 / np.random.default_rng(0).exponential(size=len(codes))
     rows = [target.reference]
     while len(rows) < count:
-        open_ &= identity_to(rows[-1]) < IDENTITY
+        open_ &= identities(codes, rows[-1]) < IDENTITY
         open_[rows[-1]] = False
         if not open_.any():
             break
@@ -41,7 +36,7 @@ def diverse_rows(target: Target, count: int) -> list[int]:
 
 def language_logits(target: Target, settings: Settings, row_count: int) -> Floats:
     """A matrix over the target's columns. The reference counts extra: the map is about it."""
-    from pha_core.embedding.attention import contact_logits
+    from pha_core.embedding.contact_head import contact_logits
     from pha_core.embedding.embedder import Embedder, window_starts
 
     rows, windows, placings = diverse_rows(target, row_count), [], []

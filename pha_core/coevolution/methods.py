@@ -67,8 +67,9 @@ def contacts_task(
 def coevolution_map(target: Target, method: Method) -> ContactMap:
     if not target.varies:
         raise UnavailableError(
-            f"{METHOD_NAMES[method]} needs sequences that differ, and there is only one distinct "
-            "sequence here. The combined and esm methods work from a single sequence."
+            f"{METHOD_NAMES[method]} needs related sequences that differ, and there is only one "
+            "distinct sequence in the reference's family. The combined and esm methods work from "
+            "a single sequence."
         )
     check_fits(target, method, Settings.model)
     present = target.weights > 0

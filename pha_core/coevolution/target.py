@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from pha_core.alignment.alignment import GAP_CODE, Alignment
-from pha_core.arrays import Floats, Ints, read_only
+from pha_core.arrays import Bools, Floats, Ints, read_only
 from pha_core.errors import SettingsError, UnavailableError
 from pha_core.family.weights import effective_depth, sequence_weights
 from pha_core.formats.text import counted
 
 STATES = GAP_CODE + 1
 _DEEP, _USABLE = 5.0, 1.0  # effective rows per column
+_TWILIGHT_IDENTITY = 0.2
+_LEAST_CONFIDENCE = 0.5
 DEEPER_ALIGNMENT = (
     "For a deeper alignment, search the reference with jackhmmer, HHblits or ColabFold, "
     "or take its Pfam family's full alignment from InterPro."
@@ -22,13 +24,15 @@ DEEPER_ALIGNMENT = (
 class Target:
     """The `columns` in which row `reference` has a residue.
 
-    `weights` has one value per row: 0 for a row with no residue in these columns.
+    `weights` has one value per row: 0 for a row with no residue in these columns, and for each
+    of the `strangers`, which show no sign of being related to the reference.
     """
 
     alignment: Alignment
     reference: int
     columns: Ints
     weights: Floats
+    strangers: int = 0
 
     @property
     def width(self) -> int:
@@ -85,9 +89,12 @@ class Target:
     def summary(self) -> str:
         whole = len(self.sequence)
         covered = f"{self.width:,} of the" if self.width < whole else "all"
+        rows = counted(len(self.weights) - self.strangers, "row")
+        if self.strangers:
+            rows += f", without {self.strangers:,} that seem unrelated to the reference"
         return (
-            f"Effective depth {self.depth:,.0f} from {counted(len(self.weights), 'row')}; the map "
-            f"covers {covered} {whole:,} residues of the reference."
+            f"Effective depth {self.depth:,.0f} from {rows}; the map covers {covered} {whole:,} "
+            "residues of the reference."
         )
 
     def labels(self) -> list[str]:
@@ -123,6 +130,26 @@ def target_columns(alignment: Alignment, reference: int, span: range | None = No
 def choose_target(alignment: Alignment, reference: int = 0, span: range | None = None) -> Target:
     columns = target_columns(alignment, reference, span)
     present = alignment.filled[:, columns].any(axis=1)
-    weights = np.zeros(len(alignment))
-    weights[present] = sequence_weights(alignment.codes[:, columns][present])
-    return Target(alignment, reference, columns, read_only(weights))
+    strangers = present & _strangers(alignment, reference, columns)
+    weights, used = np.zeros(len(alignment)), present & ~strangers
+    weights[used] = sequence_weights(alignment.codes[:, columns][used])
+    return Target(alignment, reference, columns, read_only(weights), int(strangers.sum()))
+
+
+def identities(codes: Ints, row: int) -> Floats:
+    """The share of each row's residues that row `row` has too."""
+    filled = codes != GAP_CODE
+    return np.asarray(((codes == codes[row]) & filled).sum(axis=1) / filled.sum(axis=1).clip(1))
+
+
+def _strangers(alignment: Alignment, reference: int, columns: Ints) -> Bools:
+    """PHA aligns whatever it is given; an alignment without confidence is taken as one family."""
+    if alignment.confidence is None:
+        return np.zeros(len(alignment), bool)
+    cells = alignment.spread(alignment.confidence, 0)[:, columns]
+    shared = alignment.filled[:, columns].sum(axis=1)
+    unsure = np.minimum(cells, cells[reference]).sum(axis=1) < _LEAST_CONFIDENCE * shared
+    unsure[reference] = False
+    return np.asarray(
+        unsure & (identities(alignment.codes[:, columns], reference) < _TWILIGHT_IDENTITY)
+    )

@@ -4,7 +4,7 @@ import numpy as np
 import psutil
 import pytest
 
-from pha_core import Analysis
+from pha_core import Analysis, make_sequences
 from pha_core.coevolution.language import diverse_rows
 from pha_core.coevolution.mapping import map_chain
 from pha_core.coevolution.methods import predict_contacts
@@ -35,6 +35,16 @@ def test_planted_couplings_rank_first(planted, method):
     np.testing.assert_array_equal(contacts.scores, contacts.scores.T)
     again = predict_contacts(Analysis(alignment, model="8M"), method)
     np.testing.assert_array_equal(contacts.scores, again.scores)
+
+
+@pytest.mark.parametrize("kin", [4, 20])
+def test_another_family_in_the_alignment_adds_no_depth(kin):
+    globins, kinases = (open_example(name).sequences.residues for name in ("globins", "kinases"))
+    run = Analysis(make_sequences([*globins[:kin], *kinases[:8]]), model="8M")
+    target = choose_target(run.alignment)
+    assert (target.weights > 0).tolist() == [True] * kin + [False] * 8
+    assert "without 8 that seem unrelated" in target.summary
+    assert max(diverse_rows(target, 30)) < kin
 
 
 def test_pairs_are_numbered_along_the_reference(planted):
