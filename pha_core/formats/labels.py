@@ -8,19 +8,13 @@ from dataclasses import dataclass
 from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.cleaning import first_word
-from pha_core.formats.sheets import ID_HEADING, Row, rows_of
+from pha_core.formats.sheets import ID_HEADING, Row, plain_numbers, rows_of
 from pha_core.formats.text import Source, counted, listing, read_bytes, shorten, to_text
 from pha_core.sequences import Sequences
 
 _DELIMITERS = "\t,; "
 _ID_COLUMNS = 20
 _ACCESSION = re.compile(r"(?=.*[\d|])\S+")
-_NUMBER_FORMS = [
-    re.compile(
-        rf"[+-]?(?:[1-9]\d?\d?(?:[{thousands}]\d{{3}})+|\d+)(?:[{point}]\d+)?(?i:e[+-]?\d+)?"
-    )
-    for thousands, point in ((". ", ","), (",", "."))
-]
 _WORDS = re.compile(r"[A-Z]?[a-z _]+(?:ID)?")
 
 
@@ -109,7 +103,7 @@ def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
     names = _column_names([heading[k] if heading else "" for k in used])
     ids = tuple(row[id_column] for row in body)
     columns = (
-        _with_decimal_points(name, [row[k] for row in body], delimiter)
+        plain_numbers(name, [row[k] for row in body], delimiter)
         for name, k in zip(names, used, strict=True)
     )
     values = tuple(zip(*columns, strict=True))
@@ -194,24 +188,6 @@ def _check_cells(body: list[Row], heading: Row, id_column: int, delimiter: str) 
             f"The row of {shorten(longer[0][id_column])} has more cells than the heading. Put "
             f"quotes around a label that contains {delimiter!r}, or name every column."
         )
-
-
-def _with_decimal_points(name: str, cells: list[str], delimiter: str) -> list[str]:
-    """A column of numbers as Python reads them, however a spreadsheet's country writes them."""
-    given = [cell for cell in cells if cell]
-    marked = [cell for cell in given if "," in cell]
-    german, english = (all(map(form.fullmatch, given)) for form in _NUMBER_FORMS)
-    if not marked or not (german or english):
-        return cells
-    if german and english and delimiter not in ",;":
-        raise InputError(
-            f"In the label {shorten(name)}, the comma of {marked[0]} could mark decimals or "
-            "thousands. Write decimal points, and no mark for thousands."
-        )
-    # Spreadsheets separate cells by semicolons just where the comma marks decimals.
-    decimal_comma = german and not (english and delimiter == ",")
-    table = str.maketrans(",", ".", ". ") if decimal_comma else str.maketrans("", "", ",")
-    return [cell.translate(table) for cell in cells]
 
 
 def _column_names(headings: Row) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from itertools import islice
 
 from pha_core import limits
@@ -15,7 +16,10 @@ Row = list[str]
 ID_HEADING = re.compile(r"(?i)#?\s*(?:(?:seq(?:uence)?|protein)[ _]?)?(?:id|name|accession|entry|)")
 _SEQUENCE_HEADING = re.compile(r"(?i)(?:(?:protein|amino[ _]acid|aa)[ _]?)?seq(?:uence)?s?")
 _END = "\0"  # which `to_text` never lets through
-_MISSING = ("NA", "NaN", "nan", "None", "NULL", "null")  # as R, pandas and databases write it
+# As R, pandas, databases and spreadsheets write it.
+_MISSING = re.compile(r"NA|NaN|nan|None|NULL|null|(?i:n/a|n\.?d\.)|#[A-Z/0]+[!?]?")
+_NUMBER = r"[+-]?(?:[1-9]\d?\d?(?:[%s]\d{3})+|\d+)(?:[%s]\d+)?(?:[eE][+-]?\d+)?"
+_WITH_COMMA, _WITH_POINT = re.compile(_NUMBER % (". ", ",")), re.compile(_NUMBER % (", ", "."))
 _MOST_TITLES = 10
 
 
@@ -35,6 +39,29 @@ def rows_of(text: str, delimiter: str) -> list[Row]:
     return rows
 
 
+def plain_numbers(name: str, cells: list[str], delimiter: str) -> list[str]:
+    """A column of numbers as Python reads them, from any country. Other columns are unchanged."""
+    numbers = [
+        "" if _MISSING.fullmatch(cell) else unicodedata.normalize("NFKC", cell).replace("−", "-")
+        for cell in cells
+    ]
+    given = list(filter(None, numbers))
+    comma, point = (all(map(form.fullmatch, given)) for form in (_WITH_COMMA, _WITH_POINT))
+    if not given or not (comma or point):
+        return cells
+    if comma and point:
+        marked = next((each for each in given if "," in each), None)
+        if marked and delimiter not in ",;":
+            raise InputError(
+                f"In the column {shorten(name)}, the comma of {marked} could mark decimals or "
+                "thousands. Write decimal points, and no mark for thousands."
+            )
+        # Spreadsheets separate cells by semicolons just where the comma marks decimals.
+        comma = bool(marked) and delimiter == ";"
+    table = str.maketrans(",", ".", ". ") if comma else str.maketrans("", "", ", ")
+    return [each.translate(table) for each in numbers]
+
+
 def parse_sheet(text: str) -> Records | None:
     """A table with a column headed "sequence", such as UniProt exports. Otherwise `None`."""
     for delimiter in "\t,;":
@@ -52,7 +79,7 @@ def _sequence_column(row: Row) -> int | None:
 def _residues(name: str, cell: str) -> str:
     row = cell.replace(" ", "")
     odd = ROW.sub("", row)
-    if odd or is_prose(cell.split()) or cell in _MISSING:
+    if odd or is_prose(cell.split()) or _MISSING.fullmatch(cell):
         raise InputError(
             f"The sequence of {shorten(name)} in the table has {odd[:1] or shorten(cell, 40)!r}, "
             "which is not amino acid letters. Correct it, or empty the cell."

@@ -91,7 +91,7 @@ def test_row_numbers_titles_and_stray_ids_are_told_from_labels(text, column, unm
         "id;mass\nK3;1.234,5\nK4;-0,25\n",
         "id\tmass\nK3\t1 234,5\nK4\t-0,25\n",
         'id,mass\nK3,"1234,5"\nK4,"-0,25"\n',
-        'id,mass\nK3,"1,234.5"\nK4,-0.25\n',
+        'id,mass\nK3,"1,234.5"\nK4,−0.25\n',
     ],
 )
 def test_numbers_read_the_same_from_any_country(text):
@@ -103,3 +103,8 @@ def test_a_comma_before_three_digits_is_settled_by_the_separator_or_refused():
     assert parse_labels('id,mass\nK3,"1,234"\n', SEQUENCES).rows == (("1234",),)
     with pytest.raises(InputError, match="1,234 could mark decimals or thousands"):
         parse_labels("id\tmass\nK3\t1,234\n", SEQUENCES)
+
+
+def test_na_is_missing_among_numbers_and_a_label_among_words():
+    table = parse_labels("id,pI,region\nK3,NA,NA\nK4,7.5,EU\n", SEQUENCES)
+    assert table.rows == (("", "NA"), ("7.5", "EU"))
