@@ -1,5 +1,7 @@
 """The entry point: the commands, and one plain message for any refusal."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -46,6 +48,10 @@ def _common(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Searching the libraries' million objects for cycles, while they load and again at exit,
+    # would take a fifth of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         cli(arguments, prog_name="pha")
     except PhaError as error:
