@@ -5,12 +5,16 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+import numpy as np
+
+from pha_core.alignment.alignment import Alignment
 from pha_core.analysis import Analysis
 from pha_core.clustering.clusters import Clusters
-from pha_core.formats.text import counted
+from pha_core.formats.text import counted, listing
 from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.settings import Settings
 
+_STRANGER_BELOW = 0.1  # mean confidence
 _REFERENCES = {
     "pha": "Persistent Homology Alignment (PHA): Replacing Multiple Sequence Alignments using "
     "ESM-2 and Persistent Homology. Online article.",
@@ -83,6 +87,21 @@ def describe_clusters(clusters: Clusters, settings: Settings) -> str:
         f"{counted(clusters.count, 'cluster')}{noise if clusters.noise_count else ''} "
         f"{describe_choice(clusters.epsilon, settings)}; the silhouette is {silhouette}."
     )
+
+
+def describe_strangers(alignment: Alignment) -> list[str]:
+    """A sentence that names the sequences whose residues are hardly ever placed with confidence."""
+    if alignment.confidence is None or len(alignment) < 2:
+        return []
+    sequences = alignment.sequences
+    means = np.add.reduceat(alignment.confidence, sequences.offsets[:-1]) / sequences.lengths
+    names = [sequences.ids[row] for row in means.argsort() if means[row] < _STRANGER_BELOW]
+    if not names:
+        return []
+    return [
+        f"{counted(len(names), 'sequence')} could hardly be aligned, and may not be related to the "
+        f"others: {listing(names)}."
+    ]
 
 
 def methods_of(run: Analysis, views: Collection[str] = ()) -> Methods:

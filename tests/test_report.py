@@ -7,14 +7,21 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from pha_core import Settings, read_alignment
+from pha_core import Analysis, Settings, read_alignment
 from pha_core.errors import OutputError
-from pha_core.examples import FOLDER
-from pha_core.formats import make_sequences, read_sequences
+from pha_core.examples import FOLDER, open_example
+from pha_core.family.logo import Numbering
+from pha_core.family.phylogeny import phylogeny
+from pha_core.family.subfamilies import subfamilies
+from pha_core.figures.logo import LogoStack
+from pha_core.figures.publication import representative_rows
+from pha_core.formats import make_sequences, parse_alignment, read_sequences
 from pha_core.formats.labels import parse_labels
-from pha_core.methods import methods_of
+from pha_core.grouping import Grouping
+from pha_core.methods import describe_strangers, methods_of
 from pha_core.report import check_destination, report_zip, write_report
 from pha_core.tasks import Store
 from pha_core.workspace import Workspace
@@ -115,3 +122,28 @@ def test_a_full_disk_leaves_no_half_report(written, tmp_path, monkeypatch, exist
     with pytest.raises(OutputError, match="No space"):
         write_report(workspace.replace(name="renamed"), tmp_path / "report", store)
     assert contents(tmp_path) == before and (tmp_path / "report").exists() == existing
+
+
+def test_each_chart_has_its_data_under_its_own_name(written):
+    files = contents(written[2])
+    charts = [Path(name).stem for name in files if name.startswith("figures/") and ".html" in name]
+    assert {"pca", "pca-shepard", "matrix"} <= set(charts)
+    assert all(f"tables/{name}.tsv" in files for name in charts)
+
+
+def test_an_outsider_is_named():
+    globins = open_example("globins").sequences.residues[:6]
+    sequences = make_sequences([*globins, open_example("fn3").sequences.residues[0]])
+    (sentence,) = describe_strangers(Analysis(sequences, model="8M").alignment)
+    assert sentence.endswith(": seq7.")
+
+
+def test_the_figure_shows_whole_members_of_the_groups_that_have_logos():
+    rows = ["MKVLAAGH", "MKVLSAGH", "MKV-----", "WWCPAAGH", "WWCPSAGH", "WWCPSTGH", "DDDDDDDD"]
+    alignment = parse_alignment("".join(f">s{k}\n{row}\n" for k, row in enumerate(rows)))
+    ids = alignment.ids
+    grouping = Grouping.of_members("", ids, {"a": ids[:3], "b": ids[3:6]})
+    stack = LogoStack(subfamilies(alignment, grouping).logos, Numbering.of(alignment))
+    shown = phylogeny(alignment).tree, alignment, grouping, stack, np.arange(8)
+    assert sorted(representative_rows(*shown, 5)) == [0, 1, 3, 4, 5]
+    assert len(representative_rows(*shown)) == 7

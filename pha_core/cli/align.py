@@ -37,14 +37,15 @@ def align(
     from pha_core.alignment.trim import trim
     from pha_core.analysis import Analysis
     from pha_core.formats.writing import format_alignment, needs_id_map
-    from pha_core.methods import describe_choice
+    from pha_core.methods import describe_choice, describe_strangers
 
     run = Analysis(sequences, settings)
     with common.showing_progress():
         alignment = run.alignment
     notices = [
         f"Aligned {counted(len(alignment), 'sequence')} in {counted(alignment.width, 'column')}, "
-        f"clustered {describe_choice(run.coarse_clusters.epsilon, settings)}."
+        f"clustered {describe_choice(run.coarse_clusters.epsilon, settings)}.",
+        *describe_strangers(alignment),
     ]
     if (min_confidence, max_gaps) != (0, 1):
         trimming = trim(alignment, min_confidence, max_gaps)

@@ -74,6 +74,7 @@ def contacts(
     from pha_core.coevolution.methods import contacts_task
     from pha_core.coevolution.precision import define_precision, precisions
     from pha_core.coevolution.target import choose_target
+    from pha_core.formats.labels import row_named
     from pha_core.formats.structures import parse_structure
     from pha_core.formats.text import read_bytes
 
@@ -81,7 +82,7 @@ def contacts(
     if chain is not None and structure is None:
         raise SettingsError("--chain needs --structure.")
     span, run, chain_map = _span(columns), _open(source, settings, align, headerless), None
-    row = _reference_row(run, reference)
+    row = 0 if reference is None else row_named(reference, run.sequences)
     if structure:
         parsed = parse_structure(read_bytes(structure))
         chain_map = map_chain(parsed, run.sequences.residues[row], chain)
@@ -133,16 +134,6 @@ def _span(columns: str | None) -> range | None:
     if not (ends := re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–:]|\.\.)\s*(\d{1,9})\s*", columns)):
         raise SettingsError(f"--columns must be a range such as 20-180, not {columns!r}.")
     return range(int(ends[1]) - 1, int(ends[2]))
-
-
-def _reference_row(run: "Analysis", name: str | None) -> int:
-    from pha_core.formats.labels import match_names
-    from pha_core.formats.text import listing
-
-    row = 0 if name is None else match_names([name], run.sequences)[0]
-    if row is None:
-        raise InputError(f"No sequence is called {name}. The ids are {listing(run.sequences.ids)}.")
-    return row
 
 
 def _describe(target: "Target", method: choices.Method, settings: Settings, rows: int) -> None:

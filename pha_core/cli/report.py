@@ -25,6 +25,9 @@ def report(
     keep_alignment: Annotated[
         bool, typer.Option("--keep-alignment", help="Report on this alignment; do not realign.")
     ] = False,
+    reference: Annotated[
+        str | None, typer.Option(help="Id of the sequence whose positions number the figures.")
+    ] = None,
     labels: Annotated[Path | None, typer.Option(help="A table of labels to colour by.")] = None,
     structure: Annotated[
         Path | None, typer.Option(help="A PDB or mmCIF file to check contacts against.")
@@ -35,7 +38,7 @@ def report(
     """Write every table and figure, with an offline index.html and a methods paragraph."""
     from pha_core.analysis import Analysis
     from pha_core.formats import parse_alignment, parse_sequences
-    from pha_core.formats.labels import read_labels
+    from pha_core.formats.labels import read_labels, row_named
     from pha_core.formats.structures import parse_structure
     from pha_core.formats.text import read_bytes
     from pha_core.project import is_project, open_project
@@ -59,6 +62,9 @@ def report(
     if "epsilon" not in changes and not settings.measures_like(workspace.settings):
         settings = settings.replace(epsilon=None)
     workspace = workspace.replace(settings=settings, chain=chain or workspace.chain)
+    if reference is not None:
+        included = workspace.analysis(store).sequences
+        workspace = workspace.replace(reference=included.ids[row_named(reference, included)])
     if labels:
         table = read_labels(labels, workspace.sequences)
         workspace = workspace.replace(labels=table, colour_by=LABEL_PREFIX + table.columns[0])

@@ -4,9 +4,11 @@ Its compiling would hold this process's interpreter lock, and its parallel code 
 in which another thread is running the same. The worker leaves after ten idle minutes.
 """
 
+import gc
 import warnings
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, wait
+from contextlib import suppress
 from functools import cache
 from typing import Any, cast
 
@@ -17,6 +19,13 @@ import pha_core.compute  # noqa: F401  (gives the worker the shared folder of co
 from pha_core.arrays import Floats
 from pha_core.errors import LimitError
 from pha_core.progress import report
+
+
+def start_umap() -> None:
+    """Returns at once. The worker needs seconds to load, which can pass during other work."""
+    corners = np.eye(5, dtype=np.float32)
+    with suppress(BrokenExecutor):  # `umap_layout` reports it
+        _worker().submit(_fit, 1 - corners, corners[:, :2], 3, 0)
 
 
 def umap_layout(distances: Floats, start: Floats, neighbours: int, seed: int) -> Floats:
@@ -38,11 +47,16 @@ def _worker() -> Executor:
 
 
 def _compile_on_demand() -> None:
-    """Drop the type signatures that make UMAP compile a minute of unused code when imported."""
+    """Drop the type signatures that make UMAP compile a minute of unused code when imported.
+
+    What it does compile is kept, but for the parallel twins, which would share a cache entry.
+    """
+    gc.set_threshold(100_000)  # collecting would take a third of the time to import
 
     def on_demand(decorator: Callable[..., Any]) -> Callable[..., Any]:
         return lambda first=None, **options: decorator(
-            *([first] if callable(first) else []), **options
+            *([first] if callable(first) else []),
+            **{"cache": not options.get("parallel")} | options,
         )
 
     vars(numba).update(jit=on_demand(numba.jit), njit=on_demand(numba.njit))

@@ -27,7 +27,7 @@ _LETTER_WIDTH = 0.68  # of the font size; generous, since a reader's font is unk
 _DOTS_PER_INCH = 300
 _MOST_PIXELS = 40e6
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_SVG_STEPS = {1: "M", 2: "L", 3: "Q", 4: "C", 79: "Z"}
+_SVG_STEPS = {1: "M", 2: "L", 3: "Q", 4: "C"}
 _matplotlib_turn = threading.RLock()  # its settings and its fonts are shared by all threads
 
 
@@ -162,6 +162,18 @@ def text_width(text: str, size: float) -> float:
     return len(text) * size * _LETTER_WIDTH
 
 
+def letter_path(
+    letter: str, x: float = 0, y: float = 0, width: float = 1, height: float = 1
+) -> str:
+    """The outline of a letter that fills this box, as an SVG path."""
+    steps = []
+    for points, code in letter_outline(letter).iter_segments(simplify=False):
+        placed = (points.reshape(-1, 2) * (width, height) + (x, y)).tolist()
+        step = _SVG_STEPS.get(int(code))
+        steps.append(step + " ".join(f"{a:.4f},{b:.4f}" for a, b in placed) if step else "Z")
+    return "".join(steps)
+
+
 @cache
 def letter_outline(letter: str) -> "Path":
     """logomaker's glyph in the unit square. Made once, it is then only moved and stretched."""
@@ -190,11 +202,7 @@ def _escape(text: str) -> str:
 
 @cache
 def _svg_outline(letter: str) -> str:
-    steps = (
-        _SVG_STEPS[int(code)] + ("" if code == 79 else " ".join(f"{value:.4f}" for value in points))
-        for points, code in letter_outline(letter).iter_segments(simplify=False)
-    )
-    return f'<path id="letter-{letter}" d="{"".join(steps)}"/>'
+    return f'<path id="letter-{letter}" d="{letter_path(letter)}"/>'
 
 
 def _svg_box(box: Box) -> str:

@@ -23,6 +23,30 @@ MOST_COLUMNS = 150
 _ROW_HEIGHT = 11.0
 _TREE_WIDTH = 160.0
 _FONT_SIZE = 8
+_WHOLE = 0.8  # of the columns that the usual member of its group fills
+
+
+def representative_rows(
+    tree: Tree,
+    alignment: Alignment,
+    grouping: Grouping,
+    stack: LogoStack,
+    columns: Ints,
+    count: int = REPRESENTATIVES,
+) -> list[int]:
+    """Spread over the tree and the groups that have logos, with fragments only as a last resort."""
+    named = {logo.name for logo in stack.group_logos}
+    in_logos = np.isin(grouping.labels, [k for k, n in enumerate(grouping.names) if n in named])
+    held = alignment.filled[:, columns].sum(axis=1)
+    whole = np.zeros(len(held), bool)
+    for label in np.unique(grouping.labels):
+        members = grouping.labels == label
+        whole[members] = held[members] >= _WHOLE * np.median(held[members])
+    for wanted in (in_logos & whole, whole):
+        if len(rows := np.flatnonzero(wanted)) >= count:
+            chosen = tree.select(rows.tolist()).representatives(grouping.labels[rows], count)
+            return list(rows[chosen].tolist())
+    return tree.representatives(grouping.labels, count)
 
 
 def publication_figure(

@@ -39,6 +39,12 @@ def match_names(names: Sequence[str], sequences: Sequences) -> list[int | None]:
     return rows
 
 
+def row_named(name: str, sequences: Sequences) -> int:
+    if (row := match_names([name], sequences)[0]) is None:
+        raise InputError(f"No sequence is called {name}. The ids are {listing(sequences.ids)}.")
+    return row
+
+
 @dataclass(frozen=True)
 class Labels:
     """One column joined to sequences: a value for each, or `None` where there is none."""

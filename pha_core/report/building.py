@@ -2,26 +2,25 @@
 
 import hashlib
 import json
-from functools import partial
 from importlib.resources import files as package_files
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from plotly.offline import get_plotlyjs
 
 from pha_core import __version__
 from pha_core.analysis import Analysis
 from pha_core.errors import LimitError
-from pha_core.figures.views import View
+from pha_core.family.umap_process import start_umap
 from pha_core.formats.tables import safe_name
 from pha_core.formats.text import counted
-from pha_core.methods import describe_clusters, methods_of
+from pha_core.methods import describe_clusters, describe_strangers, methods_of
 from pha_core.progress import report
 from pha_core.project import save_project
 from pha_core.project.archive import zip_of
 from pha_core.project.provenance import provenance_of
-from pha_core.report.contents import SECTIONS
-from pha_core.report.rendering import CANNOT_DRAW, TEMPLATES, Rendered, render
+from pha_core.report.rendering import TEMPLATES, Rendered, render
 from pha_core.report.script import reproducing_script
+from pha_core.report.sections import SECTIONS
 from pha_core.tasks import Store
 from pha_core.workspace import Workspace
 
@@ -44,28 +43,14 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _raise(error: Exception) -> NoReturn:
-    raise error
-
-
-def _views(workspace: Workspace, run: Analysis) -> list[tuple[str, View]]:
-    views = []
-    for section, listers in SECTIONS.items():
-        for lister in listers:
-            try:
-                views += [(section, view) for view in lister(workspace, run)]
-            except CANNOT_DRAW as error:
-                views.append((section, View(section, section, "", partial(_raise, error))))
-    return views
-
-
 def _summary(run: Analysis) -> list[str]:
     lengths = run.sequences.lengths
     facts = [f"{counted(len(lengths), 'sequence')} of {lengths.min()} to {lengths.max()} residues."]
     if Analysis.clusters.task(run).ready:
         facts.append(describe_clusters(run.clusters, run.settings))
     origin = "uploaded alignment" if run.kept_alignment else "alignment"
-    return [*facts, f"The {origin} has {counted(run.alignment.width, 'column')}."]
+    facts.append(f"The {origin} has {counted(run.alignment.width, 'column')}.")
+    return facts + describe_strangers(run.alignment)
 
 
 def build_report(
@@ -73,15 +58,18 @@ def build_report(
 ) -> tuple[dict[str, bytes], list[Missing]]:
     """The content of each file by its path, and the views that could not be drawn."""
     run = workspace.analysis(store)
+    start_umap()
     Analysis.alignment.task(run).result()  # if this is refused, so is the whole report
-    views, taken = _views(workspace, run), set[str]()
+    views = [
+        (name, view) for name, views_of in SECTIONS.items() for view in views_of(workspace, run)
+    ]
     sections: dict[str, list[Rendered]] = {}
     for done, (section, view) in enumerate(views):
         report(f"Drawing the report: {section}", done, len(views))
-        sections.setdefault(section, []).append(render(view, taken))
+        sections.setdefault(section, []).append(render(view))
     items = [item for each in sections.values() for item in each]
     drawn = {name for name, each in sections.items() if not all(item.reason for item in each)}
-    methods = methods_of(run, [item.name for item in items if not item.reason])
+    methods = methods_of(run, [item.view.name for item in items if not item.reason])
     script = reproducing_script(workspace)
     missing = [Missing(item.view.title, item.reason) for item in items if item.reason]
     files = {path: content for item in items for path, content in item.files.items()}

@@ -1,6 +1,5 @@
 """From one view to its files, and to what the page shows of them."""
 
-import io
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,14 +12,14 @@ from pha_core.errors import InputError, LimitError, ModelError, UnavailableError
 from pha_core.figures.data import figure_table
 from pha_core.figures.drawing import Drawing
 from pha_core.figures.theme import RESIDUE_SCHEMES, translucent
-from pha_core.figures.views import Text, View
-from pha_core.formats.tables import format_frame, safe_name
+from pha_core.formats.tables import format_frame
+from pha_core.report.views import Text, View
 
 TEMPLATES = Environment(
     loader=PackageLoader(__package__, "templates"), autoescape=True, undefined=StrictUndefined
 )
 # A project can hold results whose model is not on this machine.
-CANNOT_DRAW = (InputError, LimitError, ModelError, UnavailableError)
+_CANNOT_DRAW = (InputError, LimitError, ModelError, UnavailableError)
 _SHOWN_ROWS = 100
 _SHOWN_COLUMNS = 24
 _SHOWN_CELLS = 50_000
@@ -29,75 +28,59 @@ _RULER_STEP = 10
 
 @dataclass
 class Rendered:
-    """`reason` says why there is nothing to show. `charts` are plotly figures as JSON."""
+    """`reason` says why there is nothing to show. `charts` are plotly figures as JSON, by name."""
 
     view: View
-    name: str
     reason: str = ""
     files: dict[str, bytes] = field(default_factory=dict)
-    charts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    charts: dict[str, str] = field(default_factory=dict)
     images: list[str] = field(default_factory=list)
     tables: list[dict[str, Any]] = field(default_factory=list)
     alignment: dict[str, Any] | None = None
 
-    def add(self, suffix: str, content: str | bytes) -> str:
+    def add(self, name: str, made: Any) -> None:
+        """The parts that `View.make` describes. A chart without a table gets its own values."""
+        parts = made if isinstance(made, tuple) else (made,)
+        for part in parts:
+            match part:
+                case str():
+                    self.notes += [part] if part else []
+                case dict():
+                    for ending, more in part.items():
+                        self.add(f"{name}-{ending}", more)
+                case pd.DataFrame():
+                    self._write(name, ".tsv", format_frame(part))
+                    self.tables.append(_preview(part))
+                case go.Figure():
+                    chart = self.charts[name] = part.to_json().replace("<", "\\u003c")
+                    page = TEMPLATES.get_template("figure.html")
+                    self._write(name, ".html", page.render(view=self.view, name=name, chart=chart))
+                case Drawing():
+                    self.images.append(self._write(name, ".svg", part.svg()))
+                case Alignment():
+                    self.alignment = _coloured(part)
+                case Text():
+                    self._write(name, part.suffix, part.content)
+        for part in parts:
+            if isinstance(part, go.Figure) and f"tables/{name}.tsv" not in self.files:
+                self._write(name, ".tsv", format_frame(figure_table(part)))
+
+    def _write(self, name: str, suffix: str, content: str) -> str:
         folder = {".tsv": "tables", ".html": "figures", ".svg": "figures"}.get(suffix, "data")
-        path, number = f"{folder}/{self.name}{suffix}", 1
-        while path in self.files:
-            number += 1
-            path = f"{folder}/{self.name}-{number}{suffix}"
-        self.files[path] = content.encode() if isinstance(content, str) else content
+        path = f"{folder}/{name}{suffix}"
+        self.files[path] = content.encode()
         return path
 
 
-def render(view: View, taken: set[str]) -> Rendered:
-    """`taken` holds the file stems in use, and gains this view's."""
-    name = safe_name(view.name)
-    while name.casefold() in taken:
-        name += "_"
-    taken.add(name.casefold())
+def render(view: View) -> Rendered:
     try:
         made = view.make()
-    except CANNOT_DRAW as error:
-        return Rendered(view, name, str(error))
-    parts = made if isinstance(made, tuple) else (made,)
-    rendered = Rendered(view, name)
-    # One chart with a table is a chart and its data; any other chart gets its own values.
-    charts = sum(isinstance(part, go.Figure) for part in parts)
-    has_data = charts == 1 and any(isinstance(part, pd.DataFrame) for part in parts)
-    for part in parts:
-        if isinstance(part, pd.DataFrame):
-            rendered.add(".tsv", format_frame(part))
-            rendered.tables.append(_preview(part))
-        elif isinstance(part, go.Figure):
-            _add_chart(rendered, part, with_data=not has_data)
-        elif isinstance(part, Alignment):
-            rendered.alignment = _coloured(part)
-        elif isinstance(part, Text):
-            path = rendered.add(part.suffix, part.content)
-            rendered.images += [path] if part.suffix == ".svg" else []
-        else:
-            rendered.images.append(rendered.add(".svg", _svg(part)))
+    except _CANNOT_DRAW as error:
+        return Rendered(view, str(error))
+    rendered = Rendered(view)
+    rendered.add(view.name, made)
     return rendered
-
-
-def _add_chart(rendered: Rendered, figure: go.Figure, *, with_data: bool) -> None:
-    chart = figure.to_json().replace("<", "\\u003c")
-    page = TEMPLATES.get_template("figure.html").render(item=rendered, chart=chart, root="../")
-    rendered.charts.append(chart)
-    path = rendered.add(".html", page)
-    if with_data:
-        values = format_frame(figure_table(figure)).encode()
-        rendered.files[path.removesuffix(".html") + ".tsv"] = values
-
-
-def _svg(figure: Any) -> str:
-    """Of a `Drawing` or a matplotlib figure."""
-    if isinstance(figure, Drawing):
-        return figure.svg()
-    text = io.StringIO()
-    figure.savefig(text, format="svg", metadata={"Date": None})
-    return text.getvalue()
 
 
 def _coloured(alignment: Alignment) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.compare import Comparison, compare
 from pha_core.errors import PhaError
 from pha_core.figures.alignment_cells import DISAGREEMENT
-from pha_core.figures.alignment_report import dispute_table
+from pha_core.figures.alignment_tables import dispute_table
 from pha_core.formats.counterpart import parse_counterpart
 from pha_core.formats.tables import format_frame
 from pha_core.sequences import Sequences

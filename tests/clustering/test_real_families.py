@@ -8,8 +8,8 @@ from pha_core.clustering.outliers import find_outliers
 from pha_core.clustering.second_opinion import second_opinions
 from pha_core.errors import UnavailableError
 from pha_core.examples import FOLDER
-from pha_core.figures.clustering_report import views
 from pha_core.formats import make_sequences
+from pha_core.report.sections.clusters import views
 from pha_core.sequences import AMINO_ACIDS
 from pha_core.settings import CHOICES, Settings
 from pha_core.workspace import Workspace
@@ -96,7 +96,7 @@ def test_every_view_is_drawn_or_explained(texts, changes):
             assert view.make() is not None
         except UnavailableError:
             refused.append(view.name)
-    assert refused == ["mean_diagram"] * (run.clusters.count == 0)
+    assert refused == ["mean-diagram"] * (run.clusters.count == 0)
 
 
 def test_second_opinions():

@@ -12,10 +12,10 @@ from pha_core.coevolution.precision import precisions
 from pha_core.coevolution.target import choose_target
 from pha_core.errors import LimitError, SettingsError, UnavailableError
 from pha_core.examples import open_example
-from pha_core.figures.contacts_report import views
 from pha_core.formats import parse_alignment
 from pha_core.formats.structures import parse_structure
 from pha_core.progress import listening
+from pha_core.report.sections.contacts import views
 from pha_core.workspace import Workspace
 
 UBIQUITIN = "MQIFVKTLTGKTITLEVEPSDTIENVKAKIQDKEGIPPDQQRLIFAGKQLEDGRTLSDYNIQKESTLHLVLRLRGG"
@@ -143,11 +143,9 @@ def test_a_real_structure_confirms_the_best_pairs(trypsin):
 def test_the_report_has_the_map_with_or_without_a_structure(trypsin):
     structure, sequence, run = trypsin
     workspace = Workspace(source=run.alignment, structure=structure)
-    (figure, table, script), matrix, precision = (view.make() for view in views(workspace, run))
+    (_, figure, table, script, more), (precision, _) = (v.make() for v in views(workspace, run))
     assert {"Contact", "Right", "Wrong"} <= {trace.name for trace in figure.data}
-    assert len(table) == len(sequence) == matrix.content.count("\n") - 1
+    assert len(table) == len(sequence) == more["probabilities"].content.count("\n") - 1
     assert "read_pdbstr" in script.content and "Top L/5" in precision
-    bare = views(workspace.replace(structure=None), run)
-    assert "distance" not in bare[0].make()[1]
-    with pytest.raises(UnavailableError):
-        bare[2].make()
+    (bare,) = views(workspace.replace(structure=None), run)
+    assert "distance" not in bare.make()[2]

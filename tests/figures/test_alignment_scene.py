@@ -8,7 +8,7 @@ from pha_core.alignment.motif import find_motif
 from pha_core.figures import alignment_scene as scene
 from pha_core.figures import theme
 from pha_core.figures.alignment_cells import CONFIDENCE, DISAGREEMENT, paint_cells
-from pha_core.figures.alignment_report import column_table, dispute_table
+from pha_core.figures.alignment_tables import column_table, dispute_table
 from pha_core.formats import parse_alignment
 from pha_core.grouping import Grouping
 

@@ -1,6 +1,6 @@
 // Draws each chart from the JSON beside it.
 for (const chart of document.querySelectorAll(".chart")) {
-  const [source, plot, button] = chart.children;
+  const [source, { firstChild: plot }, button] = chart.children;
   const { data, layout } = JSON.parse(source.textContent);
   const image = { format: "svg", filename: chart.dataset.name };
   plot.style.height = `${layout.height ?? 420}px`;

@@ -15,10 +15,11 @@ class Text:
 
 @dataclass(frozen=True)
 class View:
-    """`make` returns a plotly or matplotlib figure, a data frame, a `Text`, or a tuple of those.
+    """`make` returns a part, or a tuple of parts, whose files are named after `name`.
 
-    It raises `UnavailableError` or `LimitError`, with the reason, where the view does not exist.
-    `name` is the stem of its files.
+    A part is a plotly figure, a `Drawing`, a data frame, a `Text`, an `Alignment`, a sentence, or a
+    dict of further parts by the ending of their names. Where the view does not exist, `make` raises
+    `UnavailableError` or `LimitError` with the reason.
     """
 
     name: str

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pha_core.analysis import Analysis
 from pha_core.errors import UnavailableError
@@ -17,11 +16,11 @@ from pha_core.family.subfamilies import Subfamilies, subfamilies
 from pha_core.figures import family_tables as tables
 from pha_core.figures import projection as figures
 from pha_core.figures.logo import LogoStack
-from pha_core.figures.publication import COLUMNS, REPRESENTATIVES, publication_figure
+from pha_core.figures.publication import COLUMNS, publication_figure, representative_rows
 from pha_core.figures.tree import tree_figure
-from pha_core.figures.views import Text, View
 from pha_core.formats.newick import format_newick
 from pha_core.grouping import Grouping
+from pha_core.report.views import Text, View
 from pha_core.workspace import Workspace
 
 Parts = tuple[Any, ...]
@@ -38,12 +37,13 @@ def views(workspace: Workspace, run: Analysis) -> list[View]:
         )
         for method in FEWEST
     ]
-    others = [
+    listed = [
         View(
-            "alignment-pca",
-            "PCA of the alignment",
-            "The picture, the variance on each axis, and the residues that load on the first two.",
-            report.alignment_pca,
+            "publication-figure",
+            "Tree, alignment and logos",
+            "Representative sequences at the best subfamily positions, or else at the first "
+            "columns. The logos count every sequence.",
+            report.publication,
         ),
         View(
             "tree",
@@ -65,17 +65,17 @@ def views(workspace: Workspace, run: Analysis) -> list[View]:
             "Columns that are alike within each group and differ between groups, best first.",
             report.positions,
         ),
+        *projections,
         View(
-            "publication-figure",
-            "Tree, alignment and logos",
-            "Representative sequences at the best subfamily positions, or else at the first "
-            "columns. The logos count every sequence.",
-            report.publication,
+            "alignment-pca",
+            "PCA of the alignment",
+            "The picture, the variance on each axis, and the residues that load on the first two.",
+            report.alignment_pca,
         ),
     ]
     if groups := own_groups(workspace):
         caption = "How the sequences of each label or named group fall into clusters."
-        others.append(
+        listed.append(
             View(
                 "label-agreement",
                 "Labels against clusters",
@@ -83,7 +83,7 @@ def views(workspace: Workspace, run: Analysis) -> list[View]:
                 partial(report.labels, groups),
             )
         )
-    return projections + others
+    return listed
 
 
 class _Report:
@@ -118,9 +118,8 @@ class _Report:
         found = run.task(project, space, method, 2, NEIGHBOURS, 0).result()
         return (
             figures.projection_figure(found, self.grouping),
-            figures.shepard_figure(found),
             tables.coordinates_table(found, self.grouping),
-            tables.trust_table(found),
+            {"shepard": figures.shepard_figure(found), "trust": tables.trust_table(found)},
         )
 
     def alignment_pca(self) -> Parts:
@@ -131,17 +130,19 @@ class _Report:
         loadings = found.components.loadings, space.cells, self.numbering
         return (
             figures.projection_figure(found, self.grouping),
-            figures.scree_figure(found.components.explained),
-            *(figures.loadings_figure(*loadings, axis) for axis in range(2)),
             tables.coordinates_table(found, self.grouping),
-            tables.loadings_table(*loadings),
+            {
+                "scree": figures.scree_figure(found.components.explained),
+                "axis-1": figures.loadings_figure(*loadings, 0),
+                "axis-2": figures.loadings_figure(*loadings, 1),
+                "loadings": tables.loadings_table(*loadings),
+            },
         )
 
     def phylogeny(self) -> Parts:
         tree, notices = self.descent.tree, self.descent.notices
         newick = Text(".nwk", format_newick(tree))
-        cautions = [pd.DataFrame({"caution": notices})] if notices else []
-        return tree_figure(tree, self.grouping), newick, tables.nodes_table(tree), *cautions
+        return tree_figure(tree, self.grouping), newick, tables.nodes_table(tree), *notices
 
     def logos(self) -> Parts:
         stack = self.stack
@@ -161,8 +162,8 @@ class _Report:
         columns = np.sort(found.top(COLUMNS))
         if not len(columns):
             columns = main_columns(stack.numbering, stack.logos)[:COLUMNS]
-        rows = tree.representatives(grouping.labels, REPRESENTATIVES)
-        return (publication_figure(tree, self.run.alignment, grouping, stack, rows, columns),)
+        shown = tree, self.run.alignment, grouping, stack
+        return (publication_figure(*shown, representative_rows(*shown, columns), columns),)
 
     def labels(self, groups: Grouping) -> Parts:
         clusters = Grouping.of_clusters(self.run.clusters)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import pandas as pd
+
 from pha_core.analysis import Analysis
 from pha_core.clustering.second_opinion import distance_name, second_opinions
 from pha_core.errors import UnavailableError
@@ -10,7 +12,8 @@ from pha_core.figures import theme
 from pha_core.figures.diagram import barcode_figure, diagram_figure, mean_figure
 from pha_core.figures.heatmap import matrix_figure, residue_map_figure
 from pha_core.figures.sweep import sweep_figure
-from pha_core.figures.views import View
+from pha_core.formats.tables import format_matrix
+from pha_core.report.views import Text, View
 from pha_core.topology.protein import ResidueCloud
 from pha_core.topology.protein_views import alone, cloud_of
 from pha_core.workspace import Workspace
@@ -36,12 +39,14 @@ def views(workspace: Workspace, run: Analysis) -> list[View]:
 
     def epsilon() -> Any:
         figure = sweep_figure(run.sweep, run.clusters).update_layout(height=620)
-        return figure, tables.sweep_table(run.sweep)
+        unclear = run.settings.epsilon is None and not run.sweep.clear
+        return figure, tables.sweep_table(run.sweep), run.sweep.advice if unclear else ""
 
     def matrix() -> Any:
         title = f"Distance ({distance_name(run.settings)})"
         order = run.sweep.hierarchy.leaf_order
-        return matrix_figure(run.distances, order, title, workspace.grouping(run))
+        figure = matrix_figure(run.distances, order, title, workspace.grouping(run))
+        return figure, Text(".tsv", format_matrix(run.distances.ids, run.distances.values))
 
     def opinions() -> Any:
         need_model()
@@ -67,20 +72,26 @@ def views(workspace: Workspace, run: Analysis) -> list[View]:
             epsilon,
         ),
         View(
-            "cluster_summary",
+            "cluster-summary",
             "Clusters",
             "Largest first, with the most typical members first.",
             lambda: tables.cluster_table(run.clusters, run.outliers),
         ),
         View(
-            "cluster_members",
+            "cluster-members",
             "Members and outliers",
             "How well each sequence fits its cluster. Noise is cluster -1.",
             lambda: tables.member_table(run.clusters, run.outliers),
         ),
-        View("distance_heatmap", "Distances", "Every pair, in dendrogram order.", matrix),
         View(
-            "second_opinion",
+            "clusters",
+            "Cluster of each sequence",
+            "Clusters count from 0 in order of first appearance, and -1 is noise.",
+            lambda: pd.DataFrame({"id": run.clusters.ids, "cluster": run.clusters.labels}),
+        ),
+        View("matrix", "Distances", "Every pair, drawn in dendrogram order.", matrix),
+        View(
+            "second-opinion",
             "Second opinion",
             "Each distance's suggested clusters, their adjusted Rand index against the chosen "
             "ones, and the distance's rank correlation with the difference in length.",
@@ -94,10 +105,10 @@ def views(workspace: Workspace, run: Analysis) -> list[View]:
             lambda: barcode_figure({0: cloud().h0}, cloud().bar_names),
         ),
         View(
-            "residue_distances",
+            "residue-distances",
             "Distances between residues",
             f"Between the embeddings of {reference}'s residues.",
             lambda: residue_map_figure(cloud()),
         ),
-        View("mean_diagram", "Mean diagram", "The Frechet mean of the largest cluster.", mean),
+        View("mean-diagram", "Mean diagram", "The Fréchet mean of the largest cluster.", mean),
     ]

@@ -1,0 +1,11 @@
+"""What a report holds: for each section, the function that lists its views."""
+
+from pha_core.report.sections import alignment, clusters, contacts, family, sequences
+
+SECTIONS = {
+    "Input": sequences.views,
+    "Clusters": clusters.views,
+    "Alignment": alignment.views,
+    "Family": family.views,
+    "Contacts": contacts.views,
+}
