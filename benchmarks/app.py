@@ -1,107 +1,156 @@
-"""How quickly the app answers: python -m benchmarks.app DATA_FOLDER [--sizes 15 200 2000]
+"""How quickly the app answers: python -m benchmarks.app DATA_FOLDER [--sizes 200 2000]
 
-The launch is timed in Chromium, up to a box that can be typed in. The rest is timed over the
-app's own protocol, from the request to the last element sent. The server's processor time is
-shown too, since it changes little when the machine is busy with other things.
+Everything is timed in Chromium, from a click to the last frame that it causes. Each move of
+epsilon goes to a value that has not been seen, so nothing that depends on it is computed yet.
 """
 
 import argparse
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import closing
-from functools import partial
+from collections.abc import Callable, Iterator
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 import psutil
+from playwright.sync_api import Browser
 
-from benchmarks.browser import chromium
-from benchmarks.classroom import PAGES as TOURED
-from benchmarks.visitor import Server, View, Visitor, running_server
+from benchmarks.browser import App, chromium
+from benchmarks.visitor import Server, running_server
 from pha_core.examples import FOLDER
 from pha_core.formats import format_sequences, read_sequences
 
-PAGES = (*TOURED, "contacts", "share")
-REPEATS = 3
+WITH_SLIDER = ("Diagrams", "Epsilon", "Alignment", "Projections", "Tree", "Logos", "Contacts")
+PAGES = ("Sequences", *WITH_SLIDER, "Save and share")
+RETURNS, MOVES = 3, 5
+
+# A frame counts as work if the page changed before it or it came late, as it does after drawing
+# on a canvas. A page is redrawn once it shows the new clusters, perhaps over the earlier alignment,
+# and finished once nothing on it is still being computed.
+_WATCH = """() => {
+  const JOB = '[class*="st-key-job-"]';
+  window.timed = new Promise((done) => addEventListener("pointerup", async ({ timeStamp }) => {
+    const app = document.querySelector('[data-testid="stApp"]');
+    let [changed, started, before, finished, redrawn] = [false, false, timeStamp, timeStamp, null];
+    const observer = new MutationObserver(() => (changed = true));
+    observer.observe(app, { subtree: true, childList: true, characterData: true });
+    while (before - finished < (started ? 250 : 5000)) {
+      await new Promise(requestAnimationFrame);
+      const now = performance.now();
+      const running = app.dataset.testScriptState !== "notRunning";
+      const drawing = running || changed || now - before > 34;
+      const waiting = document.querySelector(`${JOB}, .pha-chart > div:empty`);
+      started ||= running;
+      const replaced = document.querySelector(`${JOB}:not(.st-key-corner *)`);
+      if (started && !drawing && !replaced) redrawn ??= finished;
+      if (drawing || waiting) finished = now;
+      [changed, before] = [false, now];
+    }
+    observer.disconnect();
+    done([redrawn, finished].map((moment) => (moment - timeStamp) / 1000));
+  }, { once: true, capture: true }));
+}"""
+_MERGES = """() => {
+  const { _fullData, layout } = document.querySelector(".js-plotly-plot");
+  const deaths = _fullData.find((trace) => trace.name === "Deaths").x;
+  return Array.from(deaths, (epsilon) => epsilon / layout.xaxis.range[1]);
+}"""
 
 
-def processor_seconds(server: Server) -> float:
-    return float(sum(psutil.Process(server.pid).cpu_times()[:2]))
+def timed(app: App, click: Callable[[], object]) -> list[float]:
+    """Seconds until the page is redrawn, and until it is finished."""
+    app.page.evaluate(_WATCH)
+    click()
+    seconds: list[float] = app.page.evaluate("window.timed")
+    app.check()
+    assert seconds[0] > 0, "the click did not redraw the page"
+    return seconds
 
 
-def show(what: str, wall: float, processor: float) -> None:
-    print(f"{what:44} {wall:7.2f} s {processor:8.2f} s", flush=True)
+def time_visit(app: App, title: str) -> float:
+    link = app.page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True)
+    return timed(app, link.click)[1]
 
 
-def measure(server: Server, what: str, *actions: Callable[[], View]) -> None:
-    """The median over the actions."""
-    times = []
-    for action in actions:
-        wall, processor = time.perf_counter(), processor_seconds(server)
-        if action().crashed:
-            raise RuntimeError(f"{what} failed.")
-        times.append((time.perf_counter() - wall, processor_seconds(server) - processor))
-    show(what, *np.median(times, axis=0))
+def time_move(app: App, share: float) -> list[float]:
+    """Drag the thumb to this share of the slider."""
+    slider = app.page.locator(".st-key-epsilon")
+    track, thumb = slider.bounding_box(), slider.get_by_role("slider").locator("..").bounding_box()
+    assert track and thumb
+    level = thumb["y"] + thumb["height"] / 2
+    app.page.mouse.move(thumb["x"] + thumb["width"] / 2, level)
+    app.page.mouse.down()
+    app.page.mouse.move(track["x"] + share * track["width"], level)
+    return timed(app, app.page.mouse.up)
 
 
-def time_launch() -> None:
-    with chromium() as browser:
-        page = browser.new_page()
-        start = time.perf_counter()
-        with running_server() as server:
-            page.goto(server.url)
-            page.get_by_label("Paste sequences").fill(">")
-            show("Launch to a usable page", time.perf_counter() - start, processor_seconds(server))
+def time_launch(browser: Browser) -> None:
+    page = browser.new_page()
+    start = time.perf_counter()
+    with running_server() as server:
+        page.goto(server.url)
+        page.get_by_label("Paste sequences").fill(">")
+        print(f"Launch to a usable page: {time.perf_counter() - start:.2f} s")
+    page.close()
 
 
 def await_warm_up(server: Server) -> None:
-    before = -1.0
-    while (now := processor_seconds(server)) > before + 0.05:
-        before = now
-        time.sleep(1)
+    while psutil.Process(server.pid).cpu_percent(interval=1) > 5:
+        pass
 
 
-def time_family(server: Server, visitor: Visitor, name: str, text: str) -> None:
-    def paste_and_cluster() -> View:
-        visitor.paste(text)
-        return visitor.open("epsilon")
+def time_first_results(app: App, name: str, text: str) -> None:
+    # Playwright's `fill` types line by line, which takes minutes for thousands of sequences.
+    app.context.grant_permissions(["clipboard-write"])
+    app.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+    app.page.get_by_label("Paste sequences").press("ControlOrMeta+V")
+    reading = timed(app, app.page.get_by_role("button", name="Use these sequences").click)[1]
+    clusters, alignment = reading + time_visit(app, "Epsilon"), time_visit(app, "Alignment")
+    print(f"{name}: paste to clusters {clusters:.2f} s, then the alignment {alignment:.2f} s")
 
-    measure(server, f"{name}: paste to clusters", paste_and_cluster)
-    measure(server, f"{name}: then the alignment", partial(visitor.open, "alignment"))
-    for page in PAGES:
-        visitor.open(page)
-        measure(server, f"{name}: back to {page}", *[partial(visitor.open, page)] * REPEATS)
-    (slider,) = (
-        each for each in visitor.open("epsilon").of_kind("slider") if each.label == "Epsilon"
-    )
-    moves = [partial(visitor.use, {"Epsilon": slider.max * share}) for share in (0.5, 0.6, 0.7)]
-    measure(server, f"{name}: moving epsilon", *moves)
+
+def unseen_shares(app: App) -> Iterator[float]:
+    """Places on the slider among the merges, so that every move changes the clusters."""
+    time_visit(app, "Epsilon")
+    low, high = np.quantile(app.page.evaluate(_MERGES), [0.2, 0.95])
+    # Steps by the golden ratio cover the range evenly and never land twice in one place.
+    return (low + (high - low) * (step * 0.618034 % 1) for step in count())
+
+
+def time_pages(app: App) -> None:
+    rounds = [[time_visit(app, title) for title in PAGES] for _ in range(1 + RETURNS)]
+    shares = unseen_shares(app)
+    print("  median seconds    return  epsilon: redrawn  finished  slowest")
+    for title, seconds in zip(PAGES, np.median(rounds[1:], axis=0), strict=True):
+        line = f"  {title:16}{seconds:8.2f}"
+        if title in WITH_SLIDER:
+            time_visit(app, title)
+            if title == "Diagrams":  # the tab that shows the clusters
+                timed(app, app.page.get_by_role("tab", name="All pairs").click)
+            redrawn, finished = np.array([time_move(app, next(shares)) for _ in range(MOVES)]).T
+            line += f"{np.median(redrawn):18.2f}{np.median(finished):10.2f}{finished.max():9.2f}"
+        print(line, flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--sizes", type=int, nargs="*", default=[15, 200, 2000])
+    parser.add_argument("--sizes", type=int, nargs="*", default=[200, 2000])
     parser.add_argument("--model", default="35M")
     options = parser.parse_args()
     largest = max((options.data / "large").rglob("*.fa"), key=lambda path: path.stat().st_size)
     pool = read_sequences(largest)
-    families = {"45 globins": (FOLDER / "globins.fa").read_text("utf-8")}
-    for size in options.sizes:
-        rows = np.random.default_rng(size).choice(len(pool), size, replace=False)
-        families[f"{size} sequences"] = format_sequences(pool.select(rows.tolist()))
-    print(f"{'':44} {'elapsed':>9} {'processor':>10}")
-    time_launch()
-    with (
-        tempfile.TemporaryDirectory() as cache,
-        running_server(env={"PHA_CACHE_DIR": cache}) as server,
-        closing(Visitor(server.url, model=options.model)) as visitor,
-    ):
-        visitor.open("sequences")
-        await_warm_up(server)
-        for name, text in families.items():
-            time_family(server, visitor, name, text)
+    with chromium() as browser, tempfile.TemporaryDirectory() as cache:
+        time_launch(browser)
+        with running_server(env={"PHA_CACHE_DIR": cache}) as server:
+            app = App(browser, server.url).open(model=options.model)
+            await_warm_up(server)
+            time_first_results(app, "45 globins", (FOLDER / "globins.fa").read_text("utf-8"))
+            for size in options.sizes:
+                rows = np.random.default_rng(size).choice(len(pool), size, replace=False)
+                text = format_sequences(pool.select(rows.tolist()))
+                time_first_results(app.open(model=options.model), f"{size:,} sequences", text)
+                time_pages(app)
 
 
 if __name__ == "__main__":
