@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from pha_core.server.garbage import shorten_pauses
 from pha_core.ui import frame, state, text
 from pha_core.ui.charts import LIBRARY_ROUTE
 from pha_core.ui.middleware import MIDDLEWARE
@@ -42,8 +43,7 @@ def main() -> None:
     page = st.navigation({"": pages, "Learn": lessons}, position="top")
     st.session_state["page_titles"] = {each.url_path: each.title for each in pages + lessons}
     frame.begin_page(page.url_path)
-    follows = page.url_path in FOLLOW_EPSILON
-    show_sidebar(epsilon=follows, choices=follows)
+    show_sidebar(choices=page.url_path in FOLLOW_EPSILON)
     settings = state.workspace().settings
     try:
         with text.explained():
@@ -52,4 +52,5 @@ def main() -> None:
         frame.warm_up_behind_page(settings)
 
 
+shorten_pauses()
 app = st.App(main, routes=[LIBRARY_ROUTE], middleware=MIDDLEWARE, on_script_error=frame.on_error)

@@ -19,7 +19,8 @@ Each row is a sequence, and a dash is a gap. The band left of the names is its c
 - **Confidence** estimates the chance that a residue is in the right column.
 - **Conservation** is 1 where all rows hold the same residue; **consensus** is the commonest one.
 - **Guideposts** are groups of residues joined by strong reciprocal best hits: pairs that are each
-  other's best match. ▼ marks a column where one holds over half of the family's representatives.
+  other's best match. ▼ marks a column where one holds over half of the family's representatives
+  or, in a mix of families, of one cluster's.
 - **Subfamily-specific** columns ◆ are alike within each group and differ between groups.
 
 Drag over names, the ruler or the cells to select; the other pages follow. Click a band to select

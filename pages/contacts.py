@@ -1,4 +1,4 @@
-"""Contacts"""
+"""Which residues touch, by coevolution and by ESM-2, checked against a structure."""
 
 import pandas as pd
 import streamlit as st
@@ -7,7 +7,16 @@ from pha_core.coevolution import choices
 from pha_core.coevolution.precision import define_precision
 from pha_core.coevolution.target import choose_target
 from pha_core.figures import contacts as figures
-from pha_core.ui import charts, contact_panels, jobs, results, state, structure_panel, text
+from pha_core.ui import (
+    charts,
+    contact_controls,
+    contact_panels,
+    jobs,
+    results,
+    state,
+    structure_panel,
+    text,
+)
 
 text.header(
     "Contacts",
@@ -28,58 +37,16 @@ Choose the reference in the sidebar. Add a structure to see which pairs are righ
 )
 run, alignment = results.analysis(), results.alignment()
 depth_slot = st.container()
-names = choices.METHOD_NAMES
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    method = st.selectbox(
-        "Method",
-        list(names),
-        format_func=names.__getitem__,
-        help=choices.METHOD_HELP,
-        key="contacts-method",
-        persist_state="session",
-        width=165,
-    )
-    second = st.selectbox(
-        "Below the diagonal",
-        ["same", *names],
-        format_func={"same": "The same", **{str(k): v for k, v in names.items()}}.__getitem__,
-        key="contacts-second",
-        persist_state="session",
-        width=165,
-    )
+    method, second = contact_controls.methods()
     sliders = st.container(horizontal=True, wrap=False, width="stretch")
     structure_slot = st.popover("Structure")
     with st.popover("More"):
-        layer = st.selectbox(
-            "Behind the pairs",
-            ["", *figures.LAYERS],
-            format_func=lambda name: figures.LAYERS.get(name, "The structure's contacts, if any"),
-            key="contacts-layer",
-            persist_state="session",
-        )
-        ends = 1, alignment.width
-        if alignment.width > 1:
-            ends = st.slider(
-                "Alignment columns",
-                *ends,
-                ends,
-                help="One domain at a time needs less memory and fewer sequences.",
-                key=contact_panels.span_key(alignment.width),
-                persist_state="session",
-            )
-        st.number_input(
-            "Rows for ESM-2",
-            1,
-            64,
-            choices.MODEL_ROWS,
-            help=choices.MODEL_ROWS_HELP,
-            key="contacts-rows",
-            persist_state="session",
-        )
+        layer, span = contact_controls.layer(), contact_controls.span(alignment.width)
+        rows = contact_controls.model_rows()
     download_slot = st.popover("Download")
 
-span = None if ends == (1, alignment.width) else range(ends[0] - 1, ends[1])
 choosing = run.task(choose_target, alignment, state.workspace().reference_row, span)
 structure, chain_map = structure_panel.chosen_structure()
 with structure_slot:
@@ -87,31 +54,15 @@ with structure_slot:
 target = jobs.need(choosing, "Weighting the sequences")
 with depth_slot:
     contact_panels.show_depth(target)
-top = sliders.slider(
-    "Pairs",
-    1,
-    3 * target.width,
-    target.width,
-    help="How many of the best pairs to show. A folded domain has about two per residue.",
-    key=f"contacts-top-{target.width}",
-    persist_state="session",
-)
-separation = sliders.slider(
-    "Separation",
-    1,
-    48,
-    choices.SEPARATION,
-    help=choices.SEPARATION_HELP,
-    key="contacts-separation",
-    persist_state="session",
-)
+with sliders:
+    top, separation = contact_controls.pair_count(target.width), contact_controls.separation()
 
-contacts = contact_panels.contact_map(target, method, "Predicting contacts")
+contacts = contact_panels.contact_map(target, method, rows, "Predicting contacts")
 if contacts is None:
     st.stop()
 other = None
-for name in names.keys() & {second} - {method}:
-    other = contact_panels.contact_map(target, name, "Predicting contacts to compare")
+if second and second != method:
+    other = contact_panels.contact_map(target, second, rows, "Predicting contacts to compare")
 with download_slot:
     contact_panels.show_downloads(contacts, chain_map, separation, top, layer or "scores")
 ranked = contacts.ranked(separation)
@@ -129,9 +80,6 @@ def select(pairs: list[str]) -> None:
         contact_panels.select_pair(target, [int(index) for index in pairs[-1].split()])
 
 
-st.html(
-    "<style>.st-key-chart-contact-map { height: max(440px, 100vh - 440px); flex: none; }</style>"
-)
 left, right = st.columns(2, gap="medium")
 with left:
     charts.show_chart(
@@ -166,12 +114,7 @@ with right:
     elif panel == "Top pairs":
         contact_panels.show_top_pairs(contacts, separation, top, distances)
     elif panel == "Fit":
-        losses = next(each.losses for each in shown if each.losses is not None)
-        charts.show_chart(figures.loss_figure(losses), "loss curve", height=340)
-        st.caption(
-            "The Potts model learns to predict each column from all the others. The fit starts "
-            "from independent columns and ends when the loss has stopped falling."
-        )
+        contact_panels.show_fit(next(each.losses for each in shown if each.losses is not None))
     else:
         contact_panels.show_pair(contacts, other, pair or tuple(ranked[0].tolist()), distances)
 

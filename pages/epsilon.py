@@ -23,7 +23,8 @@ reach they merge, until one is left. All four parts of the figure share this axi
 - **Silhouette.** From −1 to 1: how much nearer a sequence is to its own cluster than to the next.
   Below 0 it would fit better elsewhere. It is undefined with one cluster, or when all are alone.
 - **Outliers** lie unusually far from their cluster's centre, and are aligned last. **Noise** is in
-  no cluster, which happens only when you ask for more than one minimum neighbour.
+  no cluster, which happens only when you ask for more than one minimum neighbour. A sequence that
+  is **alone** is a cluster of one.
 """,
 )
 run = results.analysis()

@@ -2,21 +2,27 @@
 
 import streamlit as st
 
-from pha_core.ui import logo_panel as panel
-from pha_core.ui import results, text
+from pha_core.ui import logo_panel, results, text
+from pha_core.ui.logo_choices import Family, logo_controls
+from pha_core.ui.publication_panel import show_publication
 
 text.header(
     "Logos",
     "What each group conserves, and the positions that tell the groups apart.",
-    "Each stack is one column of the alignment. Its height is the column's **information**: 4.32 "
-    "bits if every sequence has the same residue, 0 if all twenty are equally common. Each letter "
-    "takes its share of the stack. Gaps shorten it, and so does having few sequences.\n\n"
-    "A **subfamily position** is alike within each group and different between groups. Its score "
-    "is the chance that two sequences of one group share the residue, less that chance for two "
-    "groups, times the share without a gap. The best ten that score over 0.25 are shaded. "
-    "Clusters come from these same sequences, so a high score is a lead, not proof of function.\n\n"
-    "Positions follow the reference sequence: `64+2` is the second column after its residue 64. "
-    "Click a column to select it on every page.",
+    """
+Each stack is one column of the alignment. Its height is the column's **information**: 4.32 bits if
+every sequence has the same residue, 0 if all twenty are equally common. Each letter takes its share
+of the stack. Gaps shorten it, and so does having few sequences. The **PSSM** (position-specific
+scoring matrix) holds the same counts as a table.
+
+A **subfamily position** is alike within each group and different between groups. Its score is the
+chance that two sequences of one group share the residue, less that chance for two groups, times
+the share without a gap. The best ten that score over 0.25 are shaded. Clusters come from these same
+sequences, so a high score is a lead, not proof of function.
+
+Positions follow the reference sequence: `64+2` is the second column after its residue 64. Click a
+column to select it on every page.
+""",
 )
 grouping, alignment = results.grouping(), results.alignment()
 
@@ -31,16 +37,16 @@ with controls:
         persist_state="session",
         label_visibility="collapsed",
     )
-    choices = panel.logo_controls(grouping)
+    choices = logo_controls(grouping)
 
-family = panel.Family.of(alignment, grouping, choices)
+family = Family.of(alignment, grouping, choices)
 if view == "Logos":
     left, right = st.columns([5, 2], gap="medium")
     with left:
-        panel.show_logos(family, controls)
+        logo_panel.show_logos(family, controls)
     with right:
-        panel.show_positions(family)
+        logo_panel.show_positions(family)
 elif view == "PSSM":
-    panel.show_pssm(family)
+    logo_panel.show_pssm(family)
 else:
-    panel.show_publication(family)
+    show_publication(family)

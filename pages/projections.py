@@ -11,17 +11,21 @@ from pha_core.ui import projection_panel as panel
 text.header(
     "Projections",
     "Each sequence is a point, and alike ones lie close. Draw a lasso to select some.",
-    "**PCA** turns the data so that the widest spread lies along the first axes; of a distance "
-    "matrix, it is also called principal coordinates. **MDS** moves "
-    "the points until their distances fit best. **t-SNE** and **UMAP** keep only near "
-    "neighbours, so the sizes of their islands and the gaps between them mean little.\n\n"
-    "Every flat picture distorts. **Stress** is the relative error of its distances: under 0.1 "
-    "is good, over 0.2 poor. **Trustworthiness** is 1 when points that look like neighbours "
-    "really are, and about 0.5 by chance. The **scree plot** shows how much of the spread each "
-    "axis of PCA holds.\n\n"
-    "The **one-hot alignment** writes each row as zeros and ones, one for each residue in each "
-    "column. **Mean embeddings** are ESM-2's vectors averaged along each sequence.\n\n"
-    "Name a selection in the sidebar to use it as a group on every page.",
+    """
+**PCA** turns the data so that the widest spread lies along the first axes; of a distance matrix,
+it is also called principal coordinates. **MDS** moves the points until their distances fit best.
+**t-SNE** and **UMAP** keep only near neighbours, so the sizes of their islands and the gaps between
+them mean little.
+
+Every flat picture distorts. **Stress** is the relative error of its distances: under 0.1 is good,
+over 0.2 poor. **Trustworthiness** is 1 when points that look like neighbours really are, and about
+0.5 by chance. The **scree plot** shows how much of the spread each axis of PCA holds.
+
+The **one-hot alignment** writes each row as zeros and ones, one for each residue in each column.
+**Mean embeddings** are ESM-2's vectors averaged along each sequence.
+
+Name a selection in the sidebar to use it as a group on every page.
+""",
 )
 run, grouping = results.analysis(), results.grouping()
 

@@ -7,32 +7,33 @@ from pha_core.family.phylogeny import dendrogram
 from pha_core.figures.family_tables import nodes_table
 from pha_core.figures.tree import MOST_NAMES, MOST_RADIAL_NAMES, picked_leaves, tree_figure
 from pha_core.formats.newick import format_newick
-from pha_core.ui import charts, jobs, results, state, text
+from pha_core.ui import charts, jobs, results, state, text, widgets
 from pha_core.ui.tree_panel import chosen_tree, tree_controls
 
 text.header(
     "Tree",
     "How the sequences are related, coloured by group.",
-    "A **phylogeny** estimates descent. Each pair of aligned rows gives a distance, corrected for "
-    "sites that changed more than once, and the closest are joined first. Only the length along "
-    "the branches means anything.\n\n"
-    "The **root** is a choice: the middle of the longest path, unless you name an outgroup. "
-    "**Bootstrap** support is how often a branch returns when the columns are resampled; below "
-    "about 70% it is weak. It cannot see errors in the alignment.\n\n"
-    "A **dendrogram** joins sequences by the distance used for clustering. It shows likeness, "
-    "not descent.\n\n"
-    "A branch takes a group's colour when all its leaves are in that group. Click a fork to "
-    "select its clade. Drag to zoom and double-click to zoom out; the toolbar has a lasso.",
+    """
+A **phylogeny** estimates descent. Each pair of aligned rows gives a distance, and the closest are
+joined first. A **correction**, by default Scoredist, allows for sites that changed more than once.
+Only the length along the branches means anything.
+
+The **root** is a choice: the middle of the longest path, unless you name an outgroup.
+**Bootstrap** support is how often a branch returns when the columns are resampled; below about 70%
+it is weak. It cannot see errors in the alignment.
+
+A **dendrogram** joins sequences by the distance used for clustering. It shows likeness, not
+descent.
+
+A branch takes a group's colour when all its leaves are in that group. Click a fork to select its
+clade. Drag to zoom and double-click to zoom out; the toolbar has a lasso.
+""",
 )
 run, grouping = results.analysis(), results.grouping()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    kind = st.selectbox(
-        "Show", ["Phylogeny", "Dendrogram"], key="tree-kind", persist_state="session", width=140
-    )
-    shape = st.selectbox(
-        "Shape", ["Rectangular", "Radial"], key="tree-shape", persist_state="session", width=140
-    )
+    kind = widgets.choice("Show", ["Phylogeny", "Dendrogram"], "tree-kind", width=140)
+    shape = widgets.choice("Shape", ["Rectangular", "Radial"], "tree-shape", width=140)
     choices = tree_controls(grouping) if kind == "Phylogeny" else None
 
 if choices:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,16 @@ from pha_core.arrays import Ints, read_only
 
 if TYPE_CHECKING:
     from pha_core.clustering.clusters import Clusters
+
+_LEGEND_GROUPS = 16  # as many as there are colours
+
+
+class LegendEntry(NamedTuple):
+    """`slot` is None for the smaller groups, which share one entry but keep their own colours."""
+
+    name: str
+    rows: Ints
+    slot: int | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +71,27 @@ class Grouping:
     def sizes(self) -> Ints:
         return np.bincount(self.labels[self.labels >= 0], minlength=len(self.names))
 
+    @property
+    def row_slots(self) -> Ints:
+        return np.array([*self.slots, -1])[self.labels]
+
     def members(self, label: int) -> Ints:
         return np.flatnonzero(self.labels == label)
 
     def name_of(self, label: int) -> str:
         return self.rest_name if label < 0 else self.names[label]
+
+    def legend(self) -> list[LegendEntry]:
+        """The largest groups, the smaller ones, clusters of one, and the rest. None is empty."""
+        ranked = np.argsort(-self.sizes, kind="stable").tolist()
+        coloured = [label for label in ranked if self.slots[label] >= 0]
+        shown = _LEGEND_GROUPS + (len(coloured) == _LEGEND_GROUPS + 1)
+        named, smaller = sorted(coloured[:shown]), coloured[shown:]
+        among_smaller = np.flatnonzero(np.isin(self.labels, smaller))
+        entries = [
+            *(LegendEntry(self.names[k], self.members(k), self.slots[k]) for k in named),
+            LegendEntry(f"{len(smaller):,} smaller", among_smaller, None),
+            LegendEntry("Alone", np.flatnonzero((self.row_slots < 0) & (self.labels >= 0)), -1),
+            LegendEntry(self.rest_name, self.members(-1), -1),
+        ]
+        return [entry for entry in entries if len(entry.rows)]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from pha_core.alignment.alignment import Alignment
 from pha_core.analysis import Analysis
 from pha_core.errors import InputError
@@ -16,6 +18,7 @@ from pha_core.settings import Settings
 from pha_core.tasks import Store
 
 LABEL_PREFIX = "label:"
+_FRAGMENT_BELOW = 0.8  # of the median length
 
 
 @dataclass(frozen=True)
@@ -98,10 +101,15 @@ class Workspace:
         """The row of each included id in the analysis."""
         return {name: row for row, name in enumerate(self.included.ids)}
 
-    @property
+    @cached_property
     def reference_row(self) -> int:
-        """The first row, unless another included sequence was chosen."""
-        return self.rows.get(self.reference or "", 0)
+        """Unless one was chosen: a kept alignment's first row, or the first that is no fragment."""
+        if self.reference and self.reference in self.rows:
+            return self.rows[self.reference]
+        if isinstance(self.included, Alignment):
+            return 0
+        lengths = self.included.lengths
+        return int(np.argmax(lengths >= _FRAGMENT_BELOW * np.median(lengths)))
 
     @property
     def colourings(self) -> list[str]:

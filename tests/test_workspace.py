@@ -26,6 +26,13 @@ def test_exclusion_is_reversible_and_moves_the_reference_and_the_selection(works
         workspace.replace(excluded=frozenset("abc"))
 
 
+def test_a_fragment_is_not_the_reference_unless_chosen_or_first_in_a_kept_alignment():
+    rows = ">a\nMK------\n>b\nMKWLVAG-\n>c\nMKWLVAGE\n"
+    assert Workspace(source=parse_sequences(rows)).reference_row == 1
+    assert Workspace(source=parse_sequences(rows), reference="a").reference_row == 0
+    assert Workspace(source=parse_alignment(rows)).reference_row == 0
+
+
 def test_other_changes_keep_the_very_same_sequences_so_nothing_is_hashed_again(workspace):
     without = workspace.replace(excluded=frozenset("a"))
     assert without.included is without.replace(settings=Settings(epsilon=1), reference="b").included

@@ -1,7 +1,7 @@
 """What each column of an alignment holds: frequencies, consensus, information and the PSSM."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.special import entr, gammaln
@@ -102,13 +102,17 @@ def random_entropy(samples: Floats) -> Floats:
 
     Exact for small samples, where the usual first-order formula is off by several bits.
     """
+    large = MAX_BITS - (GAP_CODE - 1) / (2 * np.log(2) * np.maximum(samples, 1))
+    return np.where(samples <= _EXACT_UP_TO, np.interp(samples, *_exact_entropies()), large)
+
+
+@cache
+def _exact_entropies() -> tuple[Ints, Floats]:
     draws = np.arange(1, _EXACT_UP_TO + 1)
     n, k, chance = draws[:, None], np.minimum(draws, draws[:, None]), 1 / GAP_CODE
     ways = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
     binomial = np.exp(ways + k * np.log(chance) + (n - k) * np.log1p(-chance))
-    exact = GAP_CODE * (binomial * entr(k / n)).sum(axis=1) / np.log(2)
-    large = MAX_BITS - (GAP_CODE - 1) / (2 * np.log(2) * np.maximum(samples, 1))
-    return np.where(samples <= _EXACT_UP_TO, np.interp(samples, draws, exact), large)
+    return draws, GAP_CODE * (binomial * entr(k / n)).sum(axis=1) / np.log(2)
 
 
 @kernel

@@ -9,6 +9,7 @@ import numpy as np
 from pha_core.arrays import Floats, Ints
 from pha_core.clustering.agreement import adjusted_rand
 from pha_core.errors import UnavailableError
+from pha_core.formats.labels import LabelTable
 from pha_core.grouping import Grouping
 from pha_core.workspace import Workspace
 
@@ -44,6 +45,21 @@ def agreement(groups: Grouping, clusters: Grouping) -> Agreement:
     np.add.at(counts, (given, found), 1)
     purity = counts[:, :-1].max(axis=0).sum() / known.sum()
     return Agreement(counts, adjusted_rand(given, found), float(purity))
+
+
+def numeric_columns(labels: LabelTable) -> list[str]:
+    return [
+        column
+        for place, column in enumerate(labels.columns)
+        if as_numbers([row[place] or None for row in labels.rows]) is not None
+    ]
+
+
+def measurements(workspace: Workspace, column: str) -> Floats | None:
+    """A numeric column of the labels, for the included sequences."""
+    every = workspace.sequences
+    numbers = as_numbers(workspace.labels.join(every, column).values) if workspace.labels else None
+    return None if numbers is None else numbers[np.isin(every.ids, workspace.included.ids)]
 
 
 def as_numbers(values: Sequence[str | None]) -> Floats | None:

@@ -8,15 +8,13 @@ import numpy as np
 from pha_core.alignment.alignment import GAP_CODE, Alignment
 from pha_core.arrays import Floats, Ints, read_only
 from pha_core.compute import thread_map
-from pha_core.errors import LimitError
 from pha_core.family.divergence import MAX_DISTANCE, Correction, divergence
 from pha_core.family.joining import TreeMethod, join_all
 from pha_core.family.rooting import misplaced_count, root_at_midpoint, root_on_outgroup
 from pha_core.family.tree import Tree
-from pha_core.limits import MAX_ALL_PAIRS
+from pha_core.limits import check_all_pairs
 from pha_core.topology.distance_matrix import DistanceMatrix
 
-MAX_LEAVES = MAX_ALL_PAIRS
 _NO_LENGTH = 1e-9
 
 
@@ -58,7 +56,7 @@ def phylogeny(
     alignment: Alignment, method: TreeMethod = "nj", correction: Correction = "scoredist"
 ) -> Phylogeny:
     """Neighbour joining is rooted at its midpoint; UPGMA finds its own root."""
-    _check_size(len(alignment))
+    check_all_pairs(len(alignment))
     found = divergence(alignment.codes, correction)
     tree = join_all(found.values, alignment.ids, method)
     pairs, notices = len(alignment) * (len(alignment) - 1) // 2, []
@@ -83,7 +81,7 @@ def bootstrap(
     seed: int = 0,
 ) -> Bootstrap:
     """Rebuild the tree from columns drawn with replacement, and count its splits."""
-    _check_size(len(alignment))
+    check_all_pairs(len(alignment))
     codes = alignment.codes[:, (alignment.codes != GAP_CODE).sum(axis=0) >= 2]
     width = codes.shape[1]
 
@@ -101,7 +99,6 @@ def bootstrap(
 
 def dendrogram(distances: DistanceMatrix) -> Tree:
     """Average linkage of any distances. It shows likeness and makes no claim about descent."""
-    _check_size(len(distances))
     return join_all(distances.values, distances.ids, "upgma")
 
 
@@ -109,11 +106,3 @@ def _split_keys(tree: Tree) -> Ints:
     """A number for the split made by each branch, the same from either side of it."""
     sums = tree.sum_below(np.random.default_rng(0).integers(2**63 // len(tree), size=len(tree)))
     return np.minimum(sums, sums[-1] - sums)
-
-
-def _check_size(count: int) -> None:
-    if count > MAX_LEAVES:
-        raise LimitError(
-            f"A tree can have up to {MAX_LEAVES:,} sequences, and there are {count:,}. "
-            "Leave some out first."
-        )

@@ -6,8 +6,7 @@ import numpy as np
 
 from pha_core.alignment.alignment import GAP_CODE, Alignment
 from pha_core.arrays import Floats, Ints, euclidean, read_only
-from pha_core.errors import LimitError
-from pha_core.limits import MAX_ALL_PAIRS
+from pha_core.limits import check_all_pairs
 from pha_core.topology.distance_matrix import DistanceMatrix
 
 
@@ -26,17 +25,16 @@ class Space:
 
 
 def distance_space(kind: str, distances: DistanceMatrix) -> Space:
-    _check_size(len(distances))
     return Space(f"the {kind} distances", distances.ids, distances.values)
 
 
 def feature_space(name: str, ids: tuple[str, ...], features: Floats) -> Space:
-    _check_size(len(ids))
+    check_all_pairs(len(ids))
     return Space(name, ids, read_only(euclidean(features - features[0].astype(float))), features)
 
 
 def alignment_space(alignment: Alignment) -> Space:
-    _check_size(len(alignment))
+    check_all_pairs(len(alignment))
     features, cells = one_hot(alignment.codes)
     distances = read_only(euclidean(features))
     return Space("the one-hot alignment", alignment.ids, distances, features, cells)
@@ -49,11 +47,3 @@ def one_hot(codes: Ints) -> tuple[Floats, Ints]:
     matrix = np.zeros((len(codes), len(seen)), np.float32)
     matrix[rows, features] = 1
     return read_only(matrix), read_only(np.column_stack(np.divmod(seen, GAP_CODE)))
-
-
-def _check_size(count: int) -> None:
-    if count > MAX_ALL_PAIRS:
-        raise LimitError(
-            f"A projection can have up to {MAX_ALL_PAIRS:,} sequences, and there are {count:,}. "
-            "Leave some out first."
-        )

@@ -46,6 +46,12 @@ class Cells:
     matches: Ints
 
 
+def doubtful_share(alignment: Alignment) -> float:
+    """Of the residues; 0 if their confidence is not known."""
+    confidence = alignment.confidence
+    return 0.0 if confidence is None else float((confidence < LOW_CONFIDENCE).mean())
+
+
 def colourings(alignment: Alignment) -> list[str]:
     """The choices that need nothing but the alignment, the default first."""
     measured = [] if alignment.confidence is None else [CONFIDENCE]

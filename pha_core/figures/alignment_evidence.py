@@ -10,9 +10,10 @@ from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.evidence import PairEvidence, WindowEvidence
 from pha_core.arrays import Floats, Ints
 from pha_core.figures import theme
+from pha_core.figures.shapes import polylines
+from pha_core.figures.theme import LEGEND_ABOVE
 from pha_core.formats.text import shorten
 
-_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 _STRONG = 0.5
 _CURVE = np.linspace(0, 1, 9)
 _NAME_MARGIN = 170  # the same in the network and the DAG, so that their columns line up
@@ -23,7 +24,7 @@ def pair_figure(
 ) -> go.Figure:
     """The cosine or probability map, with the reciprocal best hits on it."""
     first, second = (theme.escape(shorten(alignment.ids[row])) for row in evidence.rows)
-    figure = theme.new_figure(f"Position in {second}", f"Position in {first}", legend=_LEGEND)
+    figure = theme.new_figure(f"Position in {second}", f"Position in {first}", legend=LEGEND_ABOVE)
     values, title = evidence.similarity, "Cosine similarity"
     if probability and evidence.probability is not None:
         values, title = evidence.probability, "Pair probability"
@@ -103,7 +104,7 @@ def network_figure(window: WindowEvidence, alignment: Alignment) -> go.Figure:
             )
     shown = slice(window.columns.start, window.columns.stop)
     letters, index = alignment.letters[window.rows, shown], alignment.index[window.rows, shown]
-    size = float(np.clip(620 / len(window.columns), 11, 19))
+    size = _mark_size(window)
     for name, chosen, fill, ink in (
         ("Residue in a guidepost", window.anchored, theme.ACCENT, "white"),
         (
@@ -146,7 +147,7 @@ def network_table(window: WindowEvidence, alignment: Alignment) -> pd.DataFrame:
 def dag_figure(window: WindowEvidence) -> go.Figure:
     """Guideposts at their columns and sizes, with an arrow to the next along each sequence."""
     figure = _column_figure(window, 290)
-    posts = window.posts
+    posts, size = window.posts, _mark_size(window)
     x, y = _post_places(window)
     arrows: dict[tuple[bool, int], list[tuple[int, int]]] = defaultdict(list)
     for (earlier, later), count in window.steps.items():
@@ -179,7 +180,6 @@ def dag_figure(window: WindowEvidence) -> go.Figure:
         (True, "Refused: it would close a cycle", {"color": theme.BAD, "symbol": "square"}),
     ):
         chosen = [number for number, post in enumerate(posts) if post.refused == refused]
-        size = float(np.clip(620 / len(window.columns), 11, 19))
         figure.add_scatter(
             x=x[chosen],
             y=y[chosen],
@@ -232,8 +232,14 @@ def _post_places(window: WindowEvidence) -> tuple[Floats, Floats]:
     return x, y
 
 
+def _mark_size(window: WindowEvidence) -> float:
+    return float(np.clip(620 / len(window.columns), 11, 19))
+
+
 def _column_figure(window: WindowEvidence, height: int) -> go.Figure:
-    figure = theme.new_figure("Alignment column", height=height, legend=_LEGEND, showlegend=True)
+    figure = theme.new_figure(
+        "Alignment column", height=height, legend=LEGEND_ABOVE, showlegend=True
+    )
     figure.update_layout(margin_l=_NAME_MARGIN).update_yaxes(showgrid=False)
     return figure.update_xaxes(
         range=[window.columns.start + 0.4, window.columns.stop + 0.9],
@@ -246,4 +252,4 @@ def _arcs(starts: Floats | Ints, ends: Floats | Ints, bulge: Floats | float) -> 
     """One coordinate of curves that bulge in the middle, with a break after each."""
     along = starts[:, None] + (ends - starts)[:, None] * _CURVE
     curves = along + np.reshape(bulge, (-1, 1)) * 2 * _CURVE * (1 - _CURVE)
-    return np.column_stack([curves, np.full(len(curves), np.nan)]).ravel().astype(np.float32)
+    return polylines(*curves.T)

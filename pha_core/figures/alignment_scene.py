@@ -1,6 +1,7 @@
 """All that the viewer draws around the cells: names, groups, ruler, marks and tracks."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -128,11 +129,14 @@ def _ruler(alignment: Alignment, row: int | None) -> Scene:
 
 def _group_runs(grouping: Grouping, rows: Ints) -> list[Scene]:
     """Each stretch of shown rows that lie in one group."""
-    labels, colours = grouping.labels[rows], [*theme.group_colours(grouping), theme.MUTED]
+    labels, colours = grouping.labels[rows], theme.row_colours(grouping)
     starts = np.flatnonzero(np.diff(labels, prepend=-2)).tolist()
     return [
-        {"start": start, "stop": stop, "name": grouping.name_of(label), "colour": colours[label]}
-        for start, stop, label in zip(
-            starts, [*starts[1:], len(rows)], labels[starts].tolist(), strict=True
-        )
+        {
+            "start": start,
+            "stop": stop,
+            "name": grouping.name_of(labels[start]),
+            "colour": str(colours[rows[start]]),
+        }
+        for start, stop in pairwise([*starts, len(rows)])
     ]

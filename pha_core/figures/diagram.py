@@ -9,12 +9,12 @@ import plotly.graph_objects as go
 from pha_core.arrays import Floats
 from pha_core.figures import theme
 from pha_core.figures.shapes import polylines
+from pha_core.figures.theme import LEGEND_ABOVE
 from pha_core.topology.wasserstein import DIAGONAL, Matching
 
 FEATURES = {0: "H0 components", 1: "H1 loops", 2: "H2 voids"}
 _MOST_BARS = 1_500
 _MOST_MEMBERS = 40
-_LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 _POINT = "birth %{customdata:.4g}, death %{y:.4g}<extra></extra>"
 
 
@@ -29,7 +29,7 @@ def diagram_figure(diagrams: Mapping[int, Floats], bar_names: Sequence[str] = ()
 
 def barcode_figure(diagrams: Mapping[int, Floats], bar_names: Sequence[str] = ()) -> go.Figure:
     """Bars are given shortest first. Of very many, the longest are drawn and the axis says so."""
-    figure = theme.new_figure("Distance between residues", "Bars", legend=_LEGEND, bargap=0.15)
+    figure = theme.new_figure("Distance between residues", "Bars", legend=LEGEND_ABOVE, bargap=0.15)
     drawn = 0
     for dimension, bars in diagrams.items():
         kept = np.arange(len(bars))[::-1][:_MOST_BARS]
@@ -91,7 +91,10 @@ def mean_figure(mean: Floats, members: Mapping[str, Floats], colour: str) -> go.
         figure, mode = _plane([mean, *diagrams]), "markers"
         points = [mean, *diagrams]
     else:
-        figure, mode = theme.new_figure("Bars, longest first", "Death", legend=_LEGEND), "lines"
+        figure, mode = (
+            theme.new_figure("Bars, longest first", "Death", legend=LEGEND_ABOVE),
+            "lines",
+        )
         points = [np.column_stack([np.arange(len(d), 0, -1), d[:, 1]]) for d in (mean, *diagrams)]
     joined = np.concatenate([np.vstack([each, [np.nan, np.nan]]) for each in points[1:]])
     grey = theme.translucent(theme.MUTED, 0.5)
@@ -115,7 +118,7 @@ def _plane(diagrams: Sequence[Floats]) -> go.Figure:
     low, high = (values.min(), values.max()) if len(values) else (0.0, 1.0)
     margin = (high - low) * 0.05 or 0.5
     low, high = low - margin, high + margin
-    figure = theme.new_figure("Birth", "Death", legend=_LEGEND, showlegend=True)
+    figure = theme.new_figure("Birth", "Death", legend=LEGEND_ABOVE, showlegend=True)
     figure.add_shape(
         type="path",
         path=f"M{low},{low}L{high},{high}L{high},{low}Z",

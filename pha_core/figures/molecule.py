@@ -5,16 +5,31 @@ from typing import Any
 import numpy as np
 from plotly.colors import sample_colorscale
 
-from pha_core.arrays import Floats
+from pha_core.arrays import Floats, Ints
 from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.export import drawn_pairs
 from pha_core.coevolution.mapping import ChainMap
+from pha_core.coevolution.target import Target
+from pha_core.family.conservation import profile
+from pha_core.family.specificity import specificity
+from pha_core.family.weights import sequence_weights
 from pha_core.figures import theme
 from pha_core.formats.structures import format_pdb
 
 # Neither end is the blue or the orange of the rods.
 SHADES = ("#D5D9DE", "#6A1B9A")
 UNMAPPED = "#D0C880"
+
+
+def conservation_shades(target: Target) -> Floats:
+    return profile(target.codes, target.weights).conservation
+
+
+def specific_shades(target: Target, labels: Ints) -> Floats:
+    """1 in the columns that the Alignment and Logos pages mark."""
+    codes = target.alignment.codes
+    marked = specificity(codes, labels, sequence_weights(codes)).top()
+    return np.isin(target.columns, marked).astype(float)
 
 
 def molecule_scene(

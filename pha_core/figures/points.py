@@ -8,11 +8,8 @@ import numpy as np
 
 from pha_core.arrays import Floats, Ints
 from pha_core.figures import theme
+from pha_core.figures.theme import Trace
 from pha_core.grouping import Grouping
-
-Trace = dict[str, Any]
-Entry = tuple[str, Ints, dict[str, Any]]  # a name, its rows and their marker
-_LEGEND_ENTRIES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +29,12 @@ def point_traces(
 ) -> list[Trace]:
     """Plotly traces for points by 2 or 3 axes, with a ring round the `selected`."""
     names, solid = np.array(ids, object), points.shape[1] == 3
-    size = size * 0.55 if solid else size
+    kind, size = ("scatter3d", size * 0.55) if solid else ("scatter", size)
 
     def trace(rows: Ints, name: str, notes: list[str], **marker: Any) -> Trace:
         pairs = zip(names[rows], notes, strict=True)
         return {
-            "type": "scatter3d" if solid else "scatter",
+            "type": kind,
             **dict(zip("xyz", points[rows].T, strict=False)),
             "mode": "markers",
             "name": theme.escape(name),
@@ -59,9 +56,14 @@ def point_traces(
         traces.append(trace(known, colouring.title, notes, **scale, **rim) | {"showlegend": False})
         traces.append(trace(unknown, "No value", ["No value"] * len(unknown), color=theme.MUTED))
     else:
-        for name, rows, marker in _legend_entries(colouring):
+        slots = colouring.row_slots
+        for name, rows, slot in colouring.legend():
             notes = [colouring.name_of(label) for label in colouring.labels[rows].tolist()]
-            traces.append(trace(rows, f"{name} ({len(rows):,})", notes, **marker))
+            points_of = trace(rows, f"{name} ({len(rows):,})", notes, **_looks(slots[rows]))
+            traces.append(points_of)
+            if slot is None:
+                traces.append(_words_in_legend(points_of["name"], kind, "xyz"[: points.shape[1]]))
+                points_of |= {"showlegend": False, "legendgroup": points_of["name"]}
 
     chosen = set(selected)
     if rings := [row for row, name in enumerate(ids) if name in chosen]:
@@ -71,20 +73,16 @@ def point_traces(
     return [each for each in traces if len(each["x"])]
 
 
-def _legend_entries(grouping: Grouping) -> list[Entry]:
-    """The largest groups, then all the others as one entry, which keeps their own colours."""
-    named = np.sort(np.argsort(-grouping.sizes, kind="stable")[:_LEGEND_ENTRIES])
-    entries: list[Entry] = []
-    for label in [*named.tolist(), -1]:
-        slot = -1 if label < 0 else grouping.slots[label]
-        marker = {"color": theme.group_colour(slot), "symbol": theme.group_symbol(slot)}
-        entries.append((grouping.name_of(label), grouping.members(label), marker))
-    others = np.flatnonzero((grouping.labels >= 0) & ~np.isin(grouping.labels, named))
-    if len(others):
-        slots = np.array(grouping.slots)[grouping.labels[others]].tolist()
-        looks = {
-            "color": [theme.group_colour(slot) for slot in slots],
-            "symbol": [theme.group_symbol(slot) for slot in slots],
-        }
-        entries.insert(-1, (f"{len(grouping.names) - len(named):,} smaller groups", others, looks))
-    return entries
+def _looks(slots: Ints) -> dict[str, Any]:
+    """One colour and symbol if all points share them, which plotly draws faster than a list."""
+    colours = [theme.group_colour(slot) for slot in slots.tolist()]
+    symbols = [theme.group_symbol(slot) for slot in slots.tolist()]
+    if (slots == slots[0]).all():
+        return {"color": colours[0], "symbol": symbols[0]}
+    return {"color": np.array(colours), "symbol": np.array(symbols)}
+
+
+def _words_in_legend(name: str, kind: str, axes: str) -> Trace:
+    """An entry without a mark, where plotly would show that of the first point."""
+    blank = {"mode": "markers", "marker": {"color": theme.CLEAR}, "legendgroup": name}
+    return {"type": kind, "name": name, **{axis: [None] for axis in axes}, **blank}

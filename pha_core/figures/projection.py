@@ -1,6 +1,7 @@
 """Projections, and the plots that say how far to trust them."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -26,32 +27,27 @@ def projection_figure(
     """Axes share one scale, so that distances on the page mean the same in every direction."""
     ids, points, names = projection.ids, projection.coordinates, projection.axis_names
     title = f"{projection.method} of {theme.escape(projection.source)}"
-    figure = theme.new_figure(
-        title=_title(title),
-        showlegend=True,
-        legend={"font": {"size": 11}, "bgcolor": "rgba(0,0,0,0)"},
-        uirevision=f"{title} {len(names)} {projection.stress}",
-    )
+    legend = {"font": {"size": 11}, "bgcolor": theme.CLEAR, "tracegroupgap": 0}
+    layout: dict[str, Any] = {
+        "title": _title(title),
+        "showlegend": True,
+        "legend": legend | ({"x": 1, "xanchor": "right"} if isinstance(colouring, Shading) else {}),
+        "uirevision": f"{title} {len(names)} {projection.stress}",
+    }
+    axes = {f"{a}axis": {"title": {"text": name}} for a, name in zip("xyz", names, strict=False)}
     if len(names) == 3:
         lines = {"gridcolor": theme.translucent(theme.MUTED, 0.5), "zeroline": False}
-        axes = {f"{a}axis": lines | {"title": name} for a, name in zip("xyz", names, strict=True)}
         flat = (np.ptp(points, axis=0) < 0.2 * np.ptp(points)).any()
-        figure.update_layout(scene={**axes, "aspectmode": "cube" if flat else "data"})
-        figure.update_layout(scene_camera_eye={"x": 1.95, "y": 1.95, "z": 1.1})
+        layout["scene"] = {name: axis | lines for name, axis in axes.items()} | {
+            "aspectmode": "cube" if flat else "data",
+            "camera": {"eye": {"x": 1.95, "y": 1.95, "z": 1.1}},
+        }
     else:
-        y_axis = {"title": names[1], "scaleanchor": "x"}
-        figure.update_layout(
-            xaxis_title=names[0],
-            yaxis=y_axis,
-            dragmode="lasso",
-            clickmode="event",
-            hovermode="closest",
-        )
-    if isinstance(colouring, Shading):
-        figure.update_layout(legend={"x": 1, "xanchor": "right"})
+        layout |= axes | {"yaxis": axes["yaxis"] | {"scaleanchor": "x"}}
+        layout |= {"dragmode": "lasso", "clickmode": "event"}
     size = 10 if len(ids) <= 100 else 7 if len(ids) <= 600 else 5
     traces = point_traces(ids, points, colouring or Grouping.whole(ids), selected, size)
-    return figure.add_traces(traces)
+    return theme.build(traces, layout)
 
 
 def shepard_figure(projection: Projection) -> go.Figure:
@@ -77,7 +73,7 @@ def scree_figure(explained: Floats, shown: int = 2) -> go.Figure:
         "Share of variance",
         xaxis_dtick=1,
         yaxis={"tickformat": ".0%", "rangemode": "tozero"},
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "x": 1, "xanchor": "right"},
+        legend=theme.LEGEND_ABOVE,
         title=_title("Scree plot"),
     )
     colours = [theme.ACCENT if axis <= shown else theme.MUTED for axis in axes]

@@ -1,6 +1,6 @@
 """The Epsilon page's figure: diagram, dendrogram and curves along one epsilon axis.
 
-It is redrawn at every move of the slider, so it has few traces, built without validation.
+It is redrawn at every move of the slider, so it has few traces.
 """
 
 from typing import Any
@@ -13,9 +13,8 @@ from pha_core.clustering.hierarchy import NOISE, Hierarchy
 from pha_core.clustering.sweep import Sweep
 from pha_core.figures import theme
 from pha_core.figures.dendrogram import dendrogram_shapes
+from pha_core.figures.theme import Trace
 from pha_core.formats.text import counted, shorten
-
-Trace = dict[str, Any]
 
 _MOST_NAMED = 20  # leaves; with more, the clusters are named instead
 _WIDTH = 0.84  # of the epsilon axis; the silhouettes of the sequences take the rest
@@ -34,9 +33,7 @@ def sweep_figure(sweep: Sweep, clusters: Clusters) -> go.Figure:
     ]
     layout = _layout(sweep, clusters, top)
     layout["shapes"][:0] = dendrogram_shapes(sweep.hierarchy, clusters, colours, "x", "y2")
-    figure = theme.style(go.Figure(traces, layout, _validate=False))
-    figure.layout.margin = {"l": _MARGIN, "r": 8, "t": 20, "b": 44, "autoexpand": False}
-    return figure
+    return theme.build(traces, layout)
 
 
 def _line(name: str, x: Any, y: Any, colour: str, width: float, **more: Any) -> Trace:
@@ -128,12 +125,15 @@ def _leaf_ticks(sweep: Sweep, clusters: Clusters) -> dict[str, Any]:
     if count <= _MOST_NAMED:
         names = [theme.escape(shorten(name, 12)) for name in sweep.ids]
         return {"tickvals": places[:count].tolist(), "ticktext": names}
-    roomy = {
-        f"Cluster {label}": float(np.median(places[rows]))
-        for label, rows in enumerate(members_of(clusters.labels))
-        if len(rows) > max(count / _MOST_NAMED, 1)
-    }
-    return {"tickvals": list(roomy.values()), "ticktext": list(roomy)}
+    named: dict[str, float] = {}
+    members = members_of(clusters.labels)
+    for label in np.argsort(-clusters.sizes, kind="stable").tolist():
+        if len(members[label]) <= max(count / _MOST_NAMED / 2, 1):
+            break
+        place = float(np.median(places[members[label]]))
+        if all(abs(place - other) >= count / _MOST_NAMED for other in named.values()):
+            named[f"Cluster {label}"] = place
+    return {"tickvals": list(named.values()), "ticktext": list(named)}
 
 
 def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
@@ -162,6 +162,7 @@ def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
     undefined = "<br>undefined" * (clusters.silhouette is None)
     counts = sorted({1, round(count**0.5), count})
     return {
+        "margin": {"l": _MARGIN, "r": 8, "t": 20, "b": 44, "autoexpand": False},
         "showlegend": False,
         "barmode": "overlay",
         "dragmode": "zoom",
@@ -189,7 +190,7 @@ def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
         "shapes": [*bands, line | {"line": {"color": theme.HIGHLIGHT, "width": 2}}],
         "annotations": [
             caption(f"<b>ε = {epsilon:.4g}</b>", 1, font={"color": theme.HIGHLIGHT}, **flag),
-            caption("<b>H0 diagram</b><br>click a gap", 0.985),
+            caption("<b>H0 diagram</b><br>gaps shaded", 0.985),
             caption("<b>Silhouettes</b>", 0.897),
             caption("<b>Mean<br>silhouette</b>" + undefined, 0.235),
             caption("<b>Clusters</b>" + "<br>and noise" * bool(sweep.noise_counts.any()), 0.07),

@@ -3,9 +3,12 @@
 import html
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from pha_core.grouping import Grouping
+
+Trace = dict[str, Any]
 
 # Six hues after Okabe and Ito, then each the farthest from all before it under normal vision and
 # simulated protanopia, deuteranopia and tritanopia.
@@ -20,8 +23,10 @@ ACCENT = "#14958A"
 HIGHLIGHT = "#E8457C"
 MUTED = "#9AA0A8"
 FAINT = "rgba(140,148,160,0.22)"
+CLEAR = "rgba(0,0,0,0)"
 GOOD, BAD = PALETTE[0], PALETTE[5]
 SEQUENTIAL = "Viridis"
+LEGEND_ABOVE = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 
 
 def _scheme(colours: dict[str, str]) -> dict[str, str]:
@@ -56,16 +61,21 @@ RESIDUE_SCHEMES = {
 }
 
 _AXIS = {"automargin": True, "zeroline": False, "gridcolor": FAINT, "title": {"standoff": 8}}
-_TEMPLATE = go.layout.Template(
-    layout={
+_TEMPLATE = {
+    "layout": {
         "colorway": PALETTE,
         "xaxis": _AXIS,
         "yaxis": _AXIS,
         "hovermode": "closest",
         "hoverlabel": {"align": "left", "namelength": -1},
-        "plot_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": CLEAR,
     }
-)
+}
+_FRAME: dict[str, Any] = {
+    "template": _TEMPLATE,
+    "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+    "legend": {"itemsizing": "constant"},
+}
 
 
 def ink(dark: bool) -> str:
@@ -96,29 +106,19 @@ def group_symbol(slot: int) -> str:
     return "circle-open" if slot < 0 else _SYMBOLS[slot // _SLOTS_PER_SYMBOL % len(_SYMBOLS)]
 
 
-def group_colours(grouping: Grouping) -> list[str]:
-    return [group_colour(slot) for slot in grouping.slots]
-
-
-def row_colours(grouping: Grouping) -> list[str]:
-    colours = [*group_colours(grouping), MUTED]
-    return [colours[label] for label in grouping.labels.tolist()]
+def row_colours(grouping: Grouping) -> np.ndarray:
+    return np.array([*map(group_colour, grouping.slots), MUTED])[grouping.labels]
 
 
 def new_figure(x_title: str = "", y_title: str = "", **layout: Any) -> go.Figure:
-    figure = go.Figure(layout={**_frame(), "xaxis_title": x_title, "yaxis_title": y_title})
+    figure = go.Figure(layout={**_FRAME, "xaxis_title": x_title, "yaxis_title": y_title})
     return figure.update_layout(**layout) if layout else figure
 
 
-def style(figure: go.Figure) -> go.Figure:
-    """Give the theme to a figure that `new_figure` did not make, such as one with subplots."""
-    figure.layout.template = None
-    return figure.update_layout(_frame())
+def build(traces: list[Trace], layout: dict[str, Any]) -> go.Figure:
+    """For figures that are redrawn as epsilon moves, where plotly's checks take most of the time.
 
-
-def _frame() -> dict[str, Any]:
-    return {
-        "template": _TEMPLATE,
-        "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
-        "legend": {"itemsizing": "constant"},
-    }
+    Without them, every trace needs its `type`, and shorthands such as `line_width` are not read.
+    """
+    framed = {part: default | layout.get(part, {}) for part, default in _FRAME.items()}
+    return go.Figure(traces, layout | framed, _validate=False)

@@ -9,7 +9,8 @@ import plotly.graph_objects as go
 from pha_core.arrays import Floats, Ints, offsets_of
 from pha_core.family.tree import Tree
 from pha_core.figures import theme
-from pha_core.figures.points import Trace, point_traces
+from pha_core.figures.points import point_traces
+from pha_core.figures.theme import Trace
 from pha_core.formats.text import shorten
 from pha_core.grouping import Grouping
 
@@ -18,6 +19,7 @@ MOST_RADIAL_NAMES = 120
 SUPPORT_SHOWN_FROM = 0.5
 _ROW_PIXELS = 14
 _STEPS_PER_TURN = 120
+_INERT: Trace = {"type": "scatter", "hoverinfo": "skip", "showlegend": False}
 
 
 def tree_figure(
@@ -32,7 +34,7 @@ def tree_figure(
     grouping, count = grouping or Grouping.whole(tree.ids), len(tree)
     named = count <= (MOST_RADIAL_NAMES if radial else MOST_NAMES)
     points = _place(tree, tree.depths, tree.places, radial)
-    slots = tree.shared_labels(np.array([*grouping.slots, -1])[grouping.labels])
+    slots = tree.shared_labels(grouping.row_slots)
     shades = np.where(slots < 0, -1, slots % len(theme.PALETTE))
     traces = [
         _branches(tree, np.flatnonzero(shades == shade), radial, theme.group_colour(shade), named)
@@ -47,7 +49,7 @@ def tree_figure(
         "dragmode": "zoom",
         "clickmode": "event+select",
         "uirevision": f"{count} {radial} {deepest}",  # the zoom stays through a selection
-        "legend_title": theme.escape(grouping.title),
+        "legend": {"title": {"text": theme.escape(grouping.title)}, "tracegroupgap": 0},
     }
     if radial:
         height = 700 if count > 30 else 520
@@ -67,12 +69,12 @@ def tree_figure(
             labels = [f"   {theme.escape(name)}" for name in names]
             traces.append(_texts(points[:count], labels, "middle right", 11))
         room = deepest * min(0.05 + 0.012 * longest, 0.7)
-        title = f"Distance from the root ({units})"
+        title = {"text": f"Distance from the root ({units})"}
         layout |= {
             "xaxis": {"title": title, "side": "top", "range": [-0.04 * deepest, deepest + room]},
             "yaxis": hidden | {"range": [count - 0.2 + count / 200, -0.8 - count / 200]},
         }
-    return theme.new_figure(height=height, **layout).add_traces(traces)
+    return theme.build(traces, layout | {"height": height})
 
 
 def picked_leaves(tree: Tree, carried: Collection[Any]) -> tuple[str, ...]:
@@ -120,7 +122,7 @@ def _guides(tree: Tree) -> Trace:
 
 def _lines(x: Floats, y: Floats, colour: str, width: float) -> Trace:
     line = {"color": colour, "width": width, "simplify": False}
-    return {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False}
+    return _INERT | {"x": x, "y": y, "mode": "lines", "line": line}
 
 
 def _forks(tree: Tree, points: Floats, named: bool) -> Trace:
@@ -144,15 +146,13 @@ def _forks(tree: Tree, points: Floats, named: bool) -> Trace:
 
 
 def _texts(points: Floats, texts: list[str], position: str, size: int) -> Trace:
-    return {
+    return _INERT | {
         "x": points[:, 0],
         "y": points[:, 1],
         "mode": "text",
         "text": np.array(texts),
         "textposition": position,
         "textfont": {"size": size},
-        "hoverinfo": "skip",
-        "showlegend": False,
     }
 
 

@@ -6,7 +6,7 @@ from pha_core import limits
 from pha_core.alignment.alignment import Alignment
 from pha_core.embedding.catalogue import MODELS
 from pha_core.embedding.loading import is_downloaded
-from pha_core.figures.alignment_cells import HIGH_CONFIDENCE, LOW_CONFIDENCE
+from pha_core.figures.alignment_cells import HIGH_CONFIDENCE, LOW_CONFIDENCE, doubtful_share
 from pha_core.ui import results, state, text, widgets
 
 
@@ -22,7 +22,7 @@ def show_accuracy(alignment: Alignment) -> None:
         with st.container(horizontal=True):
             sure = (alignment.confidence >= HIGH_CONFIDENCE).mean()
             st.metric("Sure residues", f"{sure:.0%}")
-            st.metric("Doubtful residues", f"{(alignment.confidence < LOW_CONFIDENCE).mean():.0%}")
+            st.metric("Doubtful residues", f"{doubtful_share(alignment):.0%}")
         st.caption(
             f"Confidence estimates the chance that a residue is in the right column. Sure is "
             f"{HIGH_CONFIDENCE} or more, and doubtful is below {LOW_CONFIDENCE}."

@@ -6,7 +6,7 @@ from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.evidence import MOST_COLUMNS, pair_evidence, window_evidence
 from pha_core.errors import UnavailableError
 from pha_core.figures import alignment_evidence as figures
-from pha_core.figures.alignment_report import usual_columns, usual_pair
+from pha_core.figures.alignment_tables import usual_columns, usual_pair
 from pha_core.settings import CHOICES
 from pha_core.tasks import digest
 from pha_core.ui import charts, jobs, results, state, text, widgets
@@ -22,7 +22,8 @@ def show_evidence(alignment: Alignment) -> None:
                 "This is the alignment you brought, so PHA has no hits or guideposts for it."
             )
         _show_pair(alignment)
-        _show_window(alignment)
+        if not jobs.is_updating():  # or it would trace the next alignment over this one
+            _show_window(alignment)
 
 
 def _show_pair(alignment: Alignment) -> None:
@@ -98,8 +99,7 @@ def _show_window(alignment: Alignment) -> None:
     st.caption(
         "An arrow leads from each guidepost to the next along a sequence. Columns can follow the "
         "arrows only if these never run in a circle (a directed acyclic graph, or **DAG**), so "
-        "the weakest guidepost of any cycle is refused. The viewer marks those that hold over "
-        "half of the representatives."
+        "the weakest guidepost of any cycle is refused. The viewer marks the largest."
     )
     charts.show_chart(
         figures.dag_figure(found), "guideposts", data=lambda: figures.dag_table(found)

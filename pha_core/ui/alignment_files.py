@@ -6,14 +6,14 @@ import streamlit as st
 
 from pha_core.alignment import trim
 from pha_core.alignment.alignment import Alignment
-from pha_core.figures.alignment_report import column_table
 from pha_core.figures.alignment_scene import ColumnSummary
+from pha_core.figures.alignment_tables import column_table
 from pha_core.formats import format_alignment
 from pha_core.formats.choices import FORMAT_NAMES, Format
 from pha_core.formats.tables import format_frame, format_id_map, safe_name
 from pha_core.formats.text import counted
 from pha_core.formats.writing import needs_id_map
-from pha_core.ui import results, state, text
+from pha_core.ui import results, state, text, widgets
 
 _USES: dict[Format, str] = {
     "afa": "Read by nearly every program.",
@@ -58,13 +58,7 @@ def download_control(
         st.popover("Download", icon=":material/download:", type="primary"),
         st.container(width=380, gap="xsmall"),
     ):
-        format = st.selectbox(
-            "Format",
-            list(FORMAT_NAMES),
-            format_func=FORMAT_NAMES.__getitem__,
-            key="alignment-format",
-            persist_state="session",
-        )
+        format = widgets.choice("Format", FORMAT_NAMES, "alignment-format")
         st.caption(f"{_USES[format]} Rows are whole sequences, in input order.")
         _offer("Download alignment", format, lambda: format_alignment(alignment, format), True)
         rows = sorted(workspace.rows[name] for name in workspace.selected_ids)

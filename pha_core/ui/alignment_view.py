@@ -14,7 +14,8 @@ from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_scene as scene
 from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
-from pha_core.ui import jobs, results, state, text
+from pha_core.methods import describe_strangers
+from pha_core.ui import jobs, results, state, text, widgets
 from pha_core.ui.viewer import show_scene
 
 COLOURING_KEY = "alignment-colouring"
@@ -32,14 +33,8 @@ class Look:
 
 def look_controls(alignment: Alignment, comparing: bool) -> Look:
     colourings = cells.colourings(alignment) + [cells.DISAGREEMENT] * comparing
-    colouring = st.selectbox(
-        "Colours",
-        colourings,
-        format_func="Colours: {}".format,
-        key=COLOURING_KEY,
-        persist_state="session",
-        label_visibility="collapsed",
-    )
+    names = {each: f"Colours: {each}" for each in colourings}
+    colouring = widgets.choice("Colours", names, COLOURING_KEY, label_visibility="collapsed")
     pattern = st.text_input(
         "Find a motif",
         placeholder="Find a motif: GxxxxGK[ST]",
@@ -85,6 +80,7 @@ def show_view(
     with st.container():
         grouping = _grouping(alignment)
         matches = _find(alignment, look.motif)
+        _explain_doubt(alignment, grouping)
     rows = scene.row_order(grouping, look.by_group)[look.rows.start : look.rows.stop]
     painted = jobs.now(
         run.task(
@@ -132,6 +128,16 @@ def _grouping(alignment: Alignment) -> Grouping:
     if clusters := jobs.maybe(Analysis.clusters.task(results.analysis()), "Clustering"):
         return Grouping.of_clusters(clusters)
     return Grouping.whole(alignment.ids)
+
+
+def _explain_doubt(alignment: Alignment, grouping: Grouping) -> None:
+    if len(grouping.names) > 1 and cells.doubtful_share(alignment) > 0.5:
+        text.caution(
+            "Most residues are doubtful. If these are unrelated families, align one: click its "
+            "band, then **Keep only selected** on Sequences."
+        )
+    elif strangers := describe_strangers(alignment):
+        text.caution(text.plain(" ".join(strangers)))
 
 
 def _find(alignment: Alignment, pattern: str) -> motif.Matches | None:

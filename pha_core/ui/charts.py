@@ -15,6 +15,7 @@ from starlette.routing import Route
 from pha_core.figures.data import figure_table
 from pha_core.formats.tables import format_frame, safe_name
 from pha_core.ui import visit
+from pha_core.ui.scripts import source
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 Height = int | Literal["stretch"]
 OnSelect = Callable[[list[Any]], None]
 
-_SCRIPT = files(__package__).joinpath("assets/chart.js").read_text("utf-8")
 _LIBRARY = f"library/plotly-{plotly.__version__}.js"
 
 
@@ -86,7 +86,7 @@ def show_plot(
     component = st.components.v2.component(
         "pha_chart",
         html='<div class="pha-chart"><div></div></div>',
-        js=_SCRIPT,
+        js=source("assets/chart.js"),
         isolate_styles=False,
     )
     component(key=key, data=data, height=height, on_selection_change=selected)

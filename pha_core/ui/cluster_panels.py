@@ -9,18 +9,17 @@ from pha_core.analysis import Analysis
 from pha_core.clustering.agreement import adjusted_rand
 from pha_core.clustering.clusters import Clusters
 from pha_core.clustering.second_opinion import distance_name, second_opinions
-from pha_core.figures import theme
 from pha_core.figures.cluster_tables import cluster_table, member_table, opinion_table
 from pha_core.figures.diagram import FEATURES
 from pha_core.formats.tables import format_frame, format_table
-from pha_core.formats.text import counted
+from pha_core.formats.text import counted, shorten
 from pha_core.settings import CHOICES, HELP, Settings
 from pha_core.ui import charts, jobs, state, text, widgets
 from pha_core.ui.diagram_controls import wasserstein_controls
 
 _LISTED = 40  # clusters; the Members tab has all of them
+_LISTED_LETTERS = 160  # of ids, which fill the two lines of a cell
 _CLUSTERERS = {"dbscan": "DBSCAN", "kmeans": "k-means", "agglomerative": "Agglomerative"}
-_SCORE = st.column_config.NumberColumn(format="%.2f")
 _AGREEMENT = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=110)
 
 
@@ -60,9 +59,8 @@ def show_clusters(run: Analysis, clusters: Clusters) -> None:
         return
     table = cluster_table(clusters, outliers)
     rows = [
-        f'<tr><td><i style="background:{theme.group_colour(clusters.slots[label])}"></i>{label}'
-        f"</td><td>{size:,}</td><td>{score_text(score)}</td>"
-        f"<td><div>{escape(members)}</div></td><td><div>{escape(strays) or '–'}</div></td></tr>"
+        f"<tr><td>{text.swatch(clusters.slots[label])}{label}</td><td>{size:,}</td>"
+        f"<td>{score_text(score)}</td>{_names_cell(members)}{_names_cell(strays)}</tr>"
         for label, size, score, members, strays in table[:_LISTED].itertuples(index=False)
     ]
     if len(table) > _LISTED:
@@ -77,6 +75,10 @@ def show_clusters(run: Analysis, clusters: Clusters) -> None:
     charts.downloads("clusters", tsv=lambda: format_table(("id", "cluster"), pairs))
 
 
+def _names_cell(names: str) -> str:
+    return f"<td><div>{escape(shorten(names, _LISTED_LETTERS)) or '–'}</div></td>"
+
+
 def show_members(run: Analysis, clusters: Clusters) -> None:
     outliers = jobs.maybe(Analysis.outliers.task(run), "Looking for outliers")
     if outliers is None:
@@ -88,8 +90,12 @@ def show_members(run: Analysis, clusters: Clusters) -> None:
         height=min(35 * len(table) + 38, 320),
         placeholder="undefined",
         column_config={
-            "silhouette": _SCORE,
-            "distance from centre": st.column_config.NumberColumn("from centre", format="%.3g"),
+            "id": "Id",
+            "cluster": "Cluster",
+            "silhouette": st.column_config.NumberColumn("Silhouette", format="%.2f"),
+            "distance from centre": st.column_config.NumberColumn("From centre", format="%.3g"),
+            "outlier": "Outlier",
+            "most typical": None,  # only in the download
         },
     )
     strays = [name for name, stray in zip(clusters.ids, outliers.mask, strict=True) if stray]

@@ -16,15 +16,12 @@ from pha_core.coevolution.methods import contacts_task
 from pha_core.coevolution.precision import judge
 from pha_core.coevolution.target import DEEPER_ALIGNMENT, Target
 from pha_core.figures import contacts as figures
+from pha_core.figures.couplings import counts_figure, coupling_figure, loss_figure
 from pha_core.formats.tables import safe_name
-from pha_core.ui import charts, jobs, results, state, text
+from pha_core.ui import charts, contact_controls, jobs, results, state, text
 
 PANEL_KEY, PAIR_PANEL = "contacts-panel", "Selected pair"
 _QUICK_DCA_COLUMNS = 300
-
-
-def span_key(width: int) -> str:
-    return f"contacts-columns-{width}"
 
 
 def show_depth(target: Target) -> None:
@@ -43,27 +40,23 @@ def show_depth(target: Target) -> None:
         )
 
 
-def contact_map(target: Target, method: Method, label: str) -> ContactMap | None:
+def contact_map(target: Target, method: Method, rows: int, label: str) -> ContactMap | None:
     """The map, or `None` below its progress or its refusal."""
-    run, rows = results.analysis(), st.session_state.get("contacts-rows", MODEL_ROWS)
+    run = results.analysis()
     task = contacts_task(run, target, method, rows)
     cost = estimate_contacts(target, method, run.settings.model, rows)
-    contacts = jobs.maybe(task, label, live=partial(_show_losses, label), note=f"Expect {cost}.")
+    subject = results.aligned_input(), target.reference, target.positions.tolist(), method, rows
+    live = partial(_show_losses, label)
+    contacts = jobs.maybe(task, label, live=live, note=f"Expect {cost}.", subject=subject)
     span = None if contacts else fitting_span(target, method, run.settings.model)
     if span and span.stop <= target.columns[-1]:
-        ends = span.start + 1, span.stop
-        st.button(
-            f"Use only columns {ends[0]} to {ends[1]}",
-            key=f"narrow-{label}",
-            on_click=st.session_state.update,
-            args=({span_key(target.alignment.width): ends},),
-        )
+        contact_controls.offer_span(span, target.alignment.width, f"narrow-{label}")
     return contacts
 
 
 def _show_losses(label: str, losses: Sequence[float]) -> None:
     if losses:
-        charts.show_plot(figures.loss_figure(losses), f"losses-{label}", 240)
+        charts.show_plot(loss_figure(losses), f"losses-{label}", 240)
 
 
 def selected_pair(target: Target) -> tuple[int, int] | None:
@@ -106,16 +99,16 @@ def show_pair(
         if not fitted and target.width > _QUICK_DCA_COLUMNS:
             st.info("This map has no couplings. Choose GREMLIN or DCA to see them.")
         elif not fitted:
-            fitted = contact_map(target, "dca", "Finding the couplings")
+            fitted = contact_map(target, "dca", MODEL_ROWS, "Finding the couplings")
         if fitted and fitted.couplings:
             source = "DCA" if fitted.method == "dca" else "GREMLIN"
-            figure = figures.coupling_figure(fitted.couplings, source, target, pair)
-            charts.show_chart(figure, "coupling matrix", height=330)
+            figure = coupling_figure(fitted.couplings, source, target, pair)
+            charts.show_chart(figure, "coupling matrix", height=335)
     with right:
-        charts.show_chart(figures.counts_figure(target, pair), "pair counts", height=330)
+        charts.show_chart(counts_figure(target, pair), "pair counts", height=335)
     st.caption(
-        "A positive coupling favours two residues together, once all other columns are accounted "
-        "for. Click another pair on the map to see it here and select its columns on every page."
+        "A positive coupling, in blue, favours two residues together, once all other columns are "
+        "accounted for. Click another pair on the map to see it here and select its columns."
     )
 
 
@@ -141,6 +134,14 @@ def show_top_pairs(
             "score": st.column_config.NumberColumn(contacts.score_name, format="%.3f"),
             "distance": st.column_config.NumberColumn("Distance (Å)", format="%.1f"),
         },
+    )
+
+
+def show_fit(losses: Floats) -> None:
+    charts.show_chart(loss_figure(losses), "loss curve", height=340)
+    st.caption(
+        "The Potts model learns to predict each column from all the others. The fit starts "
+        "from independent columns and ends when the loss has stopped falling."
     )
 
 

@@ -23,7 +23,7 @@ from pha_core.topology.diagrams import estimate_seconds
 from pha_core.topology.protein import ResidueCloud
 from pha_core.topology.protein_views import alone, cloud_of, diagram_of, match
 from pha_core.topology.wasserstein import DIAGONAL
-from pha_core.ui import charts, jobs, results, state, text
+from pha_core.ui import charts, jobs, results, state, text, widgets
 from pha_core.ui.diagram_controls import wasserstein_controls
 
 
@@ -164,9 +164,7 @@ def show_mean(run: Analysis) -> None:
 
 def _choose_protein(run: Analysis, label: str, default: int) -> int:
     ids = run.sequences.ids
-    key = f"diagram-{label}"
-    name = st.selectbox(label, ids, default, key=key, persist_state="session", width=340)
-    return ids.index(name)
+    return ids.index(widgets.choice(label, ids, f"diagram-{label}", index=default, width=340))
 
 
 def _choose_dimension(run: Analysis) -> int:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+import pandas as pd
 import streamlit as st
 
 from pha_core.figures.drawing import Drawing
-from pha_core.ui import visit
+from pha_core.formats.tables import format_frame
+from pha_core.ui import charts, visit
 
 _CSS = """
 svg { display: block; width: 100%; color: var(--st-text-color); user-select: none; }
@@ -45,3 +47,9 @@ def show_drawing(
     }
     component = st.components.v2.component("pha_drawing", html="<div></div>", css=_CSS, js=_JS)
     component(key=f"drawing-{key}", data=data, on_column_change=clicked)
+
+
+def save_drawing(drawing: Drawing, name: str, data: Callable[[], pd.DataFrame]) -> None:
+    charts.downloads(
+        name, svg=drawing.svg, pdf=drawing.pdf, png=drawing.png, tsv=lambda: format_frame(data())
+    )

@@ -14,10 +14,9 @@ from pha_core.server import links
 from pha_core.server.preparation import warm_up
 from pha_core.settings import Settings
 from pha_core.ui import jobs, state, text, visit, widgets
+from pha_core.ui.scripts import source
 
 ASSETS = Path(__file__).parent / "assets"
-_STYLE = f"<style>{(ASSETS / 'page.css').read_text('utf-8')}</style>"
-_LARGE_TEXT = f"<style>{(ASSETS / 'large_text.css').read_text('utf-8')}</style>"
 _ABOUT = f"**Persistent Homology Alignment** {__version__}. Free software under the MIT licence."
 _cold = threading.Lock()  # taken for good by the first page that is drawn
 
@@ -36,7 +35,8 @@ def begin_page(page: str) -> None:
         visit.current().start_queries[page] = st.query_params.to_dict()
     jobs.begin_run(page)
     _write_address()
-    st.html(_STYLE + (_LARGE_TEXT if visit.current().large_text else ""))
+    large = source("assets/large_text.css") if visit.current().large_text else ""
+    st.html(f"<style>{source('assets/page.css')}{large}</style>")
     if st.session_state.pop("reload", False):
         _reload(page)
     place = st.empty()  # always there, so that a message does not make the page's charts remount

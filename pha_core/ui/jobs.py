@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pha_core.errors import PhaError, SettingsError, UnavailableError
 from pha_core.limits import describe_seconds
+from pha_core.server.compiling import is_compiling
 from pha_core.server.scheduler import Job, Scheduler
 from pha_core.tasks import Task
 from pha_core.ui import text, visit
@@ -17,31 +19,53 @@ Live = Callable[[Any], None]
 
 SCHEDULER = Scheduler()
 _PATIENCE_SECONDS = 0.4  # quicker work is drawn without a progress bar flashing by
+_STAND_IN_SECONDS = 0.04  # quicker work is waited for, which saves drawing the page twice
 _POLL_SECONDS = 0.4
+_NO_SAVING = """<style>
+[data-testid="stDownloadButton"], .pha-save-svg { pointer-events: none; opacity: 0.3 !important; }
+</style>"""
 
 
 @dataclass
 class _Run:
-    """What the current run of the page has asked for."""
+    """What the current run of the page has asked for. `stand_ins` are by the key awaited."""
 
     page: str
+    corner: DeltaGenerator
     keys: set[str] = field(default_factory=set)
     redraw_for: list[Task[Any]] = field(default_factory=list)
+    stand_ins: dict[str, Task[Any]] = field(default_factory=dict)
     panels: int = 0
 
 
-def need(task: Task[Value], label: str, *, live: Live | None = None, note: str = "") -> Value:
-    """The result. Until it exists, the page ends here with progress, or with the reason."""
-    if not _is_done(task, label, live, note):
+def need(task: Task[Value], label: str, *, note: str = "", subject: object = None) -> Value:
+    """The result. Until it exists, the page ends here with progress, or with the reason.
+
+    Given a `subject`, the last result under this label stands in meanwhile if its subject was the
+    same, so that a page keeps its picture while epsilon moves.
+    """
+    task = _or_stand_in(task, label, subject)
+    if not _is_done(task, label, None, note):
         st.stop()
     return task.result()
 
 
 def maybe(
-    task: Task[Value], label: str, *, live: Live | None = None, note: str = ""
+    task: Task[Value],
+    label: str,
+    *,
+    live: Live | None = None,
+    note: str = "",
+    subject: object = None,
 ) -> Value | None:
     """Like `need`, but the page goes on without the result."""
+    task = _or_stand_in(task, label, subject)
     return task.result() if _is_done(task, label, live, note) else None
+
+
+def is_updating() -> bool:
+    """Whether an earlier result stands in for one that this page has asked for."""
+    return bool(_run().stand_ins)
 
 
 def now(task: Task[Value]) -> Value:
@@ -59,7 +83,7 @@ def redraw_when_ready(task: Task[Any]) -> None:
 
 
 def begin_run(page: str) -> None:
-    st.session_state["jobs_run"] = _Run(page)
+    st.session_state["jobs_run"] = _Run(page, st.container(key="corner"))
 
 
 def leave_all() -> None:
@@ -109,13 +133,7 @@ def _is_done(task: Task[Any], label: str, live: Live | None, note: str) -> bool:
             st.markdown(f"**{label}** was cancelled.", width="stretch")
             _retry_button("Start again", task.key, run.panels)
         return False
-    watch = visitor.jobs.get(task.key)
-    if watch is None or (watch.job.finished.is_set() and watch.job.error is None):
-        _supersede(label, run)
-        watch = visit.Watch(SCHEDULER.submit(task, visitor.token), label, run.page)
-        visitor.jobs[task.key] = watch
-        watch.job.finished.wait(_PATIENCE_SECONDS)
-    job, watch.page = watch.job, run.page
+    job = _watch(task, label, _PATIENCE_SECONDS)
     if not job.finished.is_set():
         _show_progress(job, label, live, note, run.panels)
         return False
@@ -128,6 +146,40 @@ def _is_done(task: Task[Any], label: str, live: Live | None, note: str) -> bool:
     if any(each.ready for each in run.redraw_for):
         st.rerun()
     return True
+
+
+def _or_stand_in(task: Task[Value], label: str, subject: object) -> Task[Value]:
+    run = _run()
+    if subject is None or task.key in run.stand_ins:
+        return run.stand_ins.get(task.key, task)
+    shown: dict[tuple[str, str], tuple[object, Task[Value]]]
+    shown = st.session_state.setdefault("jobs_shown", {})
+    about, earlier = shown.get((run.page, label), (None, task))
+    wanted = not task.ready and task.key not in visit.current().cancelled
+    if wanted and about == subject and earlier.ready:
+        job = _watch(task, label, _STAND_IN_SECONDS)
+        if not job.finished.is_set():
+            run.panels += 1
+            with run.corner:
+                _show_progress(job, f"{label}; this is the earlier result", None, "", run.panels)
+                st.html(_NO_SAVING)
+            return run.stand_ins.setdefault(task.key, earlier)
+    shown[run.page, label] = subject, task
+    return task
+
+
+def _watch(task: Task[Any], label: str, patience: float) -> Job:
+    """The task's job. One that is started now gets `patience` seconds to finish."""
+    run, visitor = _run(), visit.current()
+    run.keys.add(task.key)
+    watch = visitor.jobs.get(task.key)
+    if watch is None or (watch.job.finished.is_set() and watch.job.error is None):
+        _supersede(label, run)
+        watch = visit.Watch(SCHEDULER.submit(task, visitor.token), label, run.page)
+        visitor.jobs[task.key] = watch
+        watch.job.finished.wait(patience)
+    watch.page = run.page
+    return watch.job
 
 
 def _supersede(label: str, run: _Run) -> None:
@@ -160,10 +212,13 @@ def _show_progress(job: Job, label: str, live: Live | None, note: str, panel: in
     if job.finished.is_set() or job.task.key not in visit.current().jobs:
         st.rerun()
     progress, left = job.progress, job.seconds_left
-    facts = [text.plain(progress.step) if progress.step != label else ""]
+    facts = [text.plain(progress.step) if not label.startswith(progress.step) else ""]
     if progress.total:
         facts.append(f"{progress.done:,.0f} of {progress.total:,.0f}")
-    facts.append(f"{describe_seconds(left)} left in this step" if left else note)
+    if is_compiling():
+        facts.append("compiling, which happens once after installing")
+    else:
+        facts.append(f"{describe_seconds(left)} left in this step" if left else note)
     with st.container(border=True, key=f"job-{panel}"):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.markdown(f"**{label}**", width="stretch")

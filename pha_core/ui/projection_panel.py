@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from pha_core.family.labels import agreement, as_numbers, own_groups
+from pha_core.family.labels import agreement, measurements, numeric_columns, own_groups
 from pha_core.family.logo import Numbering
 from pha_core.family.projection import Projection
 from pha_core.family.space import Space, alignment_space, distance_space, feature_space
@@ -13,7 +13,7 @@ from pha_core.figures import family_tables as tables
 from pha_core.figures import projection as figures
 from pha_core.figures.points import Shading
 from pha_core.grouping import Grouping
-from pha_core.ui import charts, jobs, results, state, text
+from pha_core.ui import charts, jobs, results, state, text, widgets
 from pha_core.ui.groups_panel import show_labels
 from pha_core.workspace import LABEL_PREFIX
 
@@ -23,11 +23,10 @@ _CHECK_HEIGHT = 300
 
 
 def source_control() -> str:
-    return st.selectbox(
+    return widgets.choice(
         "Input",
         _SOURCES,
-        key="projection-source",
-        persist_state="session",
+        "projection-source",
         width=190,
         help="The current distances are the ones that are clustered; see the Epsilon page.",
     )
@@ -47,16 +46,12 @@ def chosen_space(source: str) -> Space:
 
 
 def shading_control() -> str:
-    labels, numeric = state.workspace().labels, []
-    for place, column in enumerate(labels.columns if labels else ()):
-        if labels and as_numbers([row[place] or None for row in labels.rows]) is not None:
-            numeric.append(LABEL_PREFIX + column)
-    return st.selectbox(
+    labels = state.workspace().labels
+    numeric = {LABEL_PREFIX + each: each for each in numeric_columns(labels)} if labels else {}
+    return widgets.choice(
         "Point colour",
-        ["Group", "Length", "Silhouette", *numeric],
-        format_func=lambda each: each.removeprefix(LABEL_PREFIX),
-        key="projection-colour",
-        persist_state="session",
+        {each: each for each in ("Group", "Length", "Silhouette")} | numeric,
+        "projection-colour",
         width=140,
         help="Groups are the clusters, named groups or labels chosen in the sidebar. A silhouette "
         "near 1 means that a sequence sits well in its cluster; below 0, it is nearer another.",
@@ -64,7 +59,6 @@ def shading_control() -> str:
 
 
 def chosen_shading(choice: str) -> Shading | None:
-    workspace = state.workspace()
     if choice == "Length":
         return Shading("Residues", results.analysis().sequences.lengths.astype(float))
     if choice == "Silhouette":
@@ -72,13 +66,9 @@ def chosen_shading(choice: str) -> Shading | None:
         if np.isnan(values).all():
             st.caption("Silhouettes are undefined: they need two clusters or more, not all single.")
         return Shading("Silhouette", values)
-    if workspace.labels and choice.startswith(LABEL_PREFIX):
-        column = choice.removeprefix(LABEL_PREFIX)
-        numbers = as_numbers(workspace.labels.join(workspace.sequences, column).values)
-        if numbers is not None:
-            return Shading(
-                column, numbers[np.isin(workspace.sequences.ids, workspace.included.ids)]
-            )
+    column = choice.removeprefix(LABEL_PREFIX)
+    if column != choice and (numbers := measurements(state.workspace(), column)) is not None:
+        return Shading(column, numbers)
     return None
 
 
@@ -121,7 +111,7 @@ def show_checks(projections: Sequence[Projection], *, stacked: bool) -> None:
         with place:
             charts.show_chart(figure, name, height=height)
     if checks:
-        st.caption("Shepard: each dot is a pair. Those below the line are drawn too close.")
+        st.caption("Shepard plot: each dot is a pair, drawn too close if below the line.")
 
 
 def show_loadings(space: Space, projection: Projection) -> None:

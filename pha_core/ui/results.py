@@ -49,13 +49,17 @@ def alignment() -> Alignment:
     run = analysis()
     if run.kept_alignment:
         return run.kept_alignment
-    wanted = Analysis.alignment.task(run)
-    if not wanted.ready and not Analysis.network.task(run).ready:
+    wanted, network = Analysis.alignment.task(run), Analysis.network.task(run)
+    if not wanted.ready and not network.ready:
         limits.check_alignable(len(run.sequences))
         embeddings()
-        note = _cost(run, "alignment")
-        jobs.need(Analysis.network.task(run), "Finding matching residues", note=note)
-    return jobs.need(wanted, "Aligning")
+        jobs.need(network, "Finding matching residues", note=_cost(run, "alignment"))
+    return jobs.need(wanted, "Aligning", subject=aligned_input())
+
+
+def aligned_input() -> str:
+    """Names all that the alignment comes from but the clusters: a `subject` for `jobs.need`."""
+    return Analysis.network.task(analysis()).key
 
 
 def grouping() -> Grouping:

@@ -15,7 +15,6 @@ from pha_core.formats.text import counted
 from pha_core.limits import check_alignable
 from pha_core.sequences import Sequences
 from pha_core.ui import state, text, widgets
-from pha_core.workspace import Workspace
 
 _PREVIEW_RESIDUES = 30
 _ROW_HEIGHT = 30
@@ -58,7 +57,9 @@ def show_summary() -> None:
 
 def show_table() -> None:
     workspace = state.workspace()
-    included, excluded = _tables(workspace)
+    every = state.task(_listing, workspace.sequences).result()
+    left_out = every["Id"].isin(workspace.excluded)
+    included, excluded = every[~left_out], every[left_out]
     selected = workspace.selected_ids
     rows = sorted(workspace.rows[name] for name in selected)
     st.session_state["included-table"] = {"selection": {"rows": rows}}
@@ -125,21 +126,13 @@ def _ticked(table: pd.DataFrame, key: str) -> list[str]:
     return list(table["Id"].iloc[st.session_state[key]["selection"]["rows"]])
 
 
-def _tables(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The included and the excluded, built again only when either changes."""
-    built_for, tables = st.session_state.get("sequence-tables", (None, None))
-    if built_for is not workspace.included:
-        sequences = workspace.sequences
-        descriptions = [
-            header.removeprefix(name).strip() if header.split()[:1] == [name] else header
-            for name, header in zip(sequences.ids, sequences.headers, strict=True)
-        ]
-        table = pd.DataFrame(
-            {"Id": sequences.ids, "Length": sequences.lengths}
-            | ({"Description": descriptions} if any(descriptions) else {})
-            | {"Begins with": [residues[:_PREVIEW_RESIDUES] for residues in sequences.residues]}
-        )
-        left_out = table["Id"].isin(workspace.excluded)
-        tables = table[~left_out], table[left_out]
-        st.session_state["sequence-tables"] = workspace.included, tables
-    return tables
+def _listing(sequences: Sequences) -> pd.DataFrame:
+    descriptions = [
+        header.removeprefix(name).strip() if header.split()[:1] == [name] else header
+        for name, header in zip(sequences.ids, sequences.headers, strict=True)
+    ]
+    return pd.DataFrame(
+        {"Id": sequences.ids, "Length": sequences.lengths}
+        | ({"Description": descriptions} if any(descriptions) else {})
+        | {"Begins with": [residues[:_PREVIEW_RESIDUES] for residues in sequences.residues]}
+    )

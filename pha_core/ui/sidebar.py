@@ -6,7 +6,6 @@ import streamlit as st
 
 from pha_core.analysis import Analysis
 from pha_core.errors import InputError
-from pha_core.figures import theme
 from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
 from pha_core.limits import MOST_FOR_ALL_PAIRS
@@ -15,18 +14,16 @@ from pha_core.ui.epsilon_slider import epsilon_slider, suggestion_button
 from pha_core.workspace import LABEL_PREFIX, Workspace
 
 _COLOURINGS = {"clusters": "Clusters", "groups": "Named groups", "none": "Nothing"}
-_LEGEND_ROWS = 12
 _LISTED_IDS = 2_000  # further ones are typed in
 
 
-def show_sidebar(*, epsilon: bool, choices: bool) -> None:
+def show_sidebar(*, choices: bool) -> None:
     workspace = state.workspace()
     with st.sidebar:
         _show_loaded(workspace)
         if workspace.source is not None:
-            if epsilon:
-                _show_epsilon(workspace)
             if choices:
+                _show_epsilon(workspace)
                 _show_colouring(workspace)
                 _show_reference(workspace)
             _show_selection(workspace)
@@ -75,27 +72,19 @@ def _show_colouring(workspace: Workspace) -> None:
     if workspace.colouring == "clusters":
         run = workspace.analysis(state.STORE)
         task = Analysis.clusters.task(run)
-        if task.ready:
-            _show_legend(Grouping.of_clusters(task.result()))
-        elif Analysis.sweep.task(run).ready and (found := jobs.maybe(task, "Clustering")):
+        near = task.ready or Analysis.sweep.task(run).ready
+        if near and (found := jobs.maybe(task, "Clustering")):
             _show_legend(Grouping.of_clusters(found))
     elif workspace.colouring != "none":
         _show_legend(workspace.chosen_groups)
 
 
 def _show_legend(grouping: Grouping) -> None:
-    sizes = grouping.sizes
-    largest = sorted((-sizes).argsort(kind="stable")[:_LEGEND_ROWS])
-    entries = [(grouping.slots[k], grouping.names[k], sizes[k]) for k in largest]
-    if rest := len(grouping.ids) - sizes.sum():
-        entries.append((-1, grouping.rest_name, rest))
     items = [
-        f'<li><i style="background:{theme.group_colour(slot)}"></i>'
-        f"<span>{escape(name)}</span><small>{size:,}</small></li>"
-        for slot, name, size in entries
+        f"<li>{'' if slot is None else text.swatch(slot)}"
+        f"<span>{escape(name)}</span><small>{len(rows):,}</small></li>"
+        for name, rows, slot in grouping.legend()
     ]
-    if len(sizes) > _LEGEND_ROWS:
-        items.append(f"<li><small>and {len(sizes) - _LEGEND_ROWS:,} smaller</small></li>")
     wide = "" if len(items) > 6 and grouping.title == "Clusters" else " pha-wide"
     st.html(f'<ul class="pha-legend{wide}">{"".join(items)}</ul>')
 

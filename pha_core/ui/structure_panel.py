@@ -3,15 +3,17 @@
 import numpy as np
 import streamlit as st
 
-from pha_core.arrays import Floats
 from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.mapping import ChainMap, map_chain
-from pha_core.coevolution.target import Target
 from pha_core.examples import EXAMPLES
-from pha_core.family.conservation import profile
-from pha_core.family.specificity import specificity
 from pha_core.figures import theme
-from pha_core.figures.molecule import SHADES, UNMAPPED, molecule_scene
+from pha_core.figures.molecule import (
+    SHADES,
+    UNMAPPED,
+    conservation_shades,
+    molecule_scene,
+    specific_shades,
+)
 from pha_core.formats.structures import Structure, parse_structure
 from pha_core.ui import jobs, results, state, text, widgets
 from pha_core.ui.contact_panels import PANEL_KEY
@@ -95,10 +97,10 @@ def show_3d(
     )
     if colouring == _COLOURINGS[0]:
         meaning = "conserved"
-        shades = jobs.maybe(state.task(_conservation, target), "Measuring conservation")
+        shades = jobs.maybe(state.task(conservation_shades, target), "Measuring conservation")
     else:
         meaning = "tells the sidebar's groups apart"
-        marking = state.task(_specific, target, results.grouping().labels)
+        marking = state.task(specific_shades, target, results.grouping().labels)
         shades = jobs.maybe(marking, "Comparing the groups")
     with view:
         shades = np.zeros(target.width) if shades is None else shades
@@ -108,16 +110,3 @@ def show_3d(
             key[UNMAPPED] = "not in the map"
         swatches = (f'<span style="color:{colour}">■</span> {name}' for colour, name in key.items())
         st.html(f"<small>{' &ensp;'.join(swatches)} &ensp;· drawn by 3Dmol.js</small>")
-
-
-def _conservation(target: Target) -> Floats:
-    return profile(target.codes, target.weights).conservation
-
-
-def _specific(target: Target, labels: np.ndarray) -> Floats:
-    """The columns that the Alignment and Logos pages mark."""
-    from pha_core.family.weights import sequence_weights
-
-    codes = target.alignment.codes
-    marked = specificity(codes, labels, sequence_weights(codes)).top()
-    return np.isin(target.columns, marked).astype(float)

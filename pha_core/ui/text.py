@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from pha_core.errors import PhaError, UnavailableError
+from pha_core.figures import theme
 
 # Words of letters and sentence punctuation, which Markdown and its extensions leave alone.
 _LETTER = r"[A-Za-z0-9\u00a1-\U0010ffff]"
@@ -26,6 +27,12 @@ def plain(text: str) -> str:
     """Prose that quotes users' text: any word that could be markup becomes a code span."""
     words = [word if _HARMLESS.fullmatch(word) else literal(word) for word in text.split()]
     return re.sub(r"^(\d+)([.)])", r"\1\\\2", " ".join(words))  # not a numbered list
+
+
+def swatch(slot: int) -> str:
+    """The HTML of a group's mark, in the colour and shape that it has in the charts."""
+    shape, colour = theme.group_symbol(slot), theme.group_colour(slot)
+    return f'<i class="pha-swatch {shape}" style="color:{colour}"></i>'
 
 
 def is_dark() -> bool:
@@ -49,6 +56,11 @@ def show_tabs(panels: Mapping[str, Callable[..., None]], *args: object, key: str
         if tab.open:
             with tab:
                 show(*args)
+
+
+def caution(markdown: str) -> None:
+    """A warning that takes one quiet line above a figure."""
+    st.caption(f":orange[:material/warning:] {markdown}")
 
 
 def show_error(error: Exception) -> None:

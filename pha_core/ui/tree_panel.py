@@ -7,12 +7,13 @@ import streamlit as st
 from pha_core.alignment.alignment import Alignment
 from pha_core.family.divergence import CORRECTIONS, Correction
 from pha_core.family.joining import TREE_METHODS, TreeMethod
-from pha_core.family.phylogeny import MAX_LEAVES, Phylogeny, bootstrap, phylogeny
+from pha_core.family.phylogeny import Phylogeny, bootstrap, phylogeny
 from pha_core.family.tree import Tree
 from pha_core.grouping import Grouping
-from pha_core.ui import jobs, results, text
+from pha_core.limits import MAX_ALL_PAIRS
+from pha_core.ui import jobs, results, text, widgets
 
-_REPLICATES = (0, 100, 1000)
+_REPLICATES = {0: "Off", 100: "100 replicates", 1000: "1,000 replicates"}
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,10 @@ class TreeChoices:
 
 
 def tree_controls(grouping: Grouping) -> TreeChoices:
-    method = st.selectbox(
+    method = widgets.choice(
         "Method",
-        list(TREE_METHODS),
-        format_func=TREE_METHODS.__getitem__,
-        key="tree-method",
-        persist_state="session",
+        TREE_METHODS,
+        "tree-method",
         width=180,
         help="UPGMA assumes that all lineages change at the same rate; neighbour joining does not.",
     )
@@ -49,7 +48,7 @@ def tree_controls(grouping: Grouping) -> TreeChoices:
         "Outgroup",
         [
             *(name for name, label in groups.items() if 1 < sizes[label] < len(grouping.ids)),
-            *grouping.ids[:MAX_LEAVES],
+            *grouping.ids[:MAX_ALL_PAIRS],
         ],
         placeholder="None: root at the midpoint" if method == "nj" else "None",
         key="tree-outgroup",
@@ -60,12 +59,10 @@ def tree_controls(grouping: Grouping) -> TreeChoices:
     outgroup = [name for name in picked if name not in groups]
     for name in groups.keys() & set(picked):
         outgroup += [grouping.ids[row] for row in grouping.members(groups[name])]
-    replicates = st.selectbox(
+    replicates = widgets.choice(
         "Bootstrap",
         _REPLICATES,
-        format_func=lambda count: f"{count:,} replicates" if count else "Off",
-        key="tree-replicates",
-        persist_state="session",
+        "tree-replicates",
         width=150,
         help="Rebuild the tree from resampled columns, and show how often each branch returns.",
     )
@@ -84,11 +81,13 @@ def tree_controls(grouping: Grouping) -> TreeChoices:
 def chosen_tree(alignment: Alignment, choices: TreeChoices) -> Tree:
     """The tree is there at once; its support joins it when the bootstrap has finished."""
     run, method, correction = results.analysis(), choices.method, choices.correction
-    found = jobs.need(run.task(phylogeny, alignment, method, correction), "Building the tree")
+    building = run.task(phylogeny, alignment, method, correction)
+    subject = results.aligned_input(), method, correction
+    found = jobs.need(building, "Building the tree", subject=subject)
     if choices.outgroup:
         found = jobs.now(run.task(Phylogeny.with_outgroup, found, choices.outgroup))
     if found.notices:
-        st.caption(f":orange[:material/warning:] {text.plain(' '.join(found.notices))}")
+        text.caution(text.plain(" ".join(found.notices)))
     if choices.replicates:
         task = run.task(bootstrap, alignment, method, correction, choices.replicates)
         if counted := jobs.maybe(task, "Bootstrapping"):

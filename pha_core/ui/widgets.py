@@ -1,13 +1,25 @@
-"""Controls that show and change what all pages share."""
+"""Controls that outlast a change of page."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from pha_core.errors import PhaError
 from pha_core.settings import HELP
 from pha_core.ui import state
+
+Value = TypeVar("Value")
+
+
+def choice(
+    label: str, options: Mapping[Value, str] | Sequence[Value], key: str, **more: Any
+) -> Value:
+    """A select box of one page, which is found as it was left. A mapping names its options."""
+    if isinstance(options, Mapping):
+        more["format_func"] = options.__getitem__
+    chosen: Value = st.selectbox(label, list(options), key=key, persist_state="session", **more)
+    return chosen
 
 
 def linked(

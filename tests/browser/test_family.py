@@ -52,7 +52,7 @@ def test_epsilon_drives_every_view_and_a_lasso_reaches_the_alignment(app):
     assert set(coloured(drag_epsilon_to_the_top(app), "PCA")) == merged
     assert set(coloured(app.go("Tree"), "phylogeny")) == merged
     assert coloured(app.click("Back to the suggested"), "phylogeny") == clusters
-    stacked = {name for name, (_, ids) in clusters.items() if len(ids) > 1}
+    stacked = {name for name, (_, ids) in clusters.items() if name.startswith("Cluster")}
     assert logo_titles(app.go("Logos")) == {"All sequences (45)", *stacked}
     assert logo_titles(drag_epsilon_to_the_top(app)) == {"All sequences (45)"}
     expect(app.main.get_by_text("need at least two groups")).to_be_visible()

@@ -30,6 +30,20 @@ def held(*arguments):
 analysis.summarise = held
 main()
 """
+# The real app, with the merge made to wait for as long as a file exists.
+HELD_MERGE = """
+import os, time
+from pha_core import analysis
+from pha_core.cli.main import main
+
+def held(*arguments, align=analysis.align):
+    while os.path.exists(os.environ["HELD"]):
+        time.sleep(0.02)
+    return align(*arguments)
+
+analysis.align = held
+main()
+"""
 
 
 def test_a_job_runs_once_through_clicks_and_reloads_and_can_be_cancelled_and_retried(
@@ -75,3 +89,21 @@ def test_a_job_runs_once_through_clicks_and_reloads_and_can_be_cancelled_and_ret
         assert starts.read_text() == "xx"
         for each in (app, classmate):
             each.page.goto("about:blank")
+
+
+def test_the_tree_takes_new_clusters_at_once_and_is_not_saved_until_it_is_realigned(
+    new_visitor, start_server, tmp_path
+):
+    command, hold = (sys.executable, "-c", HELD_MERGE), tmp_path / "hold"
+    with start_server(command=command, env={"HELD": str(hold)}) as url:
+        app = new_visitor(url).open("tree", "cytochromes")
+        newick = app.main.get_by_test_id("stDownloadButton").filter(has_text="Newick")
+        hold.touch()
+        app.sidebar.get_by_role("slider").press("Home")
+        expect(app.chart("phylogeny")).to_contain_text("Alone (8)")
+        expect(app.main).to_contain_text("Aligning; this is the earlier result")
+        expect(newick).to_have_css("pointer-events", "none")
+        hold.unlink()
+        expect(app.idle().main).not_to_contain_text("earlier result")
+        assert app.download("Newick").count(b",") >= 8
+        app.page.goto("about:blank")

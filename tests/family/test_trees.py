@@ -9,7 +9,7 @@ from skbio.tree import nj
 
 from pha_core.errors import LimitError, UnavailableError
 from pha_core.family.joining import Joiner, join_all
-from pha_core.family.phylogeny import MAX_LEAVES, bootstrap, dendrogram, phylogeny
+from pha_core.family.phylogeny import bootstrap, dendrogram, phylogeny
 from pha_core.family.rooting import root_at_midpoint, root_on_outgroup
 from pha_core.family.tree import Tree
 from pha_core.formats.newick import format_newick
@@ -113,7 +113,7 @@ def test_too_few_and_too_many_sequences_give_a_reason():
     with pytest.raises(UnavailableError, match="at least two"):
         phylogeny(alignment_of(["MKV"]))
     with pytest.raises(LimitError, match="5,000"):
-        phylogeny(alignment_of(["MKV"] * (MAX_LEAVES + 1)))
+        phylogeny(alignment_of(["MKV"] * 5_001))
 
 
 def test_newick_keeps_awkward_names():

@@ -3,9 +3,12 @@ from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
+import plotly.graph_objects as go
 import pytest
 from matplotlib.image import imread
 
+from pha_core.analysis import Analysis
+from pha_core.coevolution.methods import predict_contacts
 from pha_core.errors import LimitError, UnavailableError
 from pha_core.family.conservation import MAX_BITS
 from pha_core.family.logo import LogoStyle, Numbering, family_logo, main_columns
@@ -13,13 +16,19 @@ from pha_core.family.phylogeny import bootstrap, phylogeny
 from pha_core.family.projection import project
 from pha_core.family.space import alignment_space
 from pha_core.family.subfamilies import subfamilies
-from pha_core.figures import family_report, theme
+from pha_core.figures import theme
+from pha_core.figures.contacts import contact_figure
+from pha_core.figures.couplings import counts_figure
+from pha_core.figures.heatmap import matrix_figure
 from pha_core.figures.logo import LogoStack
 from pha_core.figures.points import Shading
 from pha_core.figures.projection import projection_figure
 from pha_core.figures.publication import publication_figure
+from pha_core.figures.sweep import sweep_figure
 from pha_core.figures.tree import picked_leaves, tree_figure
 from pha_core.grouping import Grouping
+from pha_core.report.sections import family as family_report
+from pha_core.sequences import AMINO_ACIDS
 from pha_core.settings import Settings
 from pha_core.workspace import Workspace
 from tests.family.synthetic import alignment_of, planted_family
@@ -145,15 +154,56 @@ def test_the_lines_are_exactly_the_branches():
     assert set().union(*drawn) == set().union(*branches)
 
 
+def test_a_legend_names_sixteen_groups_and_gathers_the_smaller_the_lone_and_the_noise():
+    labels = np.repeat([*range(21), -1], [2, 2, *[3] * 16, 1, 1, 1, 4])
+    names = tuple(f"Cluster {label}" for label in range(21))
+    ids, slots = tuple(map(str, range(len(labels)))), (*range(18), -1, -1, -1)
+    legend = Grouping("Clusters", ids, labels, names, slots, "Noise").legend()
+    assert [(name, len(rows), slot) for name, rows, slot in legend] == [
+        *((names[label], 3, label) for label in range(2, 18)),
+        ("2 smaller", 4, None),
+        ("Alone", 3, -1),
+        ("Noise", 4, -1),
+    ]
+
+
+def test_figures_built_without_plotlys_checks_would_pass_them():
+    alignment, _, _ = planted_family()
+    run, many = Analysis(alignment, distance="identity"), grouped(alignment, np.arange(36) - 1)
+    tree, contacts = phylogeny(alignment).tree, predict_contacts(run, "dca")
+    apart, space = np.full(contacts.scores.shape, 5.0), alignment_space(alignment)
+    figures = [
+        sweep_figure(run.sweep, run.clusters),
+        matrix_figure(run.distances, np.arange(36), "Distance", many),
+        *(tree_figure(tree, many, radial=radial) for radial in (False, True)),
+        *(projection_figure(project(space, "PCA", axes), many) for axes in (2, 3)),
+        contact_figure(contacts, 3, 10, other=contacts, distances=apart, pair=(1, 8)),
+        contact_figure(contacts, 3, 10, layer="raw"),
+        counts_figure(contacts.target, (1, 8)),
+    ]
+    for figure in figures:
+        assert len(go.Figure(figure.to_dict()).data) == len(figure.data)
+
+
+def test_the_dendrogram_names_many_equal_clusters_without_crowding():
+    rows = [letter * 20 + "ACDEFGHIKL"[copy] for letter in AMINO_ACIDS for copy in range(10)]
+    run = Analysis(alignment_of(rows), distance="identity", epsilon=0.5)
+    axis = sweep_figure(run.sweep, run.clusters).layout.yaxis2
+    assert len(axis.ticktext) >= 10
+    assert np.diff(sorted(axis.tickvals)).min() >= 10
+
+
 def test_every_sequence_is_drawn_once_however_it_is_coloured():
     alignment, _, _ = planted_family()
     projection = project(alignment_space(alignment))
     many = grouped(alignment, np.arange(36) - 1, AWKWARD)
     for colouring in many, Shading("Length", np.array([np.nan, *range(35)])):
         figure = projection_figure(projection, colouring)
-        drawn = [name for trace in figure.data for name in trace.customdata]
-        assert sorted(drawn) == sorted(alignment.ids)
-        assert not any("<b>" in trace.name + "".join(trace.hovertext) for trace in figure.data)
+        traces = [trace for trace in figure.data if trace.customdata is not None]
+        assert sorted(name for trace in traces for name in trace.customdata) == sorted(
+            alignment.ids
+        )
+        assert not any("<b>" in trace.name + "".join(trace.hovertext) for trace in traces)
     assert "one-hot alignment" in figure.layout.title.text
 
 

@@ -1,8 +1,6 @@
 """The canvas alignment viewer. Python decides what is shown; its scripts draw it."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
-from importlib.resources import files
 
 import streamlit as st
 
@@ -10,6 +8,7 @@ from pha_core.figures.alignment_cells import Cells
 from pha_core.figures.alignment_scene import Scene
 from pha_core.formats.tables import safe_name
 from pha_core.ui import visit
+from pha_core.ui.scripts import source
 
 OnSelect = Callable[[list[str], list[int]], None]
 # A component takes one script, so these are joined and share one scope.
@@ -41,18 +40,13 @@ def show_scene(
     }
     viewer = st.components.v2.component(
         "pha_alignment_viewer",
-        html=_asset("viewer.html"),
-        css=_asset("viewer.css"),
-        js="\n".join(_asset(f"{script}.js") for script in _SCRIPTS),
+        html=source("viewer/viewer.html"),
+        css=source("viewer/viewer.css"),
+        js="\n".join(source(f"viewer/{script}.js") for script in _SCRIPTS),
     )
     # The cells travel in an element of their own, which Streamlit does not send again
     # while it is unchanged. A click then costs kilobytes, not megabytes.
-    carrier = st.components.v2.component("pha_alignment_cells", js=_asset("carrier.js"))
+    carrier = st.components.v2.component("pha_alignment_cells", js=source("viewer/carrier.js"))
     with st.container(gap=None):
         carrier(key=f"cells-{key}", data=cells.payload)
         viewer(key=f"viewer-{key}", data=data, on_selection_change=selected)
-
-
-@cache
-def _asset(name: str) -> str:
-    return files(__name__).joinpath(name).read_text(encoding="utf-8")

@@ -74,6 +74,8 @@ class Viewer {
       this.adopt(scene.selection) && place?.selection !== signature(scene.selection);
     this.rebuild();
     if (!resumes) this.parts.scroller.scrollTo(place?.left ?? 0, place?.top ?? 0);
+    // A few long tails would otherwise make the first screen nearly all gaps.
+    if (!resumes && !place) this.reveal([], [Math.max(scene.consensus.search(/[^-]/), 0)]);
     if (String(scene.matches) !== String((old ?? place)?.matches)) this.goToMatch(0);
     if (selectedElsewhere) this.revealSelection();
     if (!old)
