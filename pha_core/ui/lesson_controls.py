@@ -51,7 +51,8 @@ def end() -> None:
 
     @st.fragment(run_every=seconds)
     def tick() -> None:
-        if drawn and settings.playing:
+        # Not `playing`: a busy browser's tick carries the slider's old value, which ends that.
+        if drawn and settings.frame:
             advance()
             st.rerun()
 

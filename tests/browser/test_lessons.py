@@ -62,6 +62,15 @@ def test_play_runs_to_the_end_and_stops(app):
     expect(app.main.get_by_role("button", name="Play")).to_be_visible()
 
 
+def test_play_goes_on_when_a_slow_browser_still_holds_an_earlier_frame(server):
+    visitor = Visitor(server, part=3)
+    visitor.open("maps")
+    playing = visitor.use({"Play": None})
+    visitor._send({playing.of_kind("slider")[0].id: 20.0}, playing.poller)
+    assert visitor._receive().of_kind("slider")[0].value == [9]
+    visitor.close()
+
+
 @pytest.mark.parametrize("name", IDEAS)
 def test_every_part_is_drawn_at_the_ends_of_its_controls(server, name):
     visitor = Visitor(server, model="8M")
