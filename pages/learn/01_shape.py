@@ -142,7 +142,7 @@ def protein() -> None:
 lesson.teach(
     "shape",
     {
-        "Grow the radius": growing,
+        "Grow": growing,
         "Compare": comparing,
         "Average": averaging,
         "Length or kinship?": length,

@@ -74,9 +74,7 @@ def best_hits() -> None:
         **vote**."""
     )
     with lesson.controls():
-        noise = slider(
-            "Noise in the simulated vectors of two relatives", "drift", 0.2, 2.4, 0.2, 1.0
-        )
+        noise = slider("Noise in the simulated vectors", "drift", 0.2, 2.4, 0.2, 1.0)
         evidence, title = EVIDENCE[choice("Evidence", "evidence", list(EVIDENCE))]
         found = lesson.computed(hits.pair_hits, noise, evidence)
         lesson.readouts(

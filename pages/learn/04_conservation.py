@@ -28,7 +28,7 @@ def editing() -> None:
     left, middle, right = st.columns((2, 4, 4))
     with left:
         rows = text_box(
-            "Edit the rows, then click outside", "rows", toy.EDITABLE, height=290, max_chars=1_000
+            "Edit, then click outside", "rows", toy.EDITABLE, height=290, max_chars=1_000
         )
     with middle, text.explained():
         found = lesson.computed(profile, toy.read_rows(rows).codes)

@@ -87,7 +87,7 @@ def length_or_kinship() -> Kinship:
     )
     labelled = measures.labelled(cast(Embeddings, bars_and_labels))
     others, first = np.arange(1, len(clouds)), np.array([0])
-    plain = measures.wasserstein_h0(deaths, 1, np.inf)(others, first)[:, 0]
+    plain = measures.wasserstein_h0(deaths, 1.0, np.inf)(others, first)[:, 0]
     return Kinship(deaths[0], deaths[1:], plain, labelled(others, first)[:, 0])
 
 

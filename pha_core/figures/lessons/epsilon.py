@@ -48,7 +48,7 @@ def merge_diagram(found: Clustered, top: float) -> go.Figure:
         dots(ends, colours, size=9),
     ]
     shapes = [
-        parts.band(gap.low, gap.high, label="Suggested gap"),
+        parts.band(gap.low, gap.high, label="Suggested<br>gap"),
         parts.cursor(found.clusters.epsilon),
     ]
     up = axis("One bar for each merge", showticklabels=False, showgrid=False)

@@ -10,7 +10,7 @@ from pha_core.alignment.alignment import GAP_CODE, Alignment
 from pha_core.family.conservation import Profile
 from pha_core.family.logo import LogoStyle
 from pha_core.figures import theme
-from pha_core.figures.drawing import letter_outline
+from pha_core.figures.drawing import letter_path
 from pha_core.figures.lessons import parts
 from pha_core.figures.logo import COLOURS
 from pha_core.formats.text import shorten
@@ -21,7 +21,6 @@ _TILES = [
     [code / GAP_CODE, theme.translucent(COLOURS.get(letter, theme.MUTED), 0.42)]
     for code, letter in enumerate(AMINO_ACIDS + "-")
 ]
-_PATH_STEPS = {1: "M", 2: "L", 3: "Q", 4: "C"}
 
 
 def letter_grid(title: str, alignment: Alignment, frames: Sequence[Any] = ()) -> go.Figure:
@@ -46,7 +45,10 @@ def logo(title: str, profile: Profile, marked: Sequence[int] = ()) -> go.Figure:
     for column, stack in enumerate(heights):
         order = [code for code in np.argsort(stack, kind="stable") if stack[code] > 0.01]
         for code, top in zip(order, stack[order].cumsum(), strict=True):
-            shapes.append(_glyph(AMINO_ACIDS[code], column - 0.5, top, stack[code]))
+            letter = AMINO_ACIDS[code]
+            path = letter_path(letter, column - 0.5, top, 1, -stack[code])
+            look = {"fillcolor": COLOURS[letter], "line": {"width": 0}}
+            shapes.append({"type": "path", "path": path} | look)
     totals = parts.bars(
         np.arange(len(heights)), heights.sum(axis=1).round(2), "rgba(0,0,0,0)", hoverinfo="y"
     )
@@ -54,15 +56,6 @@ def logo(title: str, profile: Profile, marked: Sequence[int] = ()) -> go.Figure:
     return parts.panel(
         title, [totals], across, parts.axis("Information (bits)", (0, 4.4)), shapes=shapes
     )
-
-
-def _glyph(letter: str, left: float, top: float, height: float) -> dict[str, Any]:
-    path = ""
-    for points, code in letter_outline(letter).iter_segments(simplify=False):
-        placed = points.reshape(-1, 2) * (1, -height) + (left, top)
-        step = _PATH_STEPS.get(int(code))
-        path += step + " ".join(f"{x:.3f},{y:.3f}" for x, y in placed.tolist()) if step else "Z"
-    return {"type": "path", "path": path, "fillcolor": COLOURS[letter], "line": {"width": 0}}
 
 
 def pssm_table(profile: Profile, pseudocount: float) -> go.Figure:

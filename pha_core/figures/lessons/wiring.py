@@ -132,19 +132,26 @@ def model_wiring(weights: Floats | None, biases: Floats | None, top: float) -> g
 
 
 def weight_table(title: str, values: Floats, top: float) -> go.Figure:
-    """Rows are inputs. Square weights get a frame round each position's own block."""
-    square = values.shape[1] == len(FEATURES)
-    positions = np.arange(len(FEATURES)).reshape(WIDTH, STATES)
+    """Square weights, with each position's own block framed; narrow ones; or the biases."""
+    width, frames = values.shape[1], []
+    if width == len(FEATURES):
+        columns, titles = FEATURES, ("Input", "Output")
+        blocks = np.arange(width).reshape(WIDTH, STATES)
+        frames = [parts.frame(own, own, theme.MUTED, 1.5) for own in blocks]
+    elif width > 1:
+        columns, titles = parts.numbered(width), ("Input", "Middle node")
+    else:
+        columns, titles = ["b"], ("Output", "Bias")
     figure = parts.table(
         title,
         values,
         FEATURES,
-        FEATURES if square else parts.numbered(values.shape[1]) if values.shape[1] > 1 else ["b"],
-        titles=("Input", "Output" if square else "Middle node" if values.shape[1] > 1 else "Bias"),
-        number="" if square else "z.2f",
+        columns,
+        titles=titles,
+        number="" if frames else "z.2f",
         top=top,
         signed=True,
         square=False,
-        shapes=[parts.frame(own, own, theme.MUTED, 1.5) for own in positions if square],
+        shapes=frames,
     )
     return figure.update_xaxes(tickfont_size=11)
