@@ -13,7 +13,7 @@ from pha_core.batch.journal import Journal
 from pha_core.errors import InputError, LimitError, OutputError, PhaError, UnavailableError
 from pha_core.formats import format_alignment, read_alignment, read_sequences
 from pha_core.formats.choices import Format, Headerless
-from pha_core.formats.tables import writing_to
+from pha_core.formats.disk import writing_to
 from pha_core.formats.text import counted
 from pha_core.formats.writing import write_formatted
 from pha_core.sequences import Sequences

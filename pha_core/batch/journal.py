@@ -4,7 +4,7 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from pha_core.formats.tables import check_writable, writing_to
+from pha_core.formats.disk import check_writable, writing_to
 from pha_core.settings import Settings
 from pha_core.tasks import digest
 

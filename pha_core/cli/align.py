@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pha_core.cli import common
+from pha_core.cli import common, files
 from pha_core.formats.choices import Format, format_of
 from pha_core.formats.text import counted
 from pha_core.settings import Settings
@@ -29,10 +29,10 @@ def align(
     ] = 1.0,
 ) -> None:
     """Align sequences, or realign an alignment: .afa, .a3m, .sto, .aln or .phy."""
-    common.check_outputs(output, id_map, inputs=[source])
+    files.check_outputs(output, id_map, inputs=[source])
     if format is None:
-        format = format_of(output) if output and not common.is_standard_output(output) else "afa"
-    sequences = common.load_sequences(source, headerless)
+        format = format_of(output) if output and not files.is_standard_output(output) else "afa"
+    sequences = files.load_sequences(source, headerless)
     common.announce(sequences, settings, "alignment")
     from pha_core.alignment.trim import trim
     from pha_core.analysis import Analysis
@@ -52,6 +52,6 @@ def align(
         alignment = trimming.for_format(format)
         notices.append(trimming.notice(format))
     wants_map = id_map or needs_id_map(sequences, format)
-    extras = common.id_map_file(sequences, output, id_map) if wants_map else {}
-    common.emit(format_alignment(alignment, format), output, extras)
+    extras = files.id_map_file(sequences, output, id_map) if wants_map else {}
+    files.emit(format_alignment(alignment, format), output, extras)
     common.notify(*notices)

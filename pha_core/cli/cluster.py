@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pha_core.cli import common
+from pha_core.cli import common, files
 from pha_core.formats.tables import format_matrix, format_table
 from pha_core.settings import Settings
 
@@ -20,8 +20,8 @@ def cluster(
     headerless: common.HeaderlessOption = None,
 ) -> None:
     """Cluster sequences, and write each one's id and cluster."""
-    common.check_outputs(output, matrix, id_map, inputs=[source])
-    sequences = common.load_sequences(source, headerless)
+    files.check_outputs(output, matrix, id_map, inputs=[source])
+    sequences = files.load_sequences(source, headerless)
     common.announce(sequences, settings, "distances")
     from pha_core.analysis import Analysis
     from pha_core.methods import describe_clusters
@@ -30,10 +30,10 @@ def cluster(
     with common.showing_progress():
         clusters = run.clusters
     table = format_table(["id", "cluster"], zip(clusters.ids, clusters.labels, strict=True))
-    extras = common.id_map_file(sequences, output, id_map)
+    extras = files.id_map_file(sequences, output, id_map)
     if matrix:
         extras[matrix] = format_matrix(run.distances.ids, run.distances.values)
-    common.emit(table, output, extras)
+    files.emit(table, output, extras)
     common.notify(describe_clusters(clusters, settings))
     if settings.epsilon is None and not run.sweep.clear:
         common.notify(run.sweep.advice)

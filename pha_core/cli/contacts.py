@@ -6,20 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from pha_core.cli.common import (
-    LONG_SECONDS,
-    MODEL,
-    HeaderlessOption,
-    Output,
-    announce,
-    check_outputs,
-    emit,
-    load_sequences,
-    naming_the_option,
-    notify,
-    showing_progress,
-    with_settings,
-)
+from pha_core.cli import common, files
 from pha_core.coevolution import choices
 from pha_core.errors import InputError, SettingsError, UnavailableError
 from pha_core.formats.choices import Headerless, UnalignedError
@@ -32,7 +19,7 @@ if TYPE_CHECKING:
 Layer = Literal["scores", "raw", "average_product", "corrected"]
 
 
-@with_settings(MODEL)
+@common.with_settings(common.MODEL)
 def contacts(
     source: Annotated[
         str,
@@ -41,7 +28,7 @@ def contacts(
         ),
     ],
     settings: Settings,
-    output: Output = None,
+    output: common.Output = None,
     method: Annotated[choices.Method, typer.Option(help=choices.METHOD_HELP)] = "combined",
     structure: Annotated[
         Path | None, typer.Option(help="A PDB or mmCIF file to check the pairs against.")
@@ -66,7 +53,7 @@ def contacts(
     matrix: Annotated[Path | None, typer.Option(help="Also write the whole map here.")] = None,
     matrix_of: Annotated[Layer, typer.Option(help="Which map --matrix holds.")] = "scores",
     pymol: Annotated[Path | None, typer.Option(help="Also write a PyMOL script here.")] = None,
-    headerless: HeaderlessOption = None,
+    headerless: common.HeaderlessOption = None,
 ) -> None:
     """Predict which residues touch, from coevolution and the language model."""
     from pha_core.coevolution import export
@@ -74,11 +61,11 @@ def contacts(
     from pha_core.coevolution.methods import contacts_task
     from pha_core.coevolution.precision import define_precision, precisions
     from pha_core.coevolution.target import choose_target
-    from pha_core.formats.labels import row_named
+    from pha_core.formats.ids import row_named
     from pha_core.formats.structures import parse_structure
     from pha_core.formats.text import read_bytes
 
-    check_outputs(output, matrix, pymol, inputs=[source, structure])
+    files.check_outputs(output, matrix, pymol, inputs=[source, structure])
     if chain is not None and structure is None:
         raise SettingsError("--chain needs --structure.")
     span, run, chain_map = _span(columns), _open(source, settings, align, headerless), None
@@ -86,25 +73,25 @@ def contacts(
     if structure:
         parsed = parse_structure(read_bytes(structure))
         chain_map = map_chain(parsed, run.sequences.residues[row], chain)
-        notify(*parsed.notices, chain_map.describe())
-    with showing_progress():
+        common.notify(*parsed.notices, chain_map.describe())
+    with common.showing_progress():
         target = choose_target(run.alignment, row, span)
     if target.positions[-1] - target.positions[0] < separation:
         raise UnavailableError(f"No two residues are {separation} apart. Lower --separation.")
     _describe(target, method, settings, model_rows)
-    with showing_progress():
+    with common.showing_progress():
         result = contacts_task(run, target, method, model_rows).result()
     extras: dict[Path, str | bytes] = {}
     if matrix:
         extras[matrix] = export.format_map(result, matrix_of)
     if pymol:
         extras[pymol] = export.format_pymol(result, chain_map, separation, top)
-    emit(export.format_pairs(result, separation, top, chain_map), output, extras)
+    files.emit(export.format_pairs(result, separation, top, chain_map), output, extras)
     if chain_map:
         distances = chain_map.distances(target.positions)
         scored = precisions(result, distances, separation)
-        notify(*(f"Precision at {name}: {value}" for name, value in scored.items()))
-        notify(define_precision(distances, separation))
+        common.notify(*(f"Precision at {name}: {value}" for name, value in scored.items()))
+        common.notify(define_precision(distances, separation))
 
 
 def _open(
@@ -114,17 +101,17 @@ def _open(
     from pha_core.formats import read_alignment
 
     if align:
-        run = Analysis(load_sequences(source, headerless), settings)
-        announce(run.sequences, settings, "alignment")
+        run = Analysis(files.load_sequences(source, headerless), settings)
+        common.announce(run.sequences, settings, "alignment")
         return run
     try:
-        with naming_the_option():
+        with files.naming_the_option():
             run = Analysis(read_alignment(source, headerless=headerless), settings)
     except UnalignedError as error:
         raise InputError(
             f"{error.problem} Correct it, or add --align to align it first."
         ) from error
-    notify(*run.sequences.notices)
+    common.notify(*run.sequences.notices)
     return run
 
 
@@ -141,12 +128,12 @@ def _describe(target: "Target", method: choices.Method, settings: Settings, rows
     from pha_core.coevolution.target import DEEPER_ALIGNMENT
 
     check_fits(target, method, settings.model)
-    notify(
+    common.notify(
         f"The reference is {target.reference_id}. {target.summary}",
         f"Effective depth per column: {target.depth_per_column:.2f}. {target.verdict}",
     )
     if target.is_shallow:
-        notify(DEEPER_ALIGNMENT)
+        common.notify(DEEPER_ALIGNMENT)
     cost = estimate_contacts(target, method, settings.model, rows)
-    if cost.seconds > LONG_SECONDS:
-        notify(f"Expect {cost} on two cores.")
+    if cost.seconds > common.LONG_SECONDS:
+        common.notify(f"Expect {cost} on two cores.")

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pha_core.cli import common
+from pha_core.cli import common, files
 from pha_core.errors import SettingsError
 
 
@@ -38,7 +38,8 @@ def report(
     """Write every table and figure, with an offline index.html and a methods paragraph."""
     from pha_core.analysis import Analysis
     from pha_core.formats import parse_alignment, parse_sequences
-    from pha_core.formats.labels import read_labels, row_named
+    from pha_core.formats.ids import row_named
+    from pha_core.formats.labels import read_labels
     from pha_core.formats.structures import parse_structure
     from pha_core.formats.text import read_bytes
     from pha_core.project import is_project, open_project
@@ -49,14 +50,14 @@ def report(
 
     check_destination(output)
     if output.is_file():
-        common.check_outputs(output, inputs=[source])
+        files.check_outputs(output, inputs=[source])
     data, store = read_bytes(source), Store()
     name = "sequences" if source == "-" else Path(source).name.split(".")[0]
     if is_project(data):
         workspace = open_project(data, store)
     else:
         parse = parse_alignment if keep_alignment else parse_sequences
-        with common.naming_the_option():
+        with files.naming_the_option():
             workspace = Workspace.of(parse(data, headerless=headerless), name, Settings())
     settings = workspace.settings.replace(**changes)
     if "epsilon" not in changes and not settings.measures_like(workspace.settings):

@@ -13,6 +13,7 @@ from pha_core.alignment.alignment import Alignment
 from pha_core.arrays import Ints
 from pha_core.errors import InputError
 from pha_core.formats.choices import UnalignedError
+from pha_core.formats.ids import renamed, unique_ids
 from pha_core.formats.records import Records, match_count
 from pha_core.formats.text import counted, listing, shorten
 from pha_core.sequences import Sequences
@@ -21,42 +22,12 @@ _GAPS = "-.~"
 _LOWER = string.ascii_lowercase.encode()
 _TO_RESIDUES = bytes.maketrans(_LOWER + b"?", _LOWER.upper() + b"X")
 _IS_INSERT = bytes(code in _LOWER + b"." for code in range(256))
-_UNSAFE_ID = re.compile(r"^(?:[#;>]|//)|[\x00-\x1f\x7f-\x9f]")  # comments and the like elsewhere
 _THREE_LETTER_CODES = re.compile(
     r"(?:ALA|ARG|ASN|ASP|CYS|GL[NUY]|HIS|ILE|LEU|LYS|MET|PHE|PRO|SER|THR|TRP|TYR|VAL){5,}+"
 )
 _FREE_FORM = ("FASTA", "PIR", "plain text", "table")
 _BYTES_PER_CELL = 32
 _ROWS_AT_ONCE = 2_000
-
-
-def first_word(header: str) -> str:
-    return "".join(header.split(None, 1)[:1])
-
-
-def unique_ids(headers: Sequence[str]) -> tuple[str, ...]:
-    """Each header's first word; repeats get _2, _3 and so on, avoiding every other id."""
-    words = [
-        _UNSAFE_ID.sub("_", first_word(header)) or f"seq{number}"
-        for number, header in enumerate(headers, 1)
-    ]
-    taken = set(words)
-    if len(taken) == len(words):
-        return tuple(words)
-    ids, repeats = [], Counter[str]()
-    for word in words:
-        repeats[word] += 1
-        while repeats[word] > 1 and f"{word}_{repeats[word]}" in taken:
-            repeats[word] += 1
-        ids.append(word if repeats[word] == 1 else f"{word}_{repeats[word]}")
-        taken.add(ids[-1])
-    return tuple(ids)
-
-
-def renamed(sequences: Sequences) -> list[int]:
-    """The rows whose id is not the first word of their header."""
-    pairs = enumerate(zip(sequences.ids, sequences.headers, strict=True))
-    return [row for row, (name, header) in pairs if name != first_word(header)]
 
 
 def to_sequences(records: Records) -> Sequences:
@@ -118,7 +89,7 @@ def _clean(records: Records) -> tuple[Sequences, list[str], list[str]]:
     residues = [each.rstrip("*") for each in whole]
     kept = [k for k, each in enumerate(residues) if each]
     if not kept:
-        raise InputError(f"There are no sequences: this {records.format} text has no residues.")
+        raise InputError(f"There are no sequences: this {records.format} input has no residues.")
     if len(kept) < len(residues):
         names = unique_ids(records.headers)
         empty = [names[k] for k, each in enumerate(residues) if not each]

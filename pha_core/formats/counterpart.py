@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pha_core.alignment.alignment import Alignment
 from pha_core.errors import InputError
-from pha_core.formats.labels import match_names
+from pha_core.formats.ids import match_names
 from pha_core.formats.reading import parse_alignment
 from pha_core.formats.text import counted, listing
 from pha_core.sequences import Sequences

@@ -1,13 +1,12 @@
-"""Tables of labels, and the one rule that joins a name to a sequence."""
+"""Tables of labels, in whatever layout they were saved."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pha_core import limits
 from pha_core.errors import InputError
-from pha_core.formats.cleaning import first_word
+from pha_core.formats.ids import match_names
 from pha_core.formats.sheets import ID_HEADING, Row, plain_numbers, rows_of
 from pha_core.formats.text import Source, counted, listing, read_bytes, shorten, to_text
 from pha_core.sequences import Sequences
@@ -16,33 +15,6 @@ _DELIMITERS = "\t,; "
 _ID_COLUMNS = 20
 _ACCESSION = re.compile(r"(?=.*[\d|])\S+")
 _WORDS = re.compile(r"[A-Z]?[a-z _]+(?:ID)?")
-
-
-def match_names(names: Sequence[str], sequences: Sequences) -> list[int | None]:
-    """The row of each name, or `None`.
-
-    A name is a sequence's id or full header or, failing that, begins with its id or is a
-    `|`-separated part of it, such as a UniProt accession. What fits several sequences fits none.
-    """
-    owners: dict[str, int | None] = {}
-    for row, (name, header) in enumerate(zip(sequences.ids, sequences.headers, strict=True)):
-        for alias in {header, *name.split("|")} - {""}:
-            owners[alias] = None if alias in owners else row
-    by_id = {name: row for row, name in enumerate(sequences.ids)}
-    owners |= by_id
-    # The first word of a repeated header is one sequence's id, but could mean any of them.
-    shared = Counter(map(first_word, sequences.headers))
-    rows = []
-    for name in (each.removeprefix(">").strip() for each in names):
-        word = first_word(name)
-        rows.append(owners.get(name, by_id.get(word) if shared[word] == 1 else None))
-    return rows
-
-
-def row_named(name: str, sequences: Sequences) -> int:
-    if (row := match_names([name], sequences)[0]) is None:
-        raise InputError(f"No sequence is called {name}. The ids are {listing(sequences.ids)}.")
-    return row
 
 
 @dataclass(frozen=True)

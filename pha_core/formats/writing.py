@@ -10,8 +10,9 @@ from pha_core.alignment.alignment import Alignment
 from pha_core.arrays import Floats, Ints
 from pha_core.errors import SettingsError
 from pha_core.formats.choices import Format, format_of
-from pha_core.formats.cleaning import first_word, renamed
-from pha_core.formats.tables import format_id_map, write_together
+from pha_core.formats.disk import write_together
+from pha_core.formats.ids import first_word, renamed
+from pha_core.formats.tables import format_id_map
 from pha_core.sequences import Sequences
 
 _CASE_BIT = 32

@@ -20,7 +20,7 @@ from pha_core.clustering.clusters import Clusters
 from pha_core.clustering.outliers import Outliers
 from pha_core.errors import InputError
 from pha_core.examples import EXAMPLES
-from pha_core.formats.cleaning import unique_ids
+from pha_core.formats.ids import unique_ids
 from pha_core.formats.labels import LabelTable
 from pha_core.formats.text import read_bytes, shorten
 from pha_core.project import schema

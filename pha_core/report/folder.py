@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from pha_core.errors import OutputError
-from pha_core.formats.tables import check_writable, write_atomically, writing_to
+from pha_core.formats.disk import check_writable, write_together, writing_to
 from pha_core.report.building import (
     INDEX,
     MANIFEST,
@@ -68,7 +68,7 @@ def write_report(
     files, missing = build_report(workspace, store)
     check_destination(path)
     if _is_zip(path):
-        write_atomically(path, zip_report(files, workspace.name))
+        write_together({path: zip_report(files, workspace.name)})
     else:
         _write_folder(path, files)
     return missing

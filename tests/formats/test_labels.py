@@ -2,7 +2,8 @@ import pytest
 
 from pha_core.errors import InputError
 from pha_core.formats import make_sequences
-from pha_core.formats.labels import match_names, parse_labels
+from pha_core.formats.ids import match_names
+from pha_core.formats.labels import parse_labels
 from pha_core.formats.tables import format_table
 
 SEQUENCES = make_sequences(dict.fromkeys(["db|K1 first", "db|K2", "K3", "K4"], "MKV"))

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pha_core.errors import OutputError
-from pha_core.formats import tables
+from pha_core.formats import disk, tables
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "+cmd", "-2+3", "@SUM(A1)", " =x", "-A1"])
@@ -51,7 +51,7 @@ def test_a_full_disk_changes_no_file_and_leaves_nothing_behind(tmp_path, monkeyp
 
     monkeypatch.setattr(os, "fsync", sync)
     with pytest.raises(OutputError, match="second: No space left"):
-        tables.write_together({first: "new", second: "new"})
+        disk.write_together({first: "new", second: "new"})
     assert list(tmp_path.iterdir()) == [first] and first.read_text() == "old"
 
 
@@ -59,6 +59,6 @@ def test_links_and_permissions_survive_a_rewrite(tmp_path):
     target, link = tmp_path / "target", tmp_path / "link"
     target.touch(mode=0o600)
     link.symlink_to(target)
-    tables.write_atomically(link, "new")
+    disk.write_together({link: "new"})
     assert link.is_symlink() and target.read_text() == "new"
     assert target.stat().st_mode & 0o777 == 0o600

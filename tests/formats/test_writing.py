@@ -10,7 +10,7 @@ from pha_core import Alignment, Sequences, read_alignment, write_alignment
 from pha_core.errors import PhaError, SettingsError
 from pha_core.formats import format_alignment, parse_alignment, parse_input, parse_sequences
 from pha_core.formats.choices import FORMAT_NAMES
-from pha_core.formats.cleaning import unique_ids
+from pha_core.formats.ids import unique_ids
 
 BIOPYTHON = {"afa": "fasta", "sto": "stockholm", "aln": "clustal", "phy": "phylip-relaxed"}
 LONG_ID = "sp|P00001|A_NAME_OF_WELL_OVER_THIRTY_CHARACTERS"

@@ -58,7 +58,12 @@ def views(workspace: Workspace, run: Analysis) -> list[View]:
             "scaled by occupancy.",
             report.logos,
         ),
-        View("pssm", "PSSM", "Log-odds against proteins at large, in bits.", report.pssm),
+        View(
+            "pssm",
+            "PSSM",
+            "Log-odds against proteins at large, in bits, at the columns of the logos.",
+            report.pssm,
+        ),
         View(
             "subfamily-positions",
             "Subfamily positions",
@@ -150,7 +155,8 @@ class _Report:
         return stack.drawing(columns), tables.heights_table(stack, columns)
 
     def pssm(self) -> Parts:
-        return (tables.pssm_table(self.found.logos[0], self.numbering),)
+        columns = main_columns(self.numbering, self.found.logos)
+        return (tables.pssm_table(self.found.logos[0], self.numbering, columns=columns),)
 
     def positions(self) -> Parts:
         if self.found.positions is None:
