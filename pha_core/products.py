@@ -30,6 +30,7 @@ def linear(
 
     oneDNN is up to twice as fast as torch or NumPy, because it lays the weights out only once.
     """
+    weight, bias = weight.detach(), None if bias is None else bias.detach()
     if _suits_onednn(weight):
         with one_core():
             packed = torch.ops.mkldnn._reorder_linear_weight(weight, rows)

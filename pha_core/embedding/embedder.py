@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
+from threading import Condition
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import torch
+from cachetools import LRUCache, cached
 from torch import Tensor
 
 from pha_core.arrays import Floats, read_only
@@ -16,7 +17,7 @@ from pha_core.embedding import cache
 from pha_core.embedding.catalogue import WINDOW
 from pha_core.embedding.forward import PackedEncoder
 from pha_core.embedding.head import TRAIT_COUNT, FeatureHead, head_for
-from pha_core.embedding.loading import Checkpoint, choose_hardware, load_model, locate
+from pha_core.embedding.loading import Checkpoint, choose_hardware, loaded_model, locate
 from pha_core.errors import LimitError, SettingsError
 from pha_core.products import one_core
 from pha_core.progress import report
@@ -49,9 +50,10 @@ def window_starts(length: int) -> list[int]:
     return [round(start) for start in np.linspace(0, max(length - WINDOW, 0), count)]
 
 
-@lru_cache(maxsize=2)
+@cached(LRUCache(2), condition=Condition())  # threads that ask together load it once
 def _encoder(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> PackedEncoder:
-    return PackedEncoder(load_model(checkpoint, device, dtype))
+    with loaded_model(checkpoint, device, dtype) as model:
+        return PackedEncoder(model)
 
 
 @dataclass(frozen=True)

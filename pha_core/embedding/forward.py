@@ -4,6 +4,7 @@ Without padding no arithmetic is wasted, and a sequence's states do not depend o
 """
 
 from collections.abc import Callable, Collection, Sequence
+from copy import deepcopy
 from functools import partial
 from typing import Any
 
@@ -26,7 +27,9 @@ class _Block:
     def __init__(self, layer: Any) -> None:
         attention = layer.attention.self
         self.heads = attention.num_attention_heads
-        self.attention_norm, self.feed_norm = layer.attention.LayerNorm, layer.LayerNorm
+        self.attention_norm, self.feed_norm = map(
+            deepcopy, (layer.attention.LayerNorm, layer.LayerNorm)
+        )
 
         def fused(part: str) -> Tensor:
             query, key, value = (
@@ -38,6 +41,7 @@ class _Block:
         self.mix = _linear(*layer.attention.output.dense.parameters())
         self.widen = _linear(*layer.intermediate.dense.parameters(), gelu=True)
         self.narrow = _linear(*layer.output.dense.parameters())
+        layer.to("meta")  # or a large model would be in memory twice
 
     def _pair_up(self, rows: Tensor) -> Tensor:
         """Put the two halves of each rotated pair side by side, as one complex number."""
@@ -55,7 +59,7 @@ class _Block:
 
 
 class PackedEncoder:
-    """The encoder of a transformers `EsmForMaskedLM`, rearranged for speed."""
+    """The encoder of a transformers `EsmForMaskedLM`, rearranged for speed. It empties the model."""
 
     def __init__(self, model: Any) -> None:
         config, encoder = model.config, model.esm.encoder
@@ -63,7 +67,7 @@ class PackedEncoder:
             _UNMASKED_SHARE if config.token_dropout else 1
         )
         self._blocks = [_Block(layer) for layer in encoder.layer]
-        self._final_norm = encoder.emb_layer_norm_after
+        self._final_norm = deepcopy(encoder.emb_layer_norm_after)
         angles = torch.outer(torch.arange(WINDOW + 2.0), model.esm.rotary_emb.inv_freq.cpu())
         self._turns = torch.polar(torch.ones_like(angles), angles).to(self._table.device)
 

@@ -2,8 +2,10 @@
 
 import json
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -135,15 +137,21 @@ def choose_hardware(device: str, precision: str) -> tuple["torch.device", "torch
     return place, getattr(torch, precision)
 
 
-def load_model(checkpoint: Checkpoint, device: "torch.device", dtype: "torch.dtype") -> Any:
-    """transformers' `EsmForMaskedLM` with eager attention, shared by all threads: do not alter."""
+@contextmanager
+def loaded_model(
+    checkpoint: Checkpoint, device: "torch.device", dtype: "torch.dtype"
+) -> Iterator[Any]:
+    """transformers' `EsmForMaskedLM` with eager attention. Its weights go when the block ends."""
     report("Loading the model")
     with _loading:
-        return _load_model(checkpoint, device, dtype)
+        model = _from_pretrained(checkpoint, dtype)
+    try:
+        yield model.to(device).eval().requires_grad_(False)
+    finally:
+        model.to("meta")  # it refers to itself, so the collector would be slow to free it
 
 
-@lru_cache(maxsize=2)
-def _load_model(checkpoint: Checkpoint, device: "torch.device", dtype: "torch.dtype") -> Any:
+def _from_pretrained(checkpoint: Checkpoint, dtype: "torch.dtype") -> Any:
     from safetensors import SafetensorError
     from transformers import EsmForMaskedLM
     from transformers.utils import logging
@@ -151,7 +159,7 @@ def _load_model(checkpoint: Checkpoint, device: "torch.device", dtype: "torch.dt
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        model = EsmForMaskedLM.from_pretrained(
+        return EsmForMaskedLM.from_pretrained(
             checkpoint.folder, dtype=dtype, attn_implementation="eager", use_safetensors=True
         )
     except (OSError, RuntimeError, ValueError, SafetensorError) as error:
@@ -159,4 +167,3 @@ def _load_model(checkpoint: Checkpoint, device: "torch.device", dtype: "torch.dt
             f"The model's weights are damaged ({error}). Delete {checkpoint.folder} and fetch "
             "them again."
         ) from error
-    return model.to(device).eval().requires_grad_(False)

@@ -7,11 +7,11 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 from scipy.special import expit
+from transformers import EsmForMaskedLM
 
 from pha_core import Settings
 from pha_core.embedding.contact_head import contact_logits
 from pha_core.embedding.embedder import Embedder
-from pha_core.embedding.loading import load_model
 from pha_core.errors import ModelError
 
 SEQUENCES = [
@@ -28,10 +28,10 @@ def embedder():
 
 
 def test_contacts_agree_with_transformers(embedder):
-    model = load_model(embedder.checkpoint, embedder.device, embedder.dtype)
+    model = EsmForMaskedLM.from_pretrained(embedder.checkpoint.folder, attn_implementation="eager")
     for sequence, logits in zip(SEQUENCES, contact_logits(embedder, SEQUENCES), strict=True):
         tokens = torch.tensor([embedder.checkpoint.tokens(sequence)])
-        expected = model.predict_contacts(tokens, torch.ones_like(tokens))[0]
+        expected = model.predict_contacts(tokens, torch.ones_like(tokens))[0].detach()
         np.testing.assert_allclose(expit(logits), expected, atol=1e-4)
 
 

@@ -6,11 +6,12 @@ import pytest
 import torch
 from transformers import AutoTokenizer, EsmConfig, EsmForMaskedLM, EsmModel
 
-from pha_core import Analysis, Settings, make_sequences, read_sequences
+from pha_core import Analysis, Settings, make_sequences, products, read_sequences
 from pha_core.embedding import cache, embedder
 from pha_core.embedding.catalogue import MODELS, WINDOW
 from pha_core.embedding.embedder import Embedder, window_starts
-from pha_core.embedding.loading import locate
+from pha_core.embedding.forward import PackedEncoder
+from pha_core.embedding.loading import loaded_model, locate
 from pha_core.errors import ModelError, SettingsError
 from pha_core.examples import FOLDER
 from pha_core.progress import listening
@@ -35,6 +36,16 @@ def test_states_are_those_of_stock_transformers(layer):
     with torch.inference_mode():
         theirs = model(**tokens, output_hidden_states=True).hidden_states[layer][0].numpy()
     assert ours.states(GLOBINS[0]) == pytest.approx(theirs, abs=2e-4)
+
+
+def test_the_model_gives_the_same_states_without_onednn(monkeypatch):
+    ours = small(precision="float32", device="cpu")
+    batch = [ours.checkpoint.tokens(each) for each in GLOBINS[:2]]
+    monkeypatch.setattr(products, "_suits_onednn", lambda weight: False)
+    with loaded_model(ours.checkpoint, ours.device, ours.dtype) as model:
+        portable = PackedEncoder(model)
+    monkeypatch.undo()
+    assert torch.allclose(portable(batch, {6})[6], ours.encoder(batch, {6})[6], atol=1e-4)
 
 
 def test_bfloat16_stays_close_to_float32():
