@@ -22,7 +22,7 @@ from pha_core.formats import format_sequences, read_sequences
 
 WITH_SLIDER = ("Diagrams", "Epsilon", "Alignment", "Projections", "Tree", "Logos", "Contacts")
 PAGES = ("Sequences", *WITH_SLIDER, "Save and share")
-RETURNS, MOVES = 3, 5
+RETURNS, MOVES = 2, 5
 
 # A frame counts as work if the page changed before it or it came late, as it does after drawing
 # on a canvas. A page is redrawn once it shows the new clusters, perhaps over the earlier alignment,

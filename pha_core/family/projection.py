@@ -18,6 +18,7 @@ FEWEST: dict[Method, int] = {"PCA": 3, "MDS": 3, "t-SNE": 5, "UMAP": 5}
 NEIGHBOURS = 15
 _TRUSTED_NEIGHBOURS = 10
 _SHEPARD_PAIRS = 600
+_THREADS_FROM = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +119,7 @@ def _jittered(points: Floats, seed: int) -> Floats:
 
 def _tsne(distances: Floats, start: Floats, perplexity: int, seed: int) -> Floats:
     from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
 
     report("Running t-SNE")
     model = TSNE(
@@ -130,4 +132,6 @@ def _tsne(distances: Floats, start: Floats, perplexity: int, seed: int) -> Float
         init=_jittered(start, seed),
         random_state=seed,
     )
-    return np.asarray(model.fit_transform(distances / distances.max()), float)
+    # On few points, threads spend far longer waiting for each other than they save.
+    with threadpool_limits(1 if len(start) < _THREADS_FROM else None, "openmp"):
+        return np.asarray(model.fit_transform(distances / distances.max()), float)

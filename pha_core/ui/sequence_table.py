@@ -9,7 +9,7 @@ import streamlit as st
 from pha_core.alignment.alignment import Alignment
 from pha_core.examples import EXAMPLES
 from pha_core.formats import format_sequences
-from pha_core.formats.cleaning import renamed
+from pha_core.formats.ids import renamed
 from pha_core.formats.tables import format_id_map
 from pha_core.formats.text import counted
 from pha_core.limits import check_alignable
