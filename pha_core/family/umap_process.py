@@ -4,6 +4,7 @@ Its compiling would hold this process's interpreter lock, and its parallel code 
 in which another thread is running the same. The worker leaves after ten idle minutes.
 """
 
+import atexit
 import gc
 import warnings
 from collections.abc import Callable
@@ -51,7 +52,9 @@ def _compile_on_demand() -> None:
 
     What it does compile is kept, but for the parallel twins, which would share a cache entry.
     """
-    gc.set_threshold(100_000)  # collecting would take a third of the time to import
+    # Collecting garbage would slow the import, and hold up the exit of a command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
     def on_demand(decorator: Callable[..., Any]) -> Callable[..., Any]:
         return lambda first=None, **options: decorator(
