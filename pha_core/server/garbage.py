@@ -8,19 +8,19 @@ import gc
 import sys
 
 _OLDEST_GENERATION = 2
+_YOUNG_OBJECTS = 2_000  # often and briefly, where a command does best to collect seldom
 _modules_seen = 0
 
 
 def shorten_pauses() -> None:
+    gc.set_threshold(_YOUNG_OBJECTS)
     if _freeze_after_imports not in gc.callbacks:
         gc.callbacks.append(_freeze_after_imports)
 
 
 def _freeze_after_imports(phase: str, info: dict[str, int]) -> None:
-    """Also after `gc.unfreeze()`, which is how something large and cyclic gets collected."""
     global _modules_seen
-    if phase != "stop" or info["generation"] != _OLDEST_GENERATION:
-        return
-    if len(sys.modules) > _modules_seen or not gc.get_freeze_count():
+    finished_all = phase == "stop" and info["generation"] == _OLDEST_GENERATION
+    if finished_all and len(sys.modules) > _modules_seen:
         _modules_seen = len(sys.modules)
         gc.freeze()

@@ -9,21 +9,18 @@ class Cycle:
     def __init__(self):
         self.own = self
 
+gc.set_threshold(100_000)
 shorten_pauses()
-early = Cycle()
+assert gc.get_threshold()[0] < 10_000
 import numpy
 gc.collect()
 assert len(gc.get_objects()) < 100 < gc.get_freeze_count()
 
 late = Cycle()
 gc.collect()
-early, late = weakref.ref(early), weakref.ref(late)
+late = weakref.ref(late)
 gc.collect()
 assert late() is None
-
-gc.unfreeze()
-gc.collect()
-assert early() is None and len(gc.get_objects()) < 100
 """
 
 
