@@ -61,7 +61,7 @@ def compared_rows(first: int, second: int) -> go.Figure:
 
 def distance_table(title: str, values: Floats, pair: Sequence[int] = ()) -> go.Figure:
     frames = parts.mirrored_frames(pair)
-    return parts.table(title, values, FIVE.ids, FIVE.ids, number=".0f", shapes=frames)
+    return parts.table(title, values, FIVE.ids, FIVE.ids, number=".0f", square=False, shapes=frames)
 
 
 def join_table(title: str, step: JoinStep, values: Floats) -> go.Figure:
@@ -75,6 +75,7 @@ def join_table(title: str, step: JoinStep, values: Floats) -> go.Figure:
         step.names,
         number="z.3g",
         signed=bool(negative),
+        square=False,
         shapes=parts.mirrored_frames(step.next_pair),
     )
 
