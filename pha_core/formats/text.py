@@ -9,24 +9,14 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-import chardet
+from charset_normalizer import from_bytes
 
 from pha_core import limits
 from pha_core.errors import InputError
 
 Source = str | PathLike[str]
 
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256"),
-    *("cp932", "cp949", "gb18030", "big5"),
-)
-# Residues would pass for words of some language, so lines that have no more than units (°C, µM)
-# and one accented letter are not shown to the detector.
-_NEUTRAL = rb"[\x01-\x7f\x85\x91-\x97\x99\xa0\xae\xb0-\xb5]*"
-_NEUTRAL_LINES = re.compile(
-    rb"(?m)^%b(?:[\xc0-\xff](?![\x80-\xbf])%b)?(?:\n|\0?\Z)" % (_NEUTRAL, _NEUTRAL)
-)
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
 _PLAIN_FORMS = {
     "\n": "\r\x0b\x0c\x85\u2028\u2029",
     " ": "\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000",
@@ -89,12 +79,10 @@ def _decode(data: bytes) -> str:
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             raise InputError(f"This file is {kind}. Save it as plain text, gzipped or not.")
-    words = _NEUTRAL_LINES.sub(b"", data)
-    found = chardet.detect(words, include_encodings=_ENCODINGS, empty_input_encoding="cp1252")
-    try:
-        return data.decode(found["encoding"] or "utf-8")
-    except UnicodeDecodeError as error:
-        raise InputError("This is not a text file in one encoding. Save it as UTF-8.") from error
+    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise InputError("This is not a text file in a known encoding. Save it as UTF-8 text.")
+    return str(match)
 
 
 def shorten(text: str, width: int = 60) -> str:

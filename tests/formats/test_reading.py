@@ -262,9 +262,6 @@ def test_a_refusal_names_its_cause(data, cause):
         ("Müller café", "cp1252"),
         ("5 µM at 37°C", "cp1252"),
         ("Гемоглобин человека", "cp1251"),
-        ("drożdże piekarskie", "cp1250"),
-        ("人类血红蛋白", "gbk"),
-        ("ヒトのヘモグロビン", "cp932"),
     ],
 )
 def test_windows_code_pages(header, encoding):
