@@ -62,26 +62,29 @@ def find_clusters(distances: DistanceMatrix, sweep: Sweep, settings: Settings) -
     if settings.clusterer != "dbscan":
         split = kmeans if settings.clusterer == "kmeans" else agglomerative
         labels = split(distances, settings.cluster_count or max(int(labels.max()) + 1, 1))
-    slots = np.full(labels.max() + 1, len(labels))
-    np.minimum.at(slots, labels[labels != NOISE], _seniority(sweep)[labels != NOISE])
+    seniority, colours = _leaders(sweep)
+    leaders = [rows[seniority[rows].argmin()] for rows in members_of(labels)]
+    slots = colours[np.array(leaders, int)]
     slots[np.bincount(labels[labels != NOISE]) == 1] = -1
     silhouettes = sequence_silhouettes(distances, labels)
     return Clusters(distances.ids, labels, epsilon, silhouettes, read_only(slots))
 
 
-def _seniority(sweep: Sweep) -> Ints:
-    """A rank for each sequence; a cluster takes the colour of its most senior member.
+def _leaders(sweep: Sweep) -> tuple[Ints, Ints]:
+    """A rank and a colour for each sequence; a cluster has the colour of its most senior member.
 
-    Each merge is led by the leader of its larger part. The leaders of the suggested clusters rank
-    first, largest first; the rest follow in the order in which a falling epsilon splits them off.
+    Each merge is led by the leader of its larger part. The first colours go to the leaders of the
+    suggested clusters, largest first, and the rest in the order that a falling epsilon splits them.
     """
     count, hierarchy = len(sweep.ids), sweep.hierarchy
     leaders, led = list(range(count)), [1] * count
-    leads_until = np.full(count, np.inf)
+    leads_until, sizes, top = np.full(count, np.inf), np.ones(count), sweep.gaps[0].high
     for (a, b), height in zip(hierarchy.children.tolist(), hierarchy.heights, strict=True):
         winner, loser = sorted((leaders[a], leaders[b]), key=lambda row: (-led[row], row))
         leaders.append(winner)
         led[winner] += led[loser]
         leads_until[loser] = height
-    sizes = np.array(led)
-    return np.lexsort((-sizes, -np.minimum(leads_until, sweep.gaps[0].high), sizes == 1)).argsort()
+        if height < top:
+            sizes[winner] = led[winner]
+    colours = np.lexsort((-sizes, -np.minimum(leads_until, top), sizes == 1)).argsort()
+    return -np.array(led), colours

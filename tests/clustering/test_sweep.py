@@ -100,6 +100,15 @@ def test_a_colour_follows_the_larger_part_and_clusters_stay_together(points):
                 assert after.slots[label] in before.slots[largest]
 
 
+@given(grids)
+def test_the_largest_suggested_clusters_get_the_first_colours(points):
+    distances = matrix_of(points)
+    clusters = find_clusters(distances, sweep_epsilon(distances), Settings())
+    coloured = clusters.slots >= 0
+    assert sorted(clusters.slots[coloured]) == list(range(coloured.sum()))
+    assert (np.diff(clusters.sizes[coloured][clusters.slots[coloured].argsort()]) <= 0).all()
+
+
 @pytest.mark.parametrize("scale", [1e-3, 1, 500])
 def test_the_suggestion_finds_clear_groups_at_any_scale(scale):
     distances, labels = blobs([12, 5, 20, 3])
