@@ -177,7 +177,13 @@ class Analysis:
         graph = self.neighbour_graph
         epsilon = settings.epsilon or graph.sample_sweep.suggested
         labels = graph.labels_at(epsilon, settings.min_samples)
-        outliers = self._outliers(labels, partial(from_sampled_medoid, self._measure()))
+        measure, key = self._measure(), Analysis.distances.task(self).key
+
+        def from_centre(members: Ints) -> Floats:  # most clusters outlast a move of epsilon
+            compute = partial(from_sampled_medoid, measure, members)
+            return self.store.get_or_compute(digest(["medoid", key, members]), compute)
+
+        outliers = self._outliers(labels, from_centre)
         advice = f"Judged on {len(graph.sample_sweep.ids)} of the sequences. "
         return CoarseClusters(labels, outliers.mask, epsilon, advice + graph.sample_sweep.advice)
 
