@@ -9,16 +9,18 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
-from numba import types
+from llvmlite import ir
+from numba import config, types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from pha_core.arrays import Floats
 from pha_core.compute import kernel
 
 Lanes = Any  # only kernels can hold them
-WIDTH = 32 if binding.get_host_cpu_features().get("avx512f") else 16  # two registers on x86
+_FEATURES = getattr(config, "CPU_FEATURES", None) or get_host_cpu_features()
+WIDTH = 32 if "+avx512f" in _FEATURES else 16  # two registers on x86
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
 _ROUNDER = 1.5 * 2**23  # adding it leaves a float's nearest integer in its lowest bits
 _POWER_SERIES = (1.3276472e-3, 9.6755410e-3, 5.5507133e-2, 2.4022120e-1, 6.9314697e-1, 1.0000001)

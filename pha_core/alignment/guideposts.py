@@ -76,10 +76,9 @@ def _join(first: Ints, second: Ints, rows: Ints) -> Ints:
         kept, absorbed = groups[first[link]], groups[second[link]]
         if kept == absorbed or (holds[kept] & holds[absorbed]).any():
             continue
-        holds[kept] |= holds[absorbed]
         member = absorbed
         while groups[member] == absorbed:  # each group's members form a ring
-            groups[member] = kept
+            groups[member], holds[kept, rows[member]] = kept, True
             member = following[member]
         following[kept], following[absorbed] = following[absorbed], following[kept]
     return groups

@@ -70,8 +70,9 @@ def _merge_columns(
         else:
             merged[size] = renamed[name] = name
             size += 1
-    merged[size : size + len(kept) - done] = kept[done:]
-    return merged[: size + len(kept) - done]
+    for name in kept[done:]:
+        merged[size], size = name, size + 1
+    return merged[:size]
 
 
 @kernel

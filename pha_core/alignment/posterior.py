@@ -119,7 +119,7 @@ def weigh(
     closeness = (_best_hit_mean(cosines) - _TYPICAL_CLOSENESS) / _CLOSENESS_SPREAD
     words = _shared_words(first_letters, second_letters)
     signs = np.array([1.0, closeness, closeness**2 / 2, _WORD_SCALE * words])
-    by_cosine, by_letter, level, opening = (response * signs).sum(axis=1).astype(np.float32)
+    by_cosine, by_letter, level, opening = [np.float32((row * signs).sum()) for row in response]
     height, width = cosines.shape
     weights = np.empty_like(cosines)
     profile, known = np.empty((len(substitution), width), np.float32), np.zeros(128, np.bool_)
