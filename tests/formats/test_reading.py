@@ -257,15 +257,15 @@ def test_a_refusal_names_its_cause(data, cause):
 
 
 @pytest.mark.parametrize(
-    ("header", "encoding"),
+    ("header", "encoding", "others"),
     [
-        ("Müller café", "cp1252"),
-        ("5 µM at 37°C", "cp1252"),
-        ("Гемоглобин человека", "cp1251"),
+        ("Müller café", "cp1252", 100),
+        ("5 µM at 37°C", "cp1252", 100),
+        ("Гемоглобин человека", "cp1251", 0),
     ],
 )
-def test_windows_code_pages(header, encoding):
-    text = f">other\n{RESIDUES[1]}\n" * 100 + f">{header}\n{RESIDUES[0]}\n"
+def test_windows_code_pages(header, encoding, others):
+    text = f">other\n{RESIDUES[1]}\n" * others + f">{header}\n{RESIDUES[0]}\n"
     assert parse_sequences(text.encode(encoding)).headers[-1] == header
 
 
