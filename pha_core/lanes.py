@@ -30,6 +30,7 @@ class _Lanes(types.Type):
     pass
 
 
+_operation: Callable[[Any], Any] = intrinsic  # callers leave out the first parameter
 _lanes = _Lanes("lanes")
 register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 
@@ -46,7 +47,7 @@ def _row_pointer(context: Any, builder: Any, kind: Any, array: Any, row: Any) ->
     return cgutils.gep(builder, builder.bitcast(data, _FLOATS.as_pointer()), row)
 
 
-@intrinsic
+@_operation
 def load(_: Any, array: Any, row: Any) -> Any:
     """From a contiguous float32 array, read as rows of `WIDTH`. Nothing is checked."""
 
@@ -56,7 +57,7 @@ def load(_: Any, array: Any, row: Any) -> Any:
     return _lanes(array, types.intp), emit
 
 
-@intrinsic
+@_operation
 def store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, __: Any, values: Any) -> None:
         builder.store(values[2], _row_pointer(context, builder, array, *values[:2]), align=4)
@@ -64,7 +65,7 @@ def store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
     return types.void(array, types.intp, _lanes), emit
 
 
-@intrinsic
+@_operation
 def fill(_: Any, value: Any) -> Any:
     """The same value in every lane."""
 
@@ -75,7 +76,7 @@ def fill(_: Any, value: Any) -> Any:
     return _lanes(types.float32), emit
 
 
-@intrinsic
+@_operation
 def exp2(_: Any, lanes: Any) -> Any:
     """Two to the power of each lane, from -120 to 120, to six digits."""
 

@@ -189,7 +189,7 @@ def _exp(x: np.float32) -> np.float32:
 
 
 @vector_kernel
-def _costs(traits: Floats, opening: float, end_decay: float) -> Floats:
+def _costs(traits: Floats, opening: np.float32, end_decay: float) -> Floats:
     costs = np.empty((4, len(traits)))
     for i in range(len(traits)):
         costs[ENTER, i] = _exp(traits[i, 1] + opening / 2)

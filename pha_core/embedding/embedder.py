@@ -160,7 +160,7 @@ class Embedder:
         of this size are too small to share."""
         if not windows:
             return
-        on_cpu, encoder = self.device.type == "cpu", self.encoder
+        on_cpu = self.device.type == "cpu"
         threads, budget = (CORES, _CPU_BATCH_TOKENS) if on_cpu else (1, _GPU_BATCH_TOKENS)
 
         def on_one_core(batch: Batch) -> list[Result]:
@@ -168,6 +168,7 @@ class Embedder:
                 return work(encoder, batch)
 
         try:
+            encoder = self.encoder
             for results in thread_stream(on_one_core, _batches(windows, budget, threads), threads):
                 yield from results
         except torch.OutOfMemoryError as error:

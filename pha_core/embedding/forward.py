@@ -15,8 +15,7 @@ from pha_core.embedding.attention import attend
 from pha_core.embedding.catalogue import WINDOW
 from pha_core.products import linear
 
-# ESM-2 rescales its token embeddings by the share that was masked in training.
-_UNMASKED_SHARE = 1 - 0.15 * 0.8
+_UNMASKED_SHARE = 1 - 0.15 * 0.8  # in training
 
 # Shown the queries and keys (tokens, heads, size) of each layer in turn.
 Watcher = Callable[[Tensor, Tensor], None]
@@ -59,13 +58,13 @@ class _Block:
 
 
 class PackedEncoder:
-    """The encoder of a transformers `EsmForMaskedLM`, rearranged for speed. It empties the model."""
+    """A transformers `EsmForMaskedLM`, rearranged for speed. It empties the model."""
 
     def __init__(self, model: Any) -> None:
         config, encoder = model.config, model.esm.encoder
-        self._table = model.esm.embeddings.word_embeddings.weight * (
-            _UNMASKED_SHARE if config.token_dropout else 1
-        )
+        self._table = model.esm.embeddings.word_embeddings.weight.detach()
+        self._mask = config.mask_token_id if config.token_dropout else None
+        self.guess_tokens = deepcopy(model.lm_head)
         self._blocks = [_Block(layer) for layer in encoder.layer]
         self._final_norm = deepcopy(encoder.emb_layer_norm_after)
         angles = torch.outer(torch.arange(WINDOW + 2.0), model.esm.rotary_emb.inv_freq.cpu())
@@ -78,10 +77,19 @@ class PackedEncoder:
         """The chosen hidden states of all tokens, numbered as transformers numbers them."""
         lengths = [len(tokens) for tokens in batch]
         turns = torch.cat([self._turns[:length] for length in lengths])[:, None, None]
-        states = {0: self._table[[token for tokens in batch for token in tokens]]}
+        states = {0: torch.cat([self._look_up(tokens) for tokens in batch])}
         state = states[0]
         for number, block in enumerate(self._blocks[: max(layers)], 1):
             state = block(state, turns, lengths, watch)
             if number in layers:
                 states[number] = self._final_norm(state) if number == len(self._blocks) else state
         return {number: states[number] for number in layers}
+
+    def _look_up(self, tokens: list[int]) -> Tensor:
+        """ESM-2 blanks masked tokens, and scales the rest as if the usual share had been masked."""
+        rows = self._table[tokens]
+        if self._mask is None:
+            return rows
+        masked = [place for place, token in enumerate(tokens) if token == self._mask]
+        rows[masked] = 0
+        return rows * (_UNMASKED_SHARE / (1 - len(masked) / len(tokens)))

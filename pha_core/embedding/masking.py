@@ -1,31 +1,34 @@
 """What ESM-2 was trained to do: guess a hidden residue from the rest of its sequence."""
 
+import numpy as np
+
 from pha_core.arrays import Floats, read_only
 from pha_core.embedding.catalogue import WINDOW
-from pha_core.embedding.loading import choose_hardware, loaded_model, locate
 from pha_core.errors import LimitError
 from pha_core.progress import report
 from pha_core.sequences import AMINO_ACIDS
-
-_BATCH_TOKENS = 1_500
+from pha_core.settings import Settings
 
 
 def masked_probabilities(residues: str, model: str) -> Floats:
     """Positions by `AMINO_ACIDS`: the guess for each position when it alone is hidden."""
-    import torch
+    from pha_core.embedding.embedder import Batch, Embedder
+    from pha_core.embedding.forward import PackedEncoder
 
     if len(residues) > WINDOW:
         raise LimitError(f"Residues can be masked in sequences of up to {WINDOW:,}.")
-    checkpoint = locate(model)
-    device, dtype = choose_hardware("auto", "auto")
-    tokens = torch.tensor(checkpoint.tokens(residues), device=device)
-    letters = [checkpoint.vocabulary.index(letter) for letter in AMINO_ACIDS]
-    guesses = []
-    with loaded_model(checkpoint, device, dtype) as network:
-        for hidden in torch.arange(1, len(residues) + 1).split(_BATCH_TOKENS // len(tokens)):
-            report("Hiding each residue in turn", int(hidden[0]) - 1, len(residues))
-            rows, batch = torch.arange(len(hidden)), tokens.repeat(len(hidden), 1)
-            batch[rows, hidden] = checkpoint.vocabulary.index("<mask>")
-            logits = network(batch, attention_mask=torch.ones_like(batch)).logits
-            guesses.append(logits[rows, hidden][:, letters].float().softmax(dim=1))
-    return read_only(torch.cat(guesses).cpu().numpy())
+    embedder = Embedder.of(Settings(model=model))
+    checkpoint, last = embedder.checkpoint, embedder.checkpoint.layer_count
+    tokens = checkpoint.tokens(residues)
+    mask, *letters = map(checkpoint.vocabulary.index, ["<mask>", *AMINO_ACIDS])
+
+    def guess(encoder: PackedEncoder, batch: Batch) -> list[Floats]:
+        hidden = encoder(batch, {last})[last][np.flatnonzero(np.equal(batch, mask))]
+        return list(encoder.guess_tokens(hidden)[:, letters].float().softmax(dim=1).cpu().numpy())
+
+    masked = [[*tokens[:at], mask, *tokens[at + 1 :]] for at in range(1, len(residues) + 1)]
+    guesses: list[Floats] = []
+    for each in embedder.in_batches(guess, masked):
+        guesses.append(each)
+        report("Hiding each residue in turn", len(guesses), len(residues))
+    return read_only(np.array(guesses))
