@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pha_core import Analysis, Settings, read_sequences
+from pha_core import Analysis, Settings, make_sequences, read_sequences
 from pha_core.errors import InputError, LimitError
 from pha_core.examples import FOLDER
 from pha_core.formats import parse_alignment
@@ -100,6 +100,15 @@ def test_version_1_still_opens(no_model):
     assert original.clusters.labels.tolist() == [0, 1, 0, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 5]
     assert tuple(row.replace("-", "") for row in run.alignment.rows) == run.sequences.residues
     assert provenance_of(run).versions["pha"] == "0.1.0"
+
+
+def test_a_project_keeps_its_numbering_when_the_first_row_is_a_fragment():
+    workspace = Workspace(source=make_sequences(["MKV", "MKVLAAGHHT", "MKVLAGHHT"]))
+    assert open_project(save_project(workspace), Store()).reference_row == 1
+    with zipfile.ZipFile(io.BytesIO(save_project(workspace))) as archive:
+        manifest = json.loads(archive.read("project.json")) | {"reference": None}
+    unnamed = zip_of({"project.json": json.dumps(manifest).encode()})
+    assert open_project(unnamed, Store()).reference_row == 0
 
 
 def test_restored_results_do_not_reach_others_who_share_the_store():

@@ -87,6 +87,9 @@ def _cause(error: Exception) -> str:
 
 def _restore(project: schema.SavedProject, unpacker: Unpacker, store: Store) -> Workspace:
     workspace = _workspace(project, unpacker)
+    if workspace.reference is None and workspace.reference_row:
+        # In a file, no reference means the first row, even if that is a fragment.
+        workspace = workspace.replace(reference=workspace.included.ids[0])
     run = workspace.analysis(store)
     runs = [run.replace(**asdict(_settings(saved.settings))) for saved in project.results]
     results = [_results(saved, run.sequences, unpacker) for saved in project.results]

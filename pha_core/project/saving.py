@@ -26,6 +26,7 @@ def save_project(workspace: Workspace, store: Store | None = None) -> bytes:
     """
     packer, sequences, run = Packer(), workspace.sequences, workspace.analysis(store)
     source, labels, structure = workspace.source, workspace.labels, workspace.structure
+    row = workspace.reference_row
     results = [
         _results(run.replace(**asdict(settings)), packer)
         for settings in dict.fromkeys([workspace.settings, *workspace.pinned])
@@ -51,7 +52,7 @@ def save_project(workspace: Workspace, store: Store | None = None) -> bytes:
         chain=workspace.chain,
         selected_ids=workspace.selected_ids,
         selected_residues=workspace.column_anchors,
-        reference=workspace.reference,
+        reference=workspace.reference or (run.sequences.ids[row] if row else None),
         colour_by=workspace.colour_by,
         results=tuple(filter(None, results)),
     )
