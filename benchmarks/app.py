@@ -31,8 +31,9 @@ _WATCH = """() => {
   const JOB = '[class*="st-key-job-"]';
   window.timed = new Promise((done) => addEventListener("pointerup", async ({ timeStamp }) => {
     const app = document.querySelector('[data-testid="stApp"]');
-    let [changed, started, before, finished, redrawn] = [false, false, timeStamp, timeStamp, null];
-    const observer = new MutationObserver(() => (changed = true));
+    let changed, started, redrawn, before = timeStamp, drawn = before, finished = before;
+    const seen = ({ target }) => !target.parentElement?.closest("canvas"); // not a table's fallback
+    const observer = new MutationObserver((records) => (changed ||= records.some(seen)));
     observer.observe(app, { subtree: true, childList: true, characterData: true });
     while (before - finished < (started ? 250 : 5000)) {
       await new Promise(requestAnimationFrame);
@@ -42,11 +43,13 @@ _WATCH = """() => {
       const waiting = document.querySelector(`${JOB}, .pha-chart > div:empty`);
       started ||= running;
       const replaced = document.querySelector(`${JOB}:not(.st-key-corner *)`);
-      if (started && !drawing && !replaced) redrawn ??= finished;
+      if (drawing || replaced) drawn = now;
+      if (started && now - drawn > 100) redrawn ??= drawn; // charts are drawn after the run ends
       if (drawing || waiting) finished = now;
       [changed, before] = [false, now];
     }
     observer.disconnect();
+    redrawn ??= started ? finished : 0;
     done([redrawn, finished].map((moment) => (moment - timeStamp) / 1000));
   }, { once: true, capture: true }));
 }"""
