@@ -4,6 +4,7 @@ Kernels are serial and release the GIL. numba's own parallel mode is never used,
 fallback threading layer aborts the process when two threads enter it.
 """
 
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,7 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 from joblib import cpu_count
 from platformdirs import user_cache_path
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 from pha_core.progress import report
 
@@ -27,7 +28,32 @@ _config.CACHE_DIR = _config.CACHE_DIR or str(user_cache_path("pha-compiled"))
 
 CORES = cpu_count(only_physical_cores=True)
 _AHEAD = 4  # items for each thread, so that one slow item leaves no core idle
-_native_pools = ThreadpoolController()
+
+
+class _OneBlasThread:
+    """The limit holds for the whole process and changes the rounding of products, so it must last
+    until its last user has left. threadpoolctl would tie it to the thread that came first."""
+
+    def __init__(self) -> None:
+        self._pools = ThreadpoolController().select(user_api="blas")
+        self._guard, self._users = threading.Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._guard:
+            if not self._users:
+                self._limit = self._pools.limit(limits=1)
+                OpenBLASController.clear_controlling_thread()
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._guard:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+                OpenBLASController.clear_controlling_thread()
+
+
+_one_blas_thread = _OneBlasThread()
 
 
 def kernel(function: Function) -> Function:
@@ -63,7 +89,7 @@ def thread_map(
     """`function` of each item, in order, on all cores, reporting progress under `step`."""
     results: list[Result] = []
     stream = thread_stream(function, items)
-    with _native_pools.limit(limits=1, user_api="blas"), closing(stream):
+    with _one_blas_thread, closing(stream):
         for result in stream:
             results.append(result)
             report(step, len(results), len(items))

@@ -6,12 +6,21 @@ from pha_core.arrays import Floats, Ints
 from pha_core.summary import Embeddings
 
 _BLOCK = 1024
+_STEPS = 2**11  # a product needs twice as many bits, and a float32 has 24
 
 
-def sketches(embeddings: Embeddings, dtype: type[np.floating] = np.float32) -> Floats:
+def mean_directions(embeddings: Embeddings) -> Floats:
     """One unit vector per sequence: its mean state, relative to the set's."""
-    centred = embeddings.means - embeddings.means.mean(axis=0, dtype=dtype)
-    return np.asarray(centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-9))
+    centred = embeddings.means - embeddings.means.mean(axis=0, dtype=np.float64)
+    return np.asarray(centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-12))
+
+
+def sketches(embeddings: Embeddings) -> Floats:
+    """`mean_directions`, rounded so that their products are exact in any order of adding.
+
+    Otherwise the number of threads would decide between two equally good sequences.
+    """
+    return np.asarray(np.round(mean_directions(embeddings) * _STEPS) / _STEPS, np.float32)
 
 
 def most_similar(similarity: Floats, count: int) -> Ints:

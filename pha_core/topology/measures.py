@@ -6,7 +6,7 @@ import numpy as np
 
 from pha_core.alignment.alignment import Alignment
 from pha_core.arrays import Floats, Ints, offsets_of
-from pha_core.neighbours import sketches
+from pha_core.neighbours import mean_directions
 from pha_core.sequences import Sequences
 from pha_core.summary import Embeddings
 from pha_core.topology.recurrence import MISMATCH, Chains
@@ -58,7 +58,7 @@ def wasserstein(diagrams: Sequence[Floats], order: float, norm: float) -> Measur
 
 def mean(embeddings: Embeddings) -> Measure:
     """One minus the cosine of the average states, centred over the set."""
-    unit = sketches(embeddings, np.float64)
+    unit = mean_directions(embeddings)
     return lambda rows, columns: np.clip(1 - unit[rows] @ unit[columns].T, 0, 2)
 
 
