@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from pha_core.server.garbage import shorten_pauses
-from pha_core.ui import frame, state, text
+from pha_core.ui import frame, jobs, state, text
 from pha_core.ui.charts import LIBRARY_ROUTE
 from pha_core.ui.middleware import MIDDLEWARE
 from pha_core.ui.sidebar import show_sidebar
@@ -48,6 +48,7 @@ def main() -> None:
     try:
         with text.explained():
             page.run()
+        jobs.end_run()
     finally:
         frame.warm_up_behind_page(settings)
 

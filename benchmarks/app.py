@@ -5,20 +5,24 @@ epsilon goes to a value that has not been seen, so nothing that depends on it is
 """
 
 import argparse
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path
+from timeit import repeat
 
 import numpy as np
 import psutil
 from playwright.sync_api import Browser
 
 from benchmarks.browser import App, chromium
-from benchmarks.visitor import Server, running_server
+from benchmarks.everything import make_case
+from benchmarks.visitor import PHA, Server, running_server
 from pha_core.examples import FOLDER
-from pha_core.formats import format_sequences, read_sequences
 
 WITH_SLIDER = ("Diagrams", "Epsilon", "Alignment", "Projections", "Tree", "Logos", "Contacts")
 PAGES = ("Sequences", *WITH_SLIDER, "Save and share")
@@ -87,6 +91,16 @@ def time_move(app: App, share: float) -> list[float]:
     return timed(app, app.page.mouse.up)
 
 
+def time_start_up() -> None:
+    commands = {
+        "pha --help": [*PHA, "--help"],
+        "import pha_core": [sys.executable, "-c", "import pha_core"],
+    }
+    for name, command in commands.items():
+        seconds = repeat(partial(subprocess.check_output, command), number=1, repeat=5)
+        print(f"{name}: {np.median(seconds):.2f} s")
+
+
 def time_launch(browser: Browser) -> None:
     page = browser.new_page()
     start = time.perf_counter()
@@ -141,8 +155,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="*", default=[200, 2000])
     parser.add_argument("--model", default="35M")
     options = parser.parse_args()
-    largest = max((options.data / "large").rglob("*.fa"), key=lambda path: path.stat().st_size)
-    pool = read_sequences(largest)
+    time_start_up()
     with chromium() as browser, tempfile.TemporaryDirectory() as cache:
         time_launch(browser)
         with running_server(env={"PHA_CACHE_DIR": cache}) as server:
@@ -150,8 +163,7 @@ def main() -> None:
             await_warm_up(server)
             time_first_results(app, "45 globins", (FOLDER / "globins.fa").read_text("utf-8"))
             for size in options.sizes:
-                rows = np.random.default_rng(size).choice(len(pool), size, replace=False)
-                text = format_sequences(pool.select(rows.tolist()))
+                text = make_case(options.data, f"{size}x100")
                 time_first_results(app.open(model=options.model), f"{size:,} sequences", text)
                 time_pages(app)
 

@@ -5,17 +5,18 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, overload
 
+import numpy as np
+
 from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.engine import align
 from pha_core.alignment.network import HitNetwork, build_network
-from pha_core.arrays import Floats, Ints
+from pha_core.arrays import Floats, Ints, read_only
 from pha_core.clustering.clusters import Clusters, find_clusters
 from pha_core.clustering.neighbour_graph import (
     NEIGHBOURS,
     CoarseClusters,
     NeighbourGraph,
     build_graph,
-    from_sampled_medoid,
 )
 from pha_core.clustering.outliers import Outliers, find_outliers, from_medoid
 from pha_core.clustering.sweep import Sweep, sweep_epsilon
@@ -159,7 +160,10 @@ class Analysis:
     @stage(clusters)
     def outliers(self) -> Outliers:
         """Members far from their cluster's Frechet mean (plain Wasserstein) or else its medoid."""
-        return self._outliers(self.clusters.labels, partial(from_medoid, self.distances))
+        ids, labels = self.sequences.ids, self.clusters.labels
+        if self.settings.distance == "wasserstein":
+            return find_outliers(ids, labels, lambda rows: self.mean_diagram(rows).distances)
+        return find_outliers(ids, labels, partial(from_medoid, self.distances))
 
     @stage(distances, "min_samples")
     def neighbour_graph(self) -> NeighbourGraph:
@@ -169,23 +173,13 @@ class Analysis:
 
     @stage(clusters)
     def coarse_clusters(self) -> CoarseClusters:
-        """`clusters` and `outliers` for up to 400 sequences; past that, the graph's estimate."""
+        """`clusters` and `outliers` for up to 400 sequences; past that, the graph's clusters."""
         settings = self.settings
         if len(self.sequences) <= MOST_FOR_ALL_PAIRS or settings.clusterer != "dbscan":
-            labels, epsilon = self.clusters.labels, self.clusters.epsilon
-            return CoarseClusters(labels, self.outliers.mask, epsilon, self.sweep.advice)
-        graph = self.neighbour_graph
-        epsilon = settings.epsilon or graph.sample_sweep.suggested
-        labels = graph.labels_at(epsilon, settings.min_samples)
-        measure, key = self._measure(), Analysis.distances.task(self).key
-
-        def from_centre(members: Ints) -> Floats:  # most clusters outlast a move of epsilon
-            compute = partial(from_sampled_medoid, measure, members)
-            return self.store.get_or_compute(digest(["medoid", key, members]), compute)
-
-        outliers = self._outliers(labels, from_centre)
-        advice = f"Judged on {len(graph.sample_sweep.ids)} of the sequences. "
-        return CoarseClusters(labels, outliers.mask, epsilon, advice + graph.sample_sweep.advice)
+            return CoarseClusters(self.clusters.labels, self.outliers.mask, self.clusters.epsilon)
+        epsilon = settings.epsilon or self.neighbour_graph.sample_sweep.suggested
+        labels = self.neighbour_graph.labels_at(epsilon, settings.min_samples)
+        return CoarseClusters(labels, read_only(np.zeros(len(labels), bool)), epsilon)
 
     @stage(embeddings, "hits", "cosine_threshold")
     def network(self) -> HitNetwork:
@@ -194,10 +188,10 @@ class Analysis:
 
     @stage(network, clusters)
     def alignment(self) -> Alignment:
-        """The multiple alignment. Only a change of the clusters themselves redoes the merge."""
+        """The multiple alignment. Only a change among the representatives redoes the merge."""
         if self.kept_alignment is not None:
             return self.kept_alignment
-        groups = self.coarse_clusters.labels, self.coarse_clusters.outliers
+        groups = self.coarse_clusters.among(self.network.pairing.representatives)
         key = digest(["merge", Analysis.network.task(self).key, groups])
         return self.store.get_or_compute(
             key, lambda: align(self.network, self.embeddings.features, *groups)
@@ -214,12 +208,6 @@ class Analysis:
     def _sweep_of(self, distances: DistanceMatrix) -> Sweep:
         related = measures.RELATED_WITHIN.get(self.settings.distance)
         return sweep_epsilon(distances, self.settings.min_samples, related)
-
-    def _outliers(self, labels: Ints, from_medoid: Callable[[Ints], Floats]) -> Outliers:
-        ids = self.sequences.ids
-        if self.settings.distance == "wasserstein":
-            return find_outliers(ids, labels, lambda rows: self.mean_diagram(rows).distances)
-        return find_outliers(ids, labels, from_medoid)
 
     def _measure(self) -> measures.Measure:
         settings = self.settings

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
+from scipy.cluster.hierarchy import cophenet, linkage
 
 from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.confidence import confidence_of
@@ -52,15 +52,15 @@ def _merge_representatives(layout: Layout, network: HitNetwork, labels: Ints, lo
     weights *= hits.spread(network.hit_kinship**2)
     # Kinship lies between 0 and 1, so these steps outrank it.
     apart = np.where(loose[hits.pairs].any(axis=1), 2, np.not_equal(*labels[hits.pairs].T))
-    group_of = np.arange(len(labels))
-    for step, join in enumerate(linkage(1 - network.hit_kinship + apart, "average")):
-        report("Merging clusters", step, len(rows) - 1)
+    joins = linkage(1 - network.hit_kinship + apart, "average")
+    joins[:, 2] = np.arange(len(joins))
+    step_of_pair, group_of = cophenet(joins), np.arange(len(labels))
+    for step, join in enumerate(joins):
+        report("Merging clusters", step, len(joins))
         kept, added = groups[int(join[0])], groups[int(join[1])]
-        ends = group_of[hits.pairs]
-        forward, backward = (
-            hits.numbers_of(np.flatnonzero((ends == wanted).all(axis=1)))
-            for wanted in ([kept, added], [added, kept])
-        )
+        pairs = np.flatnonzero(step_of_pair == step)
+        from_kept = group_of[hits.pairs[pairs, 0]] == kept
+        forward, backward = hits.numbers_of(pairs[from_kept]), hits.numbers_of(pairs[~from_kept])
         layout.merge(
             kept,
             added,
@@ -78,12 +78,16 @@ def _guidepost_columns(network: HitNetwork, alignment: Alignment, labels: Ints) 
     none, as in a mix of families, more than half of those of one cluster will do."""
     voters, lengths = network.pairing.representatives, network.sequences.lengths
     posts = network.guideposts.of_residue(int(lengths.sum()))
+    held = np.flatnonzero(posts >= 0)
+    rows, columns = (
+        np.repeat(np.arange(len(lengths)), lengths)[held],
+        alignment.residue_columns[held],
+    )
     for groups in np.zeros_like(labels), labels:
-        held = np.stack([np.repeat(groups, lengths), posts, alignment.residue_columns])
-        (group, _, column), counts = np.unique(
-            held[:, (held >= 0).all(axis=0)], axis=1, return_counts=True
-        )
-        sizes = np.bincount(groups[voters] + 1)[group + 1]
-        if len(marked := column[counts > np.maximum(sizes / 2, 1)]):
+        keys = (groups[rows] * len(posts) + posts[held]) * alignment.width + columns
+        _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+        group = groups[rows[firsts]]
+        needed = np.maximum(np.bincount(groups[voters] + 1)[group + 1] / 2, 1)
+        if len(marked := columns[firsts[(counts > needed) & (group >= 0)]]):
             break
     return np.isin(np.arange(alignment.width), marked)

@@ -49,7 +49,11 @@ class CoarseClusters:
     labels: Ints
     outliers: Bools
     epsilon: float
-    advice: str
+
+    def among(self, rows: Ints) -> tuple[Ints, Bools]:
+        """The labels and outliers of these rows alone; every other row is noise."""
+        chosen = np.isin(np.arange(len(self.labels)), rows)
+        return number_by_appearance(np.where(chosen, self.labels, NOISE)), self.outliers & chosen
 
 
 def build_graph(
@@ -79,11 +83,3 @@ def build_graph(
     kept = kept[pairs[kept, 0] != pairs[kept, 1]]
     sweep = sweep_of(among)
     return NeighbourGraph(count, read_only(pairs[kept]), read_only(lengths[kept]), sweep)
-
-
-def from_sampled_medoid(measure: Measure, members: Ints) -> Floats:
-    """Distances from the most central of a few evenly spaced members."""
-    contenders = spread_over(members, LANES)
-    distances = measure(members, contenders)
-    distances[np.searchsorted(members, contenders), np.arange(len(contenders))] = 0
-    return distances[:, distances.sum(axis=0).argmin()]

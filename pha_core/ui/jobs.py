@@ -86,6 +86,13 @@ def begin_run(page: str) -> None:
     st.session_state["jobs_run"] = _Run(page, st.container(key="corner"))
 
 
+def end_run() -> None:
+    """Replace a stand-in the moment that a quick job ends, not at the next poll."""
+    watches = (visit.current().jobs.get(key) for key in _run().stand_ins)
+    if (first := next(filter(None, watches), None)) and first.job.finished.wait(_POLL_SECONDS):
+        st.rerun()
+
+
 def leave_all() -> None:
     for key in list(visit.current().jobs):
         _leave(key)
