@@ -2,7 +2,9 @@
 
     python -m benchmarks.scale LARGE [--sizes 100 --sizes 1000] [--growth] [--no-peers]
 
-LARGE holds NAME_SIZE.fa with NAME_SIZE.ref.afa. Nothing is cached beforehand.
+LARGE holds NAME_SIZE.fa with NAME_SIZE.ref.afa. Nothing is cached beforehand. With
+`--held-out WORK`, each family is also scored with the head that has seen least of it (see `fit_head`);
+the training alignments must then be in `alignments`, beside LARGE.
 """
 
 import os
@@ -17,6 +19,7 @@ import numpy as np
 import pandas as pd
 import typer
 
+from benchmarks.held_out import HeldOut
 from benchmarks.peers import installed, run_peer
 from benchmarks.references import Family, read_family
 from pha_core import read_alignment, read_sequences
@@ -43,11 +46,15 @@ def reference_of(path: Path) -> Family:
     return read_family(path.with_suffix(".ref.afa"))
 
 
-def beside_peers(inputs: list[Path], peers: list[str], scratch: Path) -> None:
+def beside_peers(
+    inputs: list[Path], peers: list[str], folds: HeldOut | None, scratch: Path
+) -> None:
     seconds, gigabytes = run_batch(inputs, scratch)
     rows, totals = [], dict.fromkeys(peers, 0.0)
     for path in inputs:
         results = {"pha": read_alignment(scratch / "out" / f"{path.stem}.afa")}
+        if folds:
+            results["held out"] = folds.analysis(read_sequences(path), reference_of(path)).alignment
         for name in peers:
             results[name], took = run_peer(name, read_sequences(path))
             totals[name] += took
@@ -77,15 +84,20 @@ def show_growth(path: Path, scratch: Path) -> None:
 
 
 def main(
-    large: Path, sizes: list[int] | None = None, growth: bool = False, peers: bool = True
+    large: Path,
+    sizes: list[int] | None = None,
+    growth: bool = False,
+    peers: bool = True,
+    held_out: Path | None = None,
 ) -> None:
+    folds = HeldOut(large.with_name("alignments"), held_out, "35M") if held_out else None
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder, "run")
         if growth:
             return show_growth(next(large.glob("*_10000.fa")), scratch)
         for size in sizes or (100, 1_000):
             names = installed(["muscle" if size <= 100 else "super5"] if peers else [])
-            beside_peers(sorted(large.glob(f"*_{size}.fa")), names, scratch)
+            beside_peers(sorted(large.glob(f"*_{size}.fa")), names, folds, scratch)
     return None
 
 

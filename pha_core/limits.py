@@ -21,9 +21,9 @@ MOST_FOR_ALL_PAIRS = 400  # past this, aligning clusters on a neighbour graph
 Job = Literal["embeddings", "distances", "alignment"]
 
 # Rough figures for two cores, for estimates only.
-_DISTANCE_CELLS_PER_SECOND = 1e9
+_DISTANCE_CELLS_PER_SECOND = 2e9
 _ALIGNMENT_CELLS_PER_SECOND = 1e8
-_CLOUD_PAIRS_PER_SECOND = 2e7  # matters for chains of thousands of residues
+_CLOUD_PAIRS_PER_SECOND = 5e7  # matters for chains of thousands of residues
 _PARTNERS = 20
 _BYTES_PER_RESIDUE = {"embeddings": 1_500, "distances": 2_000, "alignment": 3_000}
 _LIBRARY_BYTES = 6 * 10**8

@@ -1,13 +1,16 @@
-"""Many matrix products against the same weights, each on the thread that asks for it."""
+"""Matrix products through oneDNN, each on the thread that asks for it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
+import numpy as np
 import torch
 from threadpoolctl import ThreadpoolController
 from torch import Tensor
 from torch.nn import functional
+
+from pha_core.arrays import Ints
 
 
 @cache
@@ -40,6 +43,14 @@ def linear(
     if gelu:
         return lambda x: functional.gelu(functional.linear(x, weight, bias))
     return lambda x: functional.linear(x, weight, bias)
+
+
+def byte_products(first: Ints, second: Ints) -> Ints:
+    """`first @ second.T`, exactly. Some processors multiply bytes four times faster than floats."""
+    if not torch.cpu.get_capabilities().get("avx512_vnni", False):
+        return (first.astype(np.float32) @ second.astype(np.float32).T).astype(np.int32)
+    with one_core():
+        return torch._int_mm(torch.from_numpy(first), torch.from_numpy(second).T).numpy()
 
 
 def _suits_onednn(weight: Tensor) -> bool:

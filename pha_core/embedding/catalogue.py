@@ -20,8 +20,8 @@ class ModelCard:
 
 
 MODELS = {
-    "8M": ModelCard("facebook/esm2_t6_8M_UR50D", 31, 20_000, 0.57),
-    "35M": ModelCard("facebook/esm2_t12_35M_UR50D", 136, 6_000, 0.685),
-    "150M": ModelCard("facebook/esm2_t30_150M_UR50D", 595, 1_500, 0.744),
-    "650M": ModelCard("facebook/esm2_t33_650M_UR50D", 2_609, 400, 0.847),
+    "8M": ModelCard("facebook/esm2_t6_8M_UR50D", 31, 20_000, 0.573),
+    "35M": ModelCard("facebook/esm2_t12_35M_UR50D", 136, 8_000, 0.69),
+    "150M": ModelCard("facebook/esm2_t30_150M_UR50D", 595, 2_000, 0.743),
+    "650M": ModelCard("facebook/esm2_t33_650M_UR50D", 2_609, 600, 0.846),
 }

@@ -18,6 +18,7 @@ Measure = Callable[[Ints, Ints], Floats]
 RUN_COST = 0.5  # of each break in a labelled matching; an unmatched residue costs about 1
 # Unrelated proteins seldom come this close. The other distances have no fixed scale.
 RELATED_WITHIN = {"labelled": 0.6, "identity": 0.7}
+_BLOCK = 10_000
 
 
 def labelled(embeddings: Embeddings, run_cost: float = RUN_COST) -> Measure:
@@ -29,7 +30,9 @@ def labelled(embeddings: Embeddings, run_cost: float = RUN_COST) -> Measure:
     squares = np.square(embeddings.bars) + 1e-12  # a lone residue has a bar of no length
     squares /= np.repeat(np.add.reduceat(squares, offsets[:-1]) / lengths, lengths)
     squares = squares.astype(np.float32)
-    chains = Chains(offsets, np.sqrt(squares), squares, 2.0, embeddings.features, run_cost)
+    labels = as_bytes(embeddings.features)
+    scales = np.sqrt(squares / np.einsum("ij,ij->i", labels, labels, dtype=np.float32).clip(1))
+    chains = Chains(offsets, scales, squares, 2.0, labels, run_cost)
 
     def measure(rows: Ints, columns: Ints) -> Floats:
         # The first run is free, so that a protein is at 0 from itself.
@@ -37,6 +40,16 @@ def labelled(embeddings: Embeddings, run_cost: float = RUN_COST) -> Measure:
         return np.clip(costs / (lengths[rows, None] + lengths[columns] - run_cost), 0, 1)
 
     return measure
+
+
+def as_bytes(features: Floats) -> Ints:
+    """Each row's direction in 8 bits an axis, which moves a distance by less than 0.001."""
+    labels = np.empty(features.shape, np.int8)
+    for start in range(0, len(features), _BLOCK):
+        block = features[start : start + _BLOCK]
+        largest = np.abs(block).max(axis=1, keepdims=True).clip(1e-9)
+        labels[start : start + _BLOCK] = np.round(block * (127 / largest))
+    return labels
 
 
 def wasserstein_h0(deaths: Sequence[Floats], order: float, norm: float) -> Measure:

@@ -4,7 +4,6 @@ It is an edit distance: each element is either matched or skipped at its own pri
 lie interleaved, so that the processor works on all of them with each instruction.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,10 +12,9 @@ from pha_core.arrays import Bools, Floats, Ints, offsets_of
 from pha_core.compute import vector_kernel
 
 LANES = 16
-_CHUNK_CELLS = 400_000  # cosines made at a time, few enough to stay in the processor's cache
-_WORTH_PACKING = 8  # products; oneDNN first compiles code for each new shape
+_CHUNK_CELLS = 400_000  # products made at a time, few enough to stay in the processor's cache
 _MOST_PADDING = 20_000  # elements; past it, a few long chains are quicker one by one
-_NO_COSINES = np.empty((0, 0), np.float32)
+_NO_PRODUCTS = np.empty((0, 0), np.int32)
 MISMATCH = 0.0
 
 
@@ -26,14 +24,15 @@ class Chains:
 
     Skipping an element costs its entry in `skips`, and each unbroken run of matches costs
     `opening`. Matching values `a` and `b` costs `|a - b| ** order`, or 1 for any difference when
-    `order` is `MISMATCH`. With unit vectors `u` and `v` as `labels`, it costs `|a u - b v| ** 2`.
+    `order` is `MISMATCH`. With vectors of bytes `u` and `v` as `labels`, it costs both skips less
+    `2 a b (u . v)`, which is `|a u - b v| ** 2` when each skip is its vector's squared length.
     """
 
     offsets: Ints
     values: Floats
     skips: Floats
     order: float = 1.0
-    labels: Floats | None = None
+    labels: Ints | None = None
     opening: float = 0.0
 
     def matching_costs(self, rows: Ints, columns: Ints) -> Floats:
@@ -50,14 +49,13 @@ class Chains:
         chunk = max(32, _CHUNK_CELLS // max(values.size, 1))
         if self.labels is not None:
             theirs = self._interleave(self.labels, columns, lanes).reshape(values.size, -1)
-            multiply = _multiplier(theirs, chunk, len(elements))
         state, costs = (start.copy(), start.copy()), np.tile(start[-lanes:], (len(rows), 1))
         for first in range(0, len(elements), chunk):
             part = slice(first, first + chunk)
             own = elements[part]
-            cosines = _NO_COSINES if self.labels is None else multiply(self.labels[own])
+            products = _NO_PRODUCTS if self.labels is None else _products(self.labels[own], theirs)
             _advance(
-                (self.values[own], self.skips[own], cosines, places[part] == 0),
+                (self.values[own], self.skips[own], products, places[part] == 0),
                 (values.ravel(), skips.ravel(), start),
                 (self.order, values.dtype.type(self.opening)),
                 state,
@@ -74,7 +72,7 @@ class Chains:
         places = np.arange(len(owners)) - offsets_of(lengths)[owners]
         return self.offsets[chains][owners] + places, places, owners
 
-    def _interleave(self, source: Floats, chains: Ints, lanes: int) -> Floats:
+    def _interleave(self, source: np.ndarray, chains: Ints, lanes: int) -> np.ndarray:
         """Short chains are padded with zeros, which are free to skip and never worth matching."""
         elements, places, owners = self._elements(chains)
         target = np.zeros((places.max(initial=-1) + 1, lanes, *source.shape[1:]), source.dtype)
@@ -82,26 +80,15 @@ class Chains:
         return target
 
 
-def _multiplier(theirs: Floats, chunk: int, rows: int) -> Callable[[Floats], Floats]:
-    """`own @ theirs.T` on the calling thread, for `rows` rows that come `chunk` at a time."""
-    if rows < _WORTH_PACKING * chunk:
-        return lambda own: own @ theirs.T
-    import torch
+def _products(own: Ints, theirs: Ints) -> Ints:
+    from pha_core.products import byte_products  # only labels need torch
 
-    from pha_core.products import linear, one_core
-
-    layer = linear(torch.from_numpy(theirs), rows=chunk)
-
-    def multiply(own: Floats) -> Floats:
-        with one_core():
-            return layer(torch.from_numpy(own)).numpy() if len(own) == chunk else own @ theirs.T
-
-    return multiply
+    return byte_products(own, theirs)
 
 
 @vector_kernel
 def _advance(
-    rows: tuple[Floats, Floats, Floats, Bools],
+    rows: tuple[Floats, Floats, Ints, Bools],
     columns: tuple[Floats, Floats, Floats],
     prices: tuple[float, np.floating],
     last_row: tuple[Floats, Floats],
@@ -117,7 +104,7 @@ def _advance(
     (order, opening), (state, ready) = prices, last_row
     if not opening:
         ready = state
-    own_values, own_skips, cosines, opens = rows
+    own_values, own_skips, products, opens = rows
     values, skips, start = columns
     entry = np.empty_like(values)
     for row in range(len(own_values)):
@@ -125,10 +112,10 @@ def _advance(
             for cell in range(len(state)):
                 state[cell], ready[cell] = start[cell], start[cell] + opening
         own, skip = own_values[row], own_skips[row]
-        if len(cosines):
+        if len(products):
             for cell in range(len(values)):
-                shared = (own + own) * cosines[row, cell]
-                entry[cell] = ready[cell] + (own * own + (values[cell] - shared) * values[cell])
+                shared = (own + own) * values[cell] * np.float32(products[row, cell])
+                entry[cell] = ready[cell] + (skip + skips[cell] - shared)
         elif order == 1:
             for cell in range(len(values)):
                 entry[cell] = ready[cell] + abs(own - values[cell])

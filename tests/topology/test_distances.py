@@ -7,12 +7,14 @@ from gudhi.wasserstein import wasserstein_distance
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
+from sklearn.preprocessing import normalize
 
 from pha_core import Analysis, read_sequences
 from pha_core.errors import InputError, LimitError
 from pha_core.examples import FOLDER
 from pha_core.formats import make_sequences, parse_alignment
 from pha_core.limits import MAX_ALL_PAIRS
+from pha_core.products import byte_products
 from pha_core.topology import measures, recurrence
 from pha_core.topology.diagrams import h0_diagram
 from pha_core.topology.distance_matrix import DistanceMatrix, all_pairs
@@ -76,10 +78,10 @@ def test_diagrams_that_stall_approximate_solvers():
     assert optimal_matching([], without).distance == 3.25
 
 
-def labelled_by_hand(embeddings, first, second):
+def labelled_by_hand(embeddings, labels, first, second):
     def arrows(row):
         bars = embeddings.bars[embeddings.span(row)]
-        return embeddings.features[embeddings.span(row)] * (bars / np.mean(bars**2) ** 0.5)[:, None]
+        return normalize(labels[embeddings.span(row)]) * (bars / np.mean(bars**2) ** 0.5)[:, None]
 
     a, b = arrows(first), arrows(second)
     # What matching two arrows saves over leaving both out.
@@ -94,8 +96,20 @@ def labelled_by_hand(embeddings, first, second):
 
 @pytest.mark.parametrize("pair", [(0, 1), (3, 44), (10, 30), (20, 21), (43, 44)])
 def test_labelled_equals_the_plain_recurrence(globins, pair):
-    expected = labelled_by_hand(globins.embeddings, *pair)
-    assert globins.distances.values[pair] == pytest.approx(expected, abs=1e-5)
+    found, features = globins.distances.values[pair], globins.embeddings.features
+    expected = labelled_by_hand(globins.embeddings, measures.as_bytes(features), *pair)
+    assert found == pytest.approx(expected, abs=1e-5)
+    assert found == pytest.approx(labelled_by_hand(globins.embeddings, features, *pair), abs=1e-3)
+
+
+@pytest.mark.parametrize("native", [True, False])
+def test_products_of_bytes_are_exact(native, monkeypatch):
+    if not native:
+        monkeypatch.setattr("torch.cpu.get_capabilities", dict)
+    random = np.random.default_rng(0)
+    for height, width in (1, 1), (1, 50), (50, 1), (37, 160):
+        a, b = (random.choice(np.int8([-127, 3, 127]), (n, 128)) for n in (height, width))
+        np.testing.assert_array_equal(byte_products(a, b), a.astype(int) @ b.T)
 
 
 def test_chains_taken_one_by_one_cost_the_same_as_side_by_side(globins, monkeypatch):
