@@ -3,8 +3,8 @@
     python -m benchmarks.scale LARGE [--sizes 100 --sizes 1000] [--growth] [--no-peers]
 
 LARGE holds NAME_SIZE.fa with NAME_SIZE.ref.afa. Nothing is cached beforehand. With
-`--held-out WORK`, each family is also scored with the head that has seen least of it (see `fit_head`);
-the training alignments must then be in `alignments`, beside LARGE.
+`--held-out WORK` (see `fit_head`), each family is also scored with the head that saw least of it;
+the training families must then be in a folder `alignments` beside LARGE.
 """
 
 import os
