@@ -47,10 +47,24 @@ def linear(
 
 def byte_products(first: Ints, second: Ints) -> Ints:
     """`first @ second.T`, exactly. Some processors multiply bytes four times faster than floats."""
-    if not torch.cpu.get_capabilities().get("avx512_vnni", False):
+    if not _multiplies_bytes():
         return (first.astype(np.float32) @ second.astype(np.float32).T).astype(np.int32)
     with one_core():
         return torch._int_mm(torch.from_numpy(first), torch.from_numpy(second).T).numpy()
+
+
+@cache
+def _multiplies_bytes() -> bool:
+    """oneDNN can be told not to use the instruction for it, and its sums then overflow."""
+    largest = torch.full((16, 128), 127, dtype=torch.int8)
+    native = torch.cpu.get_capabilities().get("avx512_vnni", False)
+    return bool(native and (torch._int_mm(largest, largest.T) == 128 * 127**2).all())
+
+
+def multiplies_bfloat16() -> bool:
+    """Natively, on this processor."""
+    native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return bool(native and torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
 def _suits_onednn(weight: Tensor) -> bool:

@@ -52,6 +52,8 @@ def window_starts(length: int) -> list[int]:
 
 @cached(LRUCache(2), condition=Condition())  # threads that ask together load it once
 def _encoder(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> PackedEncoder:
+    # Once it has freed a block this large, glibc stops handing back memory after every layer.
+    np.empty(30_000_000, np.uint8)
     with loaded_model(checkpoint, device, dtype) as model:
         return PackedEncoder(model)
 

@@ -119,6 +119,8 @@ def choose_hardware(device: str, precision: str) -> tuple["torch.device", "torch
     """A GPU when there is one, and bfloat16 only where it is native: emulated, it is slower."""
     import torch
 
+    from pha_core.products import multiplies_bfloat16
+
     if device == "auto":
         device = str(torch.accelerator.current_accelerator(check_available=True) or "cpu")
     try:
@@ -131,7 +133,7 @@ def choose_hardware(device: str, precision: str) -> tuple["torch.device", "torch
         native = (
             torch.cuda.is_bf16_supported(including_emulation=False)
             if place.type == "cuda"
-            else place.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+            else place.type == "cpu" and multiplies_bfloat16()
         )
         precision = "bfloat16" if native else "float32"
     return place, getattr(torch, precision)
