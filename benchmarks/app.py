@@ -32,7 +32,7 @@ RETURNS, MOVES = 2, 5
 # on a canvas. A page is redrawn once it shows the new clusters, perhaps over the earlier alignment,
 # and finished once nothing on it is still being computed.
 _WATCH = """() => {
-  const JOB = '[class*="st-key-job-"]';
+  const JOB = '[class*="st-key-job-"]', address = location.href;
   window.timed = new Promise((done) => addEventListener("pointerup", async ({ timeStamp }) => {
     const app = document.querySelector('[data-testid="stApp"]');
     let changed, started, redrawn, before = timeStamp, drawn = before, finished = before;
@@ -45,7 +45,7 @@ _WATCH = """() => {
       const running = app.dataset.testScriptState !== "notRunning";
       const drawing = running || changed || now - before > 34;
       const waiting = document.querySelector(`${JOB}, .pha-chart > div:empty`);
-      started ||= running;
+      started ||= running || location.href !== address; // a run can begin and end between frames
       const replaced = document.querySelector(`${JOB}:not(.st-key-corner *)`);
       if (drawing || replaced) drawn = now;
       if (started && now - drawn > 100) redrawn ??= drawn; // charts are drawn after the run ends
