@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pha_core.sequences import Sequences
     from pha_core.settings import Settings
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Alignment",
     "Analysis",
