@@ -2,7 +2,16 @@
 
 import streamlit as st
 
-from pha_core.ui import groups_panel, input_panel, model_panel, sequence_table, state, text, widgets
+from pha_core.ui import (
+    charts,
+    groups_panel,
+    input_panel,
+    model_panel,
+    sequence_table,
+    state,
+    text,
+    widgets,
+)
 
 EXPLANATION = """
 PHA reads each protein with **ESM-2**, a language model that turns every residue into a point in
@@ -65,3 +74,4 @@ else:
         with st.expander("Labels and groups", key="labels-and-groups"):
             groups_panel.show_labels()
             groups_panel.show_groups()
+charts.load_library()

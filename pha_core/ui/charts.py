@@ -34,6 +34,12 @@ def _send_library(_: Request) -> FileResponse:
 LIBRARY_ROUTE = Route(f"/{_LIBRARY}", _send_library)
 
 
+def load_library() -> None:
+    """Let an idle browser read plotly, which would otherwise hold up the first chart."""
+    component = st.components.v2.component("pha_chart_library", js=source("assets/chart.js"))
+    component(key="library-ahead", data={"library": _LIBRARY})
+
+
 def show_chart(
     figure: go.Figure,
     name: str,

@@ -106,6 +106,10 @@ if (!window.phaSavesCharts) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
+  if (!data.figure) {
+    const timer = setTimeout(() => loadPlotly(data.library), 1000); // the page comes first
+    return () => clearTimeout(timer);
+  }
   const holder = parentElement.querySelector(".pha-chart");
   loadPlotly(data.library).then((plotly) => {
     if (!holder.isConnected) return;
