@@ -20,8 +20,11 @@ _IDLE = """(settling) => {
     || !document.querySelector('[data-testid="stMain"] h1')
     || document.querySelector('[class*="st-key-job-"], [data-testid="stSkeleton"]')
     || [...document.querySelectorAll(".pha-chart > div:empty")].some((c) => c.checkVisibility());
-  if (busy || !window.idleSince) window.idleSince = performance.now();
-  return performance.now() - window.idleSince > 1000 * settling;
+  const now = performance.now();
+  const stalled = now - window.lastLook > 200; // a blocked page has not yet shown what is to come
+  window.lastLook = now;
+  if (busy || stalled || !window.idleSince) window.idleSince = now;
+  return now - window.idleSince > 1000 * settling;
 }"""
 
 

@@ -61,8 +61,7 @@ def test_a_wheel_installs_and_its_commands_work_from_another_folder(start_server
         "persistent_homology_alignment",
     }
     pha = site / "bin" / "pha"
-    # A new installation would compile every kernel again; these inputs are small enough without.
-    env = {"PYTHONPATH": str(site), "NUMBA_DISABLE_JIT": "1"}
+    env = {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(tmp_path / "compiled")}
 
     def run(*arguments):
         command = [pha, *arguments]
