@@ -50,12 +50,11 @@ if len(tree) > (most := MOST_RADIAL_NAMES if shape == "Radial" else MOST_NAMES):
     caption += f" Past {most} sequences, point at a leaf to see its name."
 with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
     st.caption(caption)
-    st.download_button(
+    widgets.download(
         "Newick",
         lambda: format_newick(tree),
         f"{kind.lower()}.nwk",
         icon=":material/download:",
-        on_click="ignore",
         help="The tree as text, for FigTree, iTOL and other programs.",
     )
 selected = state.workspace().selected_ids

@@ -93,11 +93,5 @@ def _subset(alignment: Alignment, rows: list[int], format: Format) -> str:
 
 
 def _offer(label: str, ending: str, make: Callable[[], str], primary: bool = False) -> None:
-    st.download_button(
-        label,
-        make,
-        f"{safe_name(state.workspace().name)}.{ending}",
-        type="primary" if primary else "secondary",
-        on_click="ignore",
-        width="stretch",
-    )
+    name = f"{safe_name(state.workspace().name)}.{ending}"
+    widgets.download(label, make, name, type="primary" if primary else "secondary", width="stretch")

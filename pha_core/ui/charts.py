@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from pha_core.figures.data import figure_table
 from pha_core.formats.tables import format_frame, safe_name
-from pha_core.ui import visit
+from pha_core.ui import jobs, visit, widgets
 from pha_core.ui.scripts import source
 
 if TYPE_CHECKING:
@@ -60,7 +60,8 @@ def show_chart(
         show_plot(figure, key, height or figure.layout.height or 380, name, on_select, lasso)
         with st.container(horizontal=True, horizontal_alignment="right", key=f"saves-{key}"):
             # The browser draws the chart, so it also writes the SVG: see chart.js.
-            st.html('<button class="pha-save-svg">SVG</button>', width="content")
+            off = " disabled" if jobs.is_updating() else ""
+            st.html(f'<button class="pha-save-svg"{off}>SVG</button>', width="content")
             _download(
                 "Data", f"{safe_name(name)}.tsv", lambda: format_frame(table()), f"data-{key}"
             )
@@ -107,4 +108,4 @@ def downloads(name: str, **makers: Callable[[], str | bytes]) -> None:
 
 
 def _download(label: str, file_name: str, make: Callable[[], str | bytes], key: str) -> None:
-    st.download_button(label, make, file_name, key=key, type="tertiary", on_click="ignore")
+    widgets.download(label, make, file_name, key=key, type="tertiary")

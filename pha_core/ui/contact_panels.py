@@ -18,7 +18,7 @@ from pha_core.coevolution.target import DEEPER_ALIGNMENT, Target
 from pha_core.figures import contacts as figures
 from pha_core.figures.couplings import counts_figure, coupling_figure, loss_figure
 from pha_core.formats.tables import safe_name
-from pha_core.ui import charts, contact_controls, jobs, results, state, text
+from pha_core.ui import charts, contact_controls, jobs, results, state, text, widgets
 
 PANEL_KEY, PAIR_PANEL = "contacts-panel", "Selected pair"
 _QUICK_DCA_COLUMNS = 300
@@ -164,4 +164,4 @@ def show_downloads(
         ),
     }
     for label, (name, make) in files.items():
-        st.download_button(label, make, name, on_click="ignore", width="stretch")
+        widgets.download(label, make, name, width="stretch")

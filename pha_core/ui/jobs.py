@@ -21,9 +21,6 @@ SCHEDULER = Scheduler()
 _PATIENCE_SECONDS = 0.4  # quicker work is drawn without a progress bar flashing by
 _STAND_IN_SECONDS = 0.04  # quicker work is waited for, which saves drawing the page twice
 _POLL_SECONDS = 0.4
-_NO_SAVING = """<style>
-[data-testid="stDownloadButton"], .pha-save-svg { pointer-events: none; opacity: 0.3 !important; }
-</style>"""
 
 
 @dataclass
@@ -169,7 +166,6 @@ def _or_stand_in(task: Task[Value], label: str, subject: object) -> Task[Value]:
             run.panels += 1
             with run.corner:
                 _show_progress(job, f"{label}; this is the earlier result", None, "", run.panels)
-                st.html(_NO_SAVING)
             return run.stand_ins.setdefault(task.key, earlier)
     shown[run.page, label] = subject, task
     return task

@@ -103,7 +103,7 @@ def _downloads(sequences: Sequences) -> None:
         files["Ids and headers"] = "ids.tsv", lambda: format_id_map(sequences)
     with st.container(horizontal=True, width="content", key="saves-sequences"):
         for label, (name, make) in files.items():
-            st.download_button(label, make, name, type="tertiary", on_click="ignore")
+            widgets.download(label, make, name, type="tertiary")
 
 
 def _table(table: pd.DataFrame, key: str, most_rows: int, on_select: Callable[[], None]) -> None:

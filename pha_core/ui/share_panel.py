@@ -15,7 +15,7 @@ from pha_core.project import SUFFIX, open_project, save_project
 from pha_core.server.access import addresses_for_others
 from pha_core.server.links import link_parameters
 from pha_core.tasks import Store, Task, digest
-from pha_core.ui import jobs, results, state, text
+from pha_core.ui import jobs, results, state, text, widgets
 from pha_core.ui.input_panel import upload
 from pha_core.workspace import Workspace
 
@@ -76,9 +76,7 @@ def _file_task(
 
 
 def _download(label: str, data: bytes, name: str) -> None:
-    st.download_button(
-        label, lambda: data, name, type="primary", icon=":material/download:", on_click="ignore"
-    )
+    widgets.download(label, lambda: data, name, type="primary", icon=":material/download:")
 
 
 def show_link() -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pha_core.errors import PhaError
 from pha_core.settings import HELP
-from pha_core.ui import state
+from pha_core.ui import jobs, state
 
 Value = TypeVar("Value")
 
@@ -57,6 +57,13 @@ def guarded(callback: Callable[..., None]) -> Callable[..., None]:
             st.session_state["refusal"] = error
 
     return call
+
+
+def download(label: str, make: Callable[[], str | bytes], file_name: str, **look: Any) -> None:
+    """A file that is made when it is asked for, and never from a result that is being replaced."""
+    st.download_button(
+        label, make, file_name, on_click="ignore", disabled=jobs.is_updating(), **look
+    )
 
 
 def page_button(label: str, page: str, *, primary: bool = False) -> None:

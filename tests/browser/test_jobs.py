@@ -1,5 +1,6 @@
 """Background work as a visitor meets it, on a page whose job ends when the test says so."""
 
+import re
 import sys
 
 from playwright.sync_api import expect
@@ -97,12 +98,12 @@ def test_the_tree_takes_new_clusters_at_once_and_is_not_saved_until_it_is_realig
     command, hold = (sys.executable, "-c", HELD_MERGE), tmp_path / "hold"
     with start_server(command=command, env={"HELD": str(hold)}) as url:
         app = new_visitor(url).open("tree", "cytochromes")
-        newick = app.main.get_by_test_id("stDownloadButton").filter(has_text="Newick")
+        saves = app.main.get_by_role("button", name=re.compile("Newick|SVG|Data"))
         hold.touch()
         app.sidebar.get_by_role("slider").press("Home")
         expect(app.chart("phylogeny")).to_contain_text("Alone (8)")
         expect(app.main).to_contain_text("Aligning; this is the earlier result")
-        expect(newick).to_have_css("pointer-events", "none")
+        expect(saves.and_(app.main.locator(":disabled"))).to_have_count(3)
         hold.unlink()
         expect(app.idle().main).not_to_contain_text("earlier result")
         assert app.download("Newick").count(b",") >= 8
