@@ -19,6 +19,7 @@ import numpy as np
 import pandas as pd
 import typer
 
+from benchmarks.alignment import calibration_table, judged_pairs
 from benchmarks.held_out import HeldOut
 from benchmarks.peers import installed, run_peer
 from benchmarks.references import Family, read_family
@@ -50,11 +51,12 @@ def beside_peers(
     inputs: list[Path], peers: list[str], folds: HeldOut | None, scratch: Path
 ) -> None:
     seconds, gigabytes = run_batch(inputs, scratch)
-    rows, totals = [], dict.fromkeys(peers, 0.0)
+    rows, pairs, totals = [], [], dict.fromkeys(peers, 0.0)
     for path in inputs:
         results = {"pha": read_alignment(scratch / "out" / f"{path.stem}.afa")}
         if folds:
             results["held out"] = folds.analysis(read_sequences(path), reference_of(path)).alignment
+            pairs.append((path.stem, judged_pairs(reference_of(path).score(results["held out"]))))
         for name in peers:
             results[name], took = run_peer(name, read_sequences(path))
             totals[name] += took
@@ -65,6 +67,8 @@ def beside_peers(
     table = table.pivot(index="family", columns="tool").astype(float)
     table.loc["mean"] = table.mean()
     print(f"{table.round(3).to_string()}\npha: {seconds:.1f} s, {gigabytes:.2f} GB")
+    if pairs:
+        print(calibration_table(pairs))
     for name, total in totals.items():
         print(f"{name}: {total:.1f} s, {total / seconds:.1f} times ours\n", flush=True)
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import expit
 
 from pha_core.alignment.network import HitNetwork
-from pha_core.arrays import Floats, Ints
+from pha_core.arrays import Bools, Floats, Ints
 from pha_core.compute import vector_kernel
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence_weights.json")
@@ -21,10 +21,13 @@ _REACHES = (0, 3, 15)
 
 def confidence_of(network: HitNetwork, features: Floats, columns: Ints) -> Floats:
     """For each residue, given the columns before packing. 0 if it is paired with nothing."""
-    twins, lengths = network.pairing.twins, network.sequences.lengths
-    copies = np.repeat(np.bincount(twins)[twins], lengths)
+    pairing, links, lengths = network.pairing, network.links, network.sequences.lengths
+    copies = np.repeat(np.bincount(pairing.twins)[pairing.twins], lengths)
     sizes = np.bincount(columns)[columns]
     chance = calibrated(gather_evidence(network, features, columns))
+    leads = np.repeat(np.isin(np.arange(len(lengths)), pairing.representatives), lengths)
+    chance = _capped(chance, leads, columns, links.first, links.second, links.weights)
+    chance = chance[pairing.twin_residues(network.sequences.offsets)]
     # A residue's pairs with its sequence's exact copies are certain.
     right = copies - 1 + chance * (sizes - copies)
     return np.asarray(right / np.maximum(sizes - 1, 1), np.float32)
@@ -36,9 +39,13 @@ def gather_evidence(network: HitNetwork, features: Floats, columns: Ints) -> Flo
     originals = network.pairing.twin_residues(offsets)
     columns = np.where(originals == np.arange(len(columns)), columns, columns.max() + 1)
     tallies = np.zeros((4, len(columns)), np.float32)
-    for hits, kinship in (network.hits, network.hit_kinship), (network.links, network.link_kinship):
+    votes = network.pairing.votes
+    for hits, kinship, counts in (
+        (network.hits, network.hit_kinship, votes),
+        (network.links, network.link_kinship, np.ones_like(votes)),
+    ):
         ends = hits.first, hits.second, hits.weights
-        _tally(hits.pairs, hits.starts, *ends, kinship, offsets, columns, tallies)
+        _tally(hits.pairs, hits.starts, *ends, kinship, counts, offsets, columns, tallies)
     partners, agreeing, offered, kin = tallies
     support = agreeing / np.maximum(partners, 1)
     others = max(len(np.unique(network.pairing.twins)) - 1, 1)
@@ -72,28 +79,47 @@ def _tally(
     second: Ints,
     weights: Floats,
     kinship: Floats,
+    votes: Floats,
     offsets: Ints,
     columns: Ints,
     tallies: Floats,
 ) -> None:
     """For each residue, over the sequences it was compared with: how many share its column, the
-    weight of its hits inside that column and in all, and the kinship of those that share it."""
+    weight of its hits inside that column and in all, and the kinship of those that share it.
+    Each of those sequences counts `votes` times."""
     partners, agreeing, offered, kin = tallies[0], tallies[1], tallies[2], tallies[3]
     for pair in range(len(pairs)):
         one, other = offsets[pairs[pair, 0]], offsets[pairs[pair, 1]]
+        for_one, for_other = votes[pairs[pair, 1]], votes[pairs[pair, 0]]
         while one < offsets[pairs[pair, 0] + 1] and other < offsets[pairs[pair, 1] + 1]:
             lag = columns[one] - columns[other]
             if lag == 0:
-                for residue in (one, other):
-                    partners[residue] += 1
-                    kin[residue] += kinship[pair]
+                for residue, count in ((one, for_one), (other, for_other)):
+                    partners[residue] += count
+                    kin[residue] += count * kinship[pair]
             one, other = one + (lag <= 0), other + (lag >= 0)
         for hit in range(starts[pair], starts[pair + 1]):
             inside = weights[hit] * (columns[first[hit]] == columns[second[hit]])
-            for residue in (first[hit], second[hit]):
-                agreeing[residue] += inside
-                offered[residue] += weights[hit]
+            for residue, count in ((first[hit], for_one), (second[hit], for_other)):
+                agreeing[residue] += count * inside
+                offered[residue] += count * weights[hit]
     np.minimum(agreeing, partners, agreeing)
+
+
+@vector_kernel
+def _capped(
+    chance: Floats, leads: Bools, columns: Ints, first: Ints, second: Ints, weights: Floats
+) -> Floats:
+    """An added sequence has met only its kin, so it is no surer of a column than are the
+    representatives' residues (`leads`) that drew it there."""
+    sums, totals = np.zeros_like(chance), np.zeros_like(chance)
+    for hit in range(len(weights)):
+        if leads[second[hit]] and columns[first[hit]] == columns[second[hit]]:
+            sums[first[hit]] += weights[hit] * chance[second[hit]]
+            totals[first[hit]] += weights[hit]
+    for residue, total in enumerate(totals):
+        sums[residue] = min(chance[residue], sums[residue] / total) if total else chance[residue]
+    return sums
 
 
 @vector_kernel

@@ -27,6 +27,15 @@ class Pairing:
     links: Ints
     twins: Ints
 
+    @property
+    def votes(self) -> Floats:
+        """What each representative's word is worth beside a link's: one for itself and for each
+        sequence that it is nearest to. Fewer representatives have more links, so get more."""
+        nearest = self.links[np.unique(self.links[:, 0], return_index=True)[1], 1]
+        followers = np.bincount(nearest, minlength=len(self.twins))
+        scale = MOST_REPRESENTATIVES / len(self.representatives)
+        return np.asarray((1 + followers) * scale, np.float32)
+
     def twin_residues(self, offsets: Ints) -> Ints:
         """For every residue, the number of the same residue in its sequence's first copy."""
         shifts = np.repeat(offsets[self.twins] - offsets[:-1], np.diff(offsets))

@@ -76,6 +76,15 @@ def test_a_shuffled_outsider_is_marked_and_leaves_the_family_alone():
     assert compare(mixed, aligned(*family)).sp > 0.99
 
 
+@pytest.mark.parametrize("budget", [1, 50_000], ids=["12 representatives", "64"])
+def test_columns_that_join_two_unrelated_families_are_not_trusted(monkeypatch, budget):
+    monkeypatch.setattr(pairing, "REPRESENTED_RESIDUES", budget)
+    mixed = aligned(*GLOBINS.residues, *read_sequences(FOLDER / "fn3.fa").residues[:45])
+    joined = (mixed.filled[:45].mean(axis=0) > 0.8) & (mixed.filled[45:].mean(axis=0) > 0.8)
+    assert joined.sum() > 20 and mixed.column_confidence[joined].mean() < 0.6
+    assert mixed.spread(mixed.confidence, 0)[:, joined].max() < 0.9
+
+
 def test_copies_are_sure_of_each_other_and_no_surer_of_a_stranger():
     assert (aligned(MYOGLOBIN, MYOGLOBIN, MYOGLOBIN).confidence == 1).all()
     alone, among_copies = aligned(KINASE, MYOGLOBIN), aligned(KINASE, *[MYOGLOBIN] * 5)
