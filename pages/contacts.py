@@ -36,6 +36,7 @@ Choose the reference in the sidebar. Add a structure to see which pairs are righ
 """,
 )
 run, alignment = results.analysis(), results.alignment()
+reference = state.workspace().reference_row
 depth_slot = st.container()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -43,11 +44,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     sliders = st.container(horizontal=True, wrap=False, width="stretch")
     structure_slot = st.popover("Structure")
     with st.popover("More"):
-        layer, span = contact_controls.layer(), contact_controls.span(alignment.width)
+        layer, span = contact_controls.layer(), contact_controls.span(alignment, reference)
         rows = contact_controls.model_rows()
     download_slot = st.popover("Download")
 
-choosing = run.task(choose_target, alignment, state.workspace().reference_row, span)
+choosing = run.task(choose_target, alignment, reference, span)
 structure, chain_map = structure_panel.chosen_structure()
 with structure_slot:
     structure_panel.show_structure_controls(structure, chain_map)

@@ -57,8 +57,10 @@ def fitting_span(target: Target, method: Method, model: str) -> range:
 
 def check_fits(target: Target, method: Method, model: str) -> None:
     span = fitting_span(target, method, model)
+    residues = target.residues_in(span)
     check_memory(
         estimate_contacts(target, method, model).memory,
         f"The {METHOD_NAMES[method]} map of {target.width:,} columns",
-        f"Choose a column range, such as {span.start + 1}-{span.stop}, ideally one domain.",
+        f"Choose a column range, such as {span.start + 1}-{span.stop}, which holds residues "
+        f"{residues.start + 1} to {residues.stop} of the reference. One whole domain is best.",
     )

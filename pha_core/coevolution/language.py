@@ -3,8 +3,8 @@
 import numpy as np
 
 from pha_core.alignment.alignment import GAP_CODE
-from pha_core.arrays import Floats, read_only
-from pha_core.coevolution.target import Target, identities
+from pha_core.arrays import Floats, Ints, read_only
+from pha_core.coevolution.target import Target
 from pha_core.embedding.catalogue import WINDOW
 from pha_core.family.weights import IDENTITY
 from pha_core.progress import report
@@ -22,16 +22,22 @@ def diverse_rows(target: Target, count: int) -> list[int]:
     codes = target.codes
     coverage = (codes != GAP_CODE).mean(axis=1)
     open_ = (coverage >= _LEAST_COVERAGE) & (target.weights > 0)
-    open_ &= identities(codes, target.reference) >= _LEAST_IDENTITY
+    open_ &= _identities(codes, target.reference) >= _LEAST_IDENTITY
     chances = target.weights * coverage**4 / np.random.default_rng(0).exponential(size=len(codes))
     rows = [target.reference]
     while len(rows) < count:
-        open_ &= identities(codes, rows[-1]) < IDENTITY
+        open_ &= _identities(codes, rows[-1]) < IDENTITY
         open_[rows[-1]] = False
         if not open_.any():
             break
         rows.append(int(np.argmax(chances * open_)))
     return rows
+
+
+def _identities(codes: Ints, row: int) -> Floats:
+    """The share of each row's residues that row `row` has too."""
+    filled = codes != GAP_CODE
+    return np.asarray(((codes == codes[row]) & filled).sum(axis=1) / filled.sum(axis=1).clip(1))
 
 
 def language_logits(target: Target, settings: Settings, row_count: int) -> Floats:

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from pha_core.alignment.alignment import GAP_CODE, Alignment
-from pha_core.arrays import Bools, Floats, Ints, read_only
+from pha_core.arrays import Floats, Ints, read_only
+from pha_core.coevolution.relatives import relatives
 from pha_core.errors import SettingsError, UnavailableError
 from pha_core.family.weights import effective_depth, sequence_weights
 from pha_core.formats.text import counted
 
 STATES = GAP_CODE + 1
 _DEEP, _USABLE = 5.0, 1.0  # effective rows per column
-_TWILIGHT_IDENTITY = 0.2
-_LEAST_CONFIDENCE = 0.5
 DEEPER_ALIGNMENT = (
     "For a deeper alignment, search the reference with jackhmmer, HHblits or ColabFold, "
     "or take its Pfam family's full alignment from InterPro."
@@ -101,6 +100,11 @@ class Target:
         """Such as K27, numbered from 1 along the reference."""
         return [f"{self.sequence[position]}{position + 1}" for position in self.positions]
 
+    def residues_in(self, span: range) -> range:
+        """The residues of the reference that lie in these columns of the alignment."""
+        inside = self.positions[(self.columns >= span.start) & (self.columns < span.stop)]
+        return range(inside[0], inside[-1] + 1)
+
     def pair_counts(self, first: int, second: int) -> Ints:
         """How many rows show each pair of states in these two of the target's columns."""
         left, right = self.alignment.codes[:, self.columns[[first, second]]].T.astype(np.int64)
@@ -130,26 +134,16 @@ def target_columns(alignment: Alignment, reference: int, span: range | None = No
 def choose_target(alignment: Alignment, reference: int = 0, span: range | None = None) -> Target:
     columns = target_columns(alignment, reference, span)
     present = alignment.filled[:, columns].any(axis=1)
-    strangers = present & _strangers(alignment, reference, columns)
+    strangers = present & ~relatives(alignment, reference)
     weights, used = np.zeros(len(alignment)), present & ~strangers
     weights[used] = sequence_weights(alignment.codes[:, columns][used])
     return Target(alignment, reference, columns, read_only(weights), int(strangers.sum()))
 
 
-def identities(codes: Ints, row: int) -> Floats:
-    """The share of each row's residues that row `row` has too."""
-    filled = codes != GAP_CODE
-    return np.asarray(((codes == codes[row]) & filled).sum(axis=1) / filled.sum(axis=1).clip(1))
-
-
-def _strangers(alignment: Alignment, reference: int, columns: Ints) -> Bools:
-    """PHA aligns whatever it is given; an alignment without confidence is taken as one family."""
-    if alignment.confidence is None:
-        return np.zeros(len(alignment), bool)
-    cells = alignment.spread(alignment.confidence, 0)[:, columns]
-    shared = alignment.filled[:, columns].sum(axis=1)
-    unsure = np.minimum(cells, cells[reference]).sum(axis=1) < _LEAST_CONFIDENCE * shared
-    unsure[reference] = False
-    return np.asarray(
-        unsure & (identities(alignment.codes[:, columns], reference) < _TWILIGHT_IDENTITY)
-    )
+def span_of(alignment: Alignment, reference: int, residues: range) -> range:
+    """The columns from the first of these residues of the reference to the last."""
+    positions = alignment.index[reference]
+    columns = np.flatnonzero((positions >= residues.start) & (positions < residues.stop))
+    if len(columns) < 2:
+        raise UnavailableError("The range holds fewer than two aligned residues. Widen it.")
+    return range(columns[0], columns[-1] + 1)

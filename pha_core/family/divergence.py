@@ -50,7 +50,7 @@ def divergence(
     codes, weights = codes[:, copies > 0], copies[copies > 0].astype(np.float32)
     filled = (codes != GAP_CODE).astype(np.float32)
     shared = ((filled * weights) @ filled.T).astype(float)
-    table = _blosum62() if correction == "scoredist" else np.diag([1.0] * GAP_CODE + [0.0])
+    table = blosum62() if correction == "scoredist" else np.diag([1.0] * GAP_CODE + [0.0])
     table = table.astype(np.float32)
     scores = _pair_sums(np.array(codes.T, np.uint8, order="C"), table, weights).astype(float)
 
@@ -85,7 +85,8 @@ def correct(differences: Floats, correction: Literal["kimura", "poisson", "none"
 
 
 @cache
-def _blosum62() -> Floats:
+def blosum62() -> Floats:
+    """By residue codes; a gap scores 0."""
     from Bio.Align import substitution_matrices
 
     matrix = substitution_matrices.load("BLOSUM62")

@@ -2,9 +2,12 @@
 
 import streamlit as st
 
+from pha_core.alignment.alignment import Alignment
 from pha_core.coevolution import choices
 from pha_core.coevolution.choices import Method
+from pha_core.coevolution.target import Target, span_of
 from pha_core.figures.contacts import LAYERS
+from pha_core.tasks import digest
 from pha_core.ui import widgets
 
 
@@ -22,28 +25,30 @@ def layer() -> str:
     return widgets.choice("Behind the pairs", names, "contacts-layer")
 
 
-def span(width: int) -> range | None:
-    """None for the whole alignment."""
-    if width == 1:
+def span(alignment: Alignment, reference: int) -> range | None:
+    """None for the whole alignment. It is chosen in residues, which outlast a realignment."""
+    sequence = alignment.sequences.residues[reference]
+    whole = 1, len(sequence)
+    if len(sequence) == 1:
         return None
     first, last = st.slider(
-        "Alignment columns",
-        1,
-        width,
-        (1, width),
+        "Residues of the reference",
+        *whole,
+        whole,
         help="One domain at a time needs less memory and fewer sequences.",
-        key=_span_key(width),
+        key=_span_key(sequence),
         persist_state="session",
     )
-    return None if (first, last) == (1, width) else range(first - 1, last)
+    return None if (first, last) == whole else span_of(alignment, reference, range(first - 1, last))
 
 
-def offer_span(columns: range, width: int, key: str) -> None:
+def offer_span(target: Target, columns: range, key: str) -> None:
+    residues = target.residues_in(columns)
     st.button(
-        f"Use only columns {columns.start + 1} to {columns.stop}",
+        f"Use only residues {residues.start + 1} to {residues.stop}",
         key=key,
         on_click=st.session_state.update,
-        args=({_span_key(width): (columns.start + 1, columns.stop)},),
+        args=({_span_key(target.sequence): (residues.start + 1, residues.stop)},),
     )
 
 
@@ -83,5 +88,5 @@ def separation() -> int:
     )
 
 
-def _span_key(width: int) -> str:
-    return f"contacts-columns-{width}"
+def _span_key(sequence: str) -> str:
+    return f"contacts-residues-{digest(sequence)}"

@@ -50,7 +50,7 @@ def contact_map(target: Target, method: Method, rows: int, label: str) -> Contac
     contacts = jobs.maybe(task, label, live=live, note=f"Expect {cost}.", subject=subject)
     span = None if contacts else fitting_span(target, method, run.settings.model)
     if span and span.stop <= target.columns[-1]:
-        contact_controls.offer_span(span, target.alignment.width, f"narrow-{label}")
+        contact_controls.offer_span(target, span, f"narrow-{label}")
     return contacts
 
 

@@ -50,3 +50,12 @@ def test_an_uploaded_structure_is_drawn_offline_and_scores_the_pairs(app):
     pixels = Image.open(io.BytesIO(molecule.screenshot())).convert("RGB").getcolors(10**6)
     purple = sum(count for count, (red, green, blue) in pixels if blue > red > green + 20)
     assert purple > 2000
+
+
+def test_a_range_of_residues_outlasts_a_realignment(app):
+    app.open("contacts", example="kinases").click("More")
+    app.page.get_by_role("slider", name="Residues of the reference").last.press("ArrowLeft")
+    expect(app.main).to_contain_text("covers 247 of the 248")
+    app.page.keyboard.press("Escape")
+    app.sidebar.get_by_role("slider").press("Home")
+    expect(app.idle().main).to_contain_text("covers 247 of the 248")

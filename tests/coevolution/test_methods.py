@@ -9,7 +9,7 @@ from pha_core.coevolution.language import diverse_rows
 from pha_core.coevolution.mapping import map_chain
 from pha_core.coevolution.methods import predict_contacts
 from pha_core.coevolution.precision import precisions
-from pha_core.coevolution.target import choose_target
+from pha_core.coevolution.target import choose_target, span_of
 from pha_core.errors import LimitError, SettingsError, UnavailableError
 from pha_core.examples import open_example
 from pha_core.formats import parse_alignment
@@ -37,14 +37,29 @@ def test_planted_couplings_rank_first(planted, method):
     np.testing.assert_array_equal(contacts.scores, again.scores)
 
 
-@pytest.mark.parametrize("kin", [4, 20])
-def test_another_family_in_the_alignment_adds_no_depth(kin):
+@pytest.mark.parametrize(("kin", "others"), [(4, 8), (20, 8), (45, 38)])
+def test_another_family_in_the_alignment_adds_no_depth(kin, others):
     globins, kinases = (open_example(name).sequences.residues for name in ("globins", "kinases"))
-    run = Analysis(make_sequences([*globins[:kin], *kinases[:8]]), model="8M")
+    run = Analysis(make_sequences([*globins[:kin], *kinases[:others]]), model="8M")
     target = choose_target(run.alignment)
-    assert (target.weights > 0).tolist() == [True] * kin + [False] * 8
-    assert "without 8 that seem unrelated" in target.summary
+    assert (target.weights > 0).tolist() == [True] * kin + [False] * others
+    assert f"without {others} that seem unrelated" in target.summary
     assert max(diverse_rows(target, 30)) < kin
+    assert not choose_target(run.alignment, kin).weights[:kin].any()
+
+
+def test_remote_members_of_one_family_nearly_all_count():
+    alignment = Analysis(open_example("fn3").sequences, model="8M").alignment
+    assert choose_target(alignment).strangers < 0.03 * len(alignment)
+
+
+def test_a_range_of_residues_is_found_in_the_columns_and_back():
+    alignment = analysis("-AC--DEF-G", "WACKKDEFLG").alignment
+    span = span_of(alignment, 0, range(1, 5))
+    assert span == range(2, 8)
+    assert choose_target(alignment).residues_in(span) == range(1, 5)
+    with pytest.raises(UnavailableError, match="Widen"):
+        span_of(alignment, 0, range(1, 2))
 
 
 def test_pairs_are_numbered_along_the_reference(planted):
