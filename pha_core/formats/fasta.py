@@ -24,6 +24,7 @@ Entry = tuple[str, int, int]  # a header, and the span of the text below it
 _HEADER = re.compile(r">([^\n]*)")
 _PIR_TYPE = re.compile(r"(?:P1|F1|D[LC1]|R[LC]|N[13]|XX);")
 _RARE_LETTER = re.compile("[BJOUZ]", re.IGNORECASE)
+_WIDEST_PAGE = 120  # a longer line was not wrapped
 _ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp")  # rows that HH-suite adds to A3M
 
 
@@ -60,8 +61,9 @@ def _ends_in_word(body: str, has_insertions: Callable[[], bool]) -> bool:
     first, *_, last = 2 * [len(line.strip()) for line in above.split("\n") if line.strip()]
     if first == last and (first % 10 == 0 or "\n" in above.strip()):
         return False  # where wrapping would put it
-    fitted_above = last + len(word) < 0.8 * first and not set(word.upper()).isdisjoint("AEI")
-    return fitted_above or bool(_RARE_LETTER.search(word))
+    had_room = last + len(word) < 0.8 * first or last > _WIDEST_PAGE
+    has_vowel = not set(word.upper()).isdisjoint("AEI")
+    return (had_room and has_vowel) or bool(_RARE_LETTER.search(word))
 
 
 def _refuse_headings(text: str, entries: list[Entry], rows: list[str]) -> None:

@@ -63,12 +63,14 @@ def read_labels(source: Source, sequences: Sequences) -> LabelTable:
 
 def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
     """The separator and the column of ids are those that fit `sequences` best."""
-    delimiter, rows, id_column = _layout(to_text(data), sequences)
+    notices: list[str] = []
+    delimiter, rows, id_column = _layout(to_text(data, notices), sequences)
     width = max(map(len, rows))
     limits.check_size(width * len(rows))
     rows = [row + [""] * (width - len(row)) for row in rows]
     titles, heading, body = _split(rows, id_column, sequences)
-    notices = [f"Ignored the title: {shorten(' '.join(titles[0]).strip())}"] if titles else []
+    if titles:
+        notices.append(f"Ignored the title: {shorten(' '.join(titles[0]).strip())}")
     if nameless := sum(not row[id_column] for row in body):
         notices.append(f"Skipped {counted(nameless, 'row')} without an id.")
     body = [row for row in body if row[id_column]]

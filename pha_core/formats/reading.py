@@ -56,7 +56,13 @@ _OTHER_FILES = {
 def _records(data: str | bytes, headerless: Headerless | None) -> Records:
     if headerless not in (None, "lines", "wrapped"):
         raise InputError(f"headerless must be lines or wrapped, not {headerless!r}.")
-    text = to_text(data)
+    notices: list[str] = []
+    records = _parse(to_text(data, notices), headerless)
+    records.notices += notices
+    return records
+
+
+def _parse(text: str, headerless: Headerless | None) -> Records:
     for pattern, kind in _OTHER_FILES.items():
         if pattern.search(text, 0, _HEAD):
             raise InputError(f"This file is {kind}. Give the protein sequences as FASTA.")

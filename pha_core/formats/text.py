@@ -16,7 +16,8 @@ from pha_core.errors import InputError
 
 Source = str | PathLike[str]
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+_CODE_PAGES = {"cp1252": "Western", "cp1251": "Cyrillic"}
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", *_CODE_PAGES]
 _PLAIN_FORMS = {
     "\n": "\r\x0b\x0c\x85\u2028\u2029",
     " ": "\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000",
@@ -49,11 +50,16 @@ def read_bytes(source: Source) -> bytes:
     return data
 
 
-def to_text(data: str | bytes) -> str:
+def to_text(data: str | bytes, notices: list[str] | None = None) -> str:
     """Decompressed and decoded, with plain line ends and spaces and nothing invisible."""
     limits.check_size(len(data))
-    text = (data if isinstance(data, str) else _decode(_gunzip(data))).replace("\r\n", "\n")
-    text = text.removesuffix("\0")  # MMseqs2 and ColabFold end an A3M file with one
+    text, encoding = (data, "") if isinstance(data, str) else _decode(_gunzip(data))
+    if encoding in _CODE_PAGES and notices is not None:
+        notices.append(
+            f"The file is not UTF-8, and was read as {_CODE_PAGES[encoding]} Windows text. "
+            "If a name looks garbled, save it as UTF-8."
+        )
+    text = text.replace("\r\n", "\n").removesuffix("\0")  # as ColabFold ends an A3M file
     if "\0" in text:
         raise InputError("This is not a text file. Save it as plain text, gzipped or not.")
     for plain, forms in _PLAIN_FORMS.items():
@@ -75,14 +81,14 @@ def _gunzip(data: bytes) -> bytes:
     return data
 
 
-def _decode(data: bytes) -> str:
+def _decode(data: bytes) -> tuple[str, str]:
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             raise InputError(f"This file is {kind}. Save it as plain text, gzipped or not.")
     match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
     if match is None:
         raise InputError("This is not a text file in a known encoding. Save it as UTF-8 text.")
-    return str(match)
+    return str(match), match.encoding
 
 
 def shorten(text: str, width: int = 60) -> str:

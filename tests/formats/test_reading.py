@@ -269,6 +269,13 @@ def test_windows_code_pages(header, encoding, others):
     assert parse_sequences(text.encode(encoding)).headers[-1] == header
 
 
+def test_a_code_page_is_never_guessed_in_silence():
+    text = f">Dvořák\n{RESIDUES[0]}\n"
+    (notice,) = parse_sequences(text.encode("cp1250")).notices
+    assert "not UTF-8" in notice
+    assert not parse_sequences(text.encode()).notices
+
+
 def test_paths_and_standard_input(tmp_path, monkeypatch):
     path = tmp_path / "misnamed.phy"
     path.write_text(FILES["clustal"])
@@ -301,6 +308,11 @@ def test_a_title_is_not_taken_for_residues_or_another_format(title):
 def test_a_heading_between_records_never_joins_a_sequence(word, space):
     with pytest.raises(InputError, match=rf"Line {4 + len(space)} \({word}\) reads as a heading"):
         parse_sequences(f">a\n{'MKVLA' * 12}\nGHHTE\n{space}{word}\n>b\n{RESIDUES[1]}\n")
+
+
+def test_a_heading_in_residue_letters_does_not_join_an_unwrapped_sequence():
+    with pytest.raises(InputError, match=r"Line 3 \(PLANTS\) reads as a heading"):
+        parse_sequences(f">a\n{'MKVLAAG' * 21}\nPLANTS\n>b\n{RESIDUES[1]}\n")
 
 
 @pytest.mark.parametrize("end", ["QAGCUG", "Vlaa", "MKV\nHHHHHH"])
