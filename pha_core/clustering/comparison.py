@@ -29,7 +29,7 @@ def kmeans(distances: DistanceMatrix, count: int) -> Ints:
 
 
 def _check_count(distances: DistanceMatrix, count: int) -> None:
-    distinct = int((~np.tril(distances.values == 0, -1).any(axis=1)).sum())
+    distinct = len(distances.distinct())
     if count > distinct:
         raise SettingsError(
             f"cluster_count must be at most {distinct}, the number of sequences that this "

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints
+from pha_core.arrays import Bools, Floats, Ints
 from pha_core.clustering.hierarchy import Hierarchy
 
 MOST_GAPS = 5
@@ -21,6 +21,7 @@ class Gap:
     high: float
     cluster_count: int
     silhouette: float | None
+    clear: bool
 
     @property
     def epsilon(self) -> float:
@@ -28,11 +29,6 @@ class Gap:
         middle, slack = (self.low + self.high) / 2, (self.high - self.low) / 4
         rounded = (float(f"{middle:.{digits}g}") for digits in range(3, 18))
         return next(each for each in rounded if abs(each - middle) <= slack)
-
-    @property
-    def clear(self) -> bool:
-        wide = self.high - self.low >= CLEAR_WIDTH * self.high
-        return wide and (self.silhouette or 0) >= CLEAR_SILHOUETTE
 
 
 def gap_scores(
@@ -61,28 +57,25 @@ def gap_scores(
 
 
 def rank_gaps(
-    bounds: Floats, counts: Ints, silhouettes: Floats, scores: Floats, related: float | None
-) -> tuple[Gap, ...]:
-    """The suggested gap, then the others by score times width.
+    hierarchy: Hierarchy, bounds: Floats, silhouettes: Floats, related: float | None
+) -> list[int]:
+    """The place of the suggested gap among the `bounds`, then the others by score times width.
 
     Where no clustering beats chance, the suggestion joins the sequences within `related` of each
     other, if the distance has such a level, and all of them if nothing scores at all.
     """
+    scores = gap_scores(hierarchy, bounds, silhouettes)
     best = int(scores.argmax())
     if related is not None and not silhouettes[best] >= CHANCE_SILHOUETTE:
         best = int(np.searchsorted(bounds[:-1], related, "right")) - 1
     elif scores[best] <= 0:
         best = len(scores) - 1
     others = [k for k in np.argsort(-scores * np.diff(bounds), kind="stable") if scores[k] > 0]
-    return tuple(
-        Gap(
-            float(bounds[k]),
-            float(bounds[k + 1]),
-            int(counts[k]),
-            None if np.isnan(silhouettes[k]) else float(silhouettes[k]),
-        )
-        for k in list(dict.fromkeys([best, *others]))[:MOST_GAPS]
-    )
+    return list(dict.fromkeys([best, *others]))[:MOST_GAPS]
+
+
+def clear_gaps(bounds: Floats, silhouettes: Floats) -> Bools:
+    return (np.diff(bounds) >= CLEAR_WIDTH * bounds[1:]) & (silhouettes >= CLEAR_SILHOUETTE)
 
 
 def advise(suggested: Gap, hierarchy: Hierarchy) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
+from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
@@ -61,6 +61,11 @@ class Hierarchy:
         groups = components(len(self) + len(children), parents, children.ravel())[: len(self)]
         return number_by_appearance(np.where(self.joins <= epsilon, groups, NOISE))
 
+    def select(self, rows: Ints) -> "Hierarchy":
+        """These rows alone, joined at the same epsilons, also where only other rows link them."""
+        joined_at = squareform(cophenet(self.merges))[np.ix_(rows, rows)]
+        return _single_linkage(joined_at, self.joins[rows])
+
 
 def components(count: int, sources: Ints, targets: Ints) -> Ints:
     edges = coo_array((np.ones(len(sources), bool), (sources, targets)), shape=(count, count))
@@ -89,5 +94,10 @@ def build_hierarchy(distances: DistanceMatrix, min_samples: int) -> Hierarchy:
         joins = reached[rows, cores]
         values = np.maximum(reached, core_from[:, None], out=reached)
         values[rows, cores] = values[cores, rows] = np.minimum(joins, values[rows, cores])
-    merges = linkage(squareform(values, checks=False), "single") if count > 1 else np.empty((0, 4))
+    return _single_linkage(values, joins)
+
+
+def _single_linkage(values: Floats, joins: Floats) -> Hierarchy:
+    condensed = squareform(values, checks=False)
+    merges = linkage(condensed, "single") if len(condensed) else np.empty((0, 4))
     return Hierarchy(read_only(merges), read_only(joins))

@@ -29,9 +29,9 @@ class Outliers:
 
 
 def from_medoid(distances: DistanceMatrix, members: Ints) -> Floats:
-    """Distances from the member that is nearest to all the others."""
-    within = distances.values[np.ix_(members, members)]
-    return np.asarray(within[within.sum(axis=1).argmin()])
+    """Distances from the member that is nearest to all the others, of which copies count once."""
+    within = distances.select(members)
+    return np.asarray(within.values[within.values[within.distinct()].sum(axis=0).argmin()])
 
 
 def find_outliers(

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from pha_core.arrays import Floats, Ints, read_only
-from pha_core.clustering.gaps import Gap, advise, gap_scores, rank_gaps
+from pha_core.clustering.gaps import Gap, advise, clear_gaps, rank_gaps
 from pha_core.clustering.hierarchy import Hierarchy, build_hierarchy
 from pha_core.clustering.silhouette import silhouette_curve
 from pha_core.topology.distance_matrix import DistanceMatrix
+
+_NEAR_COPY = 1 / 12  # of the level of kinship: a few substitutions in a hundred residues
+_FEWEST_UNLIKE = 10  # with fewer, the groups of near copies may be the very clusters sought
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,7 +59,22 @@ def sweep_epsilon(
     silhouettes = silhouette_curve(distances, hierarchy, epsilons)
     top = float(epsilons[-1] * 1.08) or 1.0
     bounds = np.append(epsilons, top)
-    scores = gap_scores(hierarchy, bounds, silhouettes)
+    # Copies would make perfect clusters of their own, so gaps are judged without them.
+    judged, curve, rows = hierarchy, silhouettes, _counted_once(distances, related)
+    if len(rows) < len(distances):
+        judged = hierarchy.select(rows)
+        curve = silhouette_curve(distances.select(rows), judged, epsilons)
+    clear = clear_gaps(bounds, curve)
+    gaps = tuple(
+        Gap(
+            float(bounds[k]),
+            float(bounds[k + 1]),
+            int(counts[k]),
+            None if np.isnan(silhouettes[k]) else float(silhouettes[k]),
+            bool(clear[k]),
+        )
+        for k in rank_gaps(judged, bounds, curve, related)
+    )
     return Sweep(
         distances.ids,
         hierarchy,
@@ -65,5 +83,10 @@ def sweep_epsilon(
         read_only(counts),
         read_only(len(distances) - members),
         silhouettes,
-        rank_gaps(bounds, counts, silhouettes, scores, related),
+        gaps,
     )
+
+
+def _counted_once(distances: DistanceMatrix, related: float | None) -> Ints:
+    unlike = distances.distinct(_NEAR_COPY * (related or 0))
+    return unlike if len(unlike) >= _FEWEST_UNLIKE else distances.distinct()

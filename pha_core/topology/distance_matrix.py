@@ -43,6 +43,23 @@ class DistanceMatrix:
         """The upper triangle, row by row, as SciPy takes it."""
         return np.asarray(self.values[~np.tri(len(self), dtype=bool)])
 
+    def select(self, rows: Ints) -> "DistanceMatrix":
+        ids = tuple(self.ids[row] for row in rows)
+        return DistanceMatrix(ids, self.values[np.ix_(rows, rows)])
+
+    def distinct(self, within: float = 0.0) -> Ints:
+        """Rows that are more than `within` apart, and leave no row farther than that from one."""
+        rows = np.flatnonzero(~np.tril(self.values == 0, -1).any(axis=1))
+        if not within:
+            return rows
+        covered, kept = np.zeros(len(self), bool), []
+        # The most central come first, so that input order does not choose.
+        for row in rows[self.values[np.ix_(rows, rows)].sum(axis=1).argsort()]:
+            if not covered[row]:
+                kept.append(row)
+                covered |= self.values[row] <= within
+        return np.sort(kept)
+
 
 def first_copies(sequences: Sequences) -> Ints:
     """For each row, the first row with the same residues."""

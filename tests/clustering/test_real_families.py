@@ -42,6 +42,12 @@ def test_globins_fall_into_myoglobins_and_the_two_haemoglobin_chains():
     assert adjusted_rand(Analysis(GLOBINS, model="8M").clusters.labels, truth) > 0.9
 
 
+def test_a_variant_of_each_globin_leaves_the_subfamilies_as_they_are():
+    variants = [f"{text[:40]}W{text[41:]}" for text in GLOBINS.residues]
+    labels = Analysis(make_sequences([*GLOBINS.residues, *variants]), model="8M").clusters.labels
+    assert list(labels) == list(Analysis(GLOBINS, model="8M").clusters.labels) * 2
+
+
 def test_unrelated_sequences_stay_apart():
     run = Analysis(make_sequences(unrelated(12)), model="8M")
     assert run.clusters.count == 12
@@ -64,6 +70,13 @@ def test_copies_do_not_make_outliers_of_the_rest():
     distances = np.array([0.0] * 20 + [0.2, 0.21, 0.25, 0.22, 0.9])
     found = find_outliers(tuple(map(str, range(25))), np.zeros(25, int), distances.__getitem__)
     assert list(np.flatnonzero(found.mask)) == [24]
+
+
+def test_a_much_repeated_stranger_does_not_become_the_centre():
+    sequences = make_sequences([*GLOBINS.residues[:6], *unrelated(1) * 20])
+    found = Analysis(sequences, model="8M", epsilon=1).outliers
+    assert found.centres[0] < 6
+    assert found.mask[6:].all()
 
 
 @pytest.mark.parametrize("distance", CHOICES["distance"])

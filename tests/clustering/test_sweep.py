@@ -119,6 +119,28 @@ def test_the_suggestion_finds_clear_groups_at_any_scale(scale):
     assert list(clusters.slots) == [1, 2, 0, 3]
 
 
+@given(grids, st.sampled_from([None, 4.0]))
+def test_copies_do_not_change_the_suggestion(points, related):
+    once, repeated = (
+        sweep_epsilon(matrix_of(each), related=related) for each in (points, points + points[::2])
+    )
+    assert repeated.advice == once.advice
+    assert [gap.epsilon for gap in repeated.gaps] == [gap.epsilon for gap in once.gaps]
+
+
+def test_a_few_groups_of_near_copies_are_the_clusters():
+    distances, labels = blobs([12, 5, 20], spread=0.001)
+    assert sweep_epsilon(distances, related=2).gaps[0].cluster_count == labels.max() + 1
+
+
+@given(grids, st.integers(1, 3))
+def test_some_rows_of_a_hierarchy_are_clustered_as_in_the_whole(points, min_samples):
+    sweep, rows = sweep_epsilon(matrix_of(points * 2), min_samples), np.arange(len(points))[::2]
+    for epsilon in sweep.epsilons:
+        expected = number_by_appearance(sweep.hierarchy.labels_at(epsilon)[rows])
+        assert list(sweep.hierarchy.select(rows).labels_at(epsilon)) == list(expected)
+
+
 def test_a_shapeless_cloud_has_no_clear_gap():
     sweep = sweep_epsilon(matrix_of(np.random.default_rng(0).normal(size=(60, 30))))
     assert not sweep.clear
