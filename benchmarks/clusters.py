@@ -10,7 +10,6 @@ import argparse
 import os
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Callable
 from itertools import combinations, product
 from pathlib import Path
@@ -18,13 +17,13 @@ from pathlib import Path
 import numpy as np
 
 from pha_core import Analysis, Sequences, read_sequences
-from pha_core.arrays import Floats, Ints
 from pha_core.clustering.agreement import adjusted_rand, length_correlation
 from pha_core.clustering.gaps import gap_scores
 from pha_core.clustering.sweep import Sweep, sweep_epsilon
+from pha_core.distances.all_pairs import all_pairs
+from pha_core.distances.measures import labelled, wasserstein_h0
+from pha_core.runtime.arrays import Floats, Ints
 from pha_core.settings import CHOICES
-from pha_core.topology.distance_matrix import all_pairs
-from pha_core.topology.measures import labelled, wasserstein_h0
 
 _HERA_PAIRS = 300
 _RUN_COSTS = 0.0, 0.25, 0.5, 1.0, 3.0
@@ -124,24 +123,8 @@ def matrix(folder: Path, model: str) -> None:
     )
 
 
-def graph(folder: Path, model: str) -> None:
-    _ = Analysis(first_of(folder / "large/PF00018_10000.fa", 20), model=model).neighbour_graph
-    for count in 1_001, 3_000, 10_000:
-        run = Analysis(first_of(folder / "large/PF00018_10000.fa", count), model=model)
-        _ = run.embeddings
-        tracemalloc.start()
-        taken = seconds(Analysis.coarse_clusters.task(run).result)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        line = f"neighbour graph of {count:>6,}: {taken:5.1f} s, {peak / 1e6:4.0f} MB"
-        if count <= 3_000:
-            exact = run.replace(epsilon=run.coarse_clusters.epsilon).clusters.labels
-            line += f", ARI with all pairs {adjusted_rand(run.coarse_clusters.labels, exact):.3f}"
-        print(line)
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (accuracy, h0, matrix, graph)}
+    parts = {part.__name__: part for part in (accuracy, h0, matrix)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--model", default="35M")

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from pha_core import Alignment, read_alignment
-from pha_core.arrays import Floats
 from pha_core.coevolution.mapping import map_chain
 from pha_core.coevolution.target import Target, choose_target
 from pha_core.formats.structures import parse_structure
+from pha_core.runtime.arrays import Floats
 
 DEEP_ROWS = 1_200  # weights are fitted on the deeper cases and scored on the others
 

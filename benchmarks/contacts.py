@@ -19,14 +19,14 @@ import psutil
 
 from benchmarks.contact_cases import Case, read_cases
 from pha_core import Analysis
-from pha_core.arrays import Floats
+from pha_core.analysis.contacts import contacts_task, predict_contacts
 from pha_core.coevolution.choices import CONTACT_ANGSTROMS, SEPARATION, Method
 from pha_core.coevolution.contact_map import ContactMap
-from pha_core.coevolution.methods import contacts_task, predict_contacts
 from pha_core.coevolution.potts import default_penalty
 from pha_core.coevolution.precision import precisions
 from pha_core.coevolution.target import STATES
 from pha_core.errors import UnavailableError
+from pha_core.runtime.arrays import Floats
 
 Predictor = Callable[[Case], ContactMap]
 DEPTHS = (1, 30, 200, None)

@@ -18,8 +18,6 @@ from typing import Any
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.arrays import Floats, Ints
 from pha_core.family.divergence import divergence
 from pha_core.family.joining import join_all
 from pha_core.family.logo import LogoStyle, Numbering, family_logo
@@ -29,7 +27,9 @@ from pha_core.family.space import alignment_space
 from pha_core.family.weights import sequence_weights
 from pha_core.figures.logo import LogoStack
 from pha_core.formats import read_alignment
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import AMINO_ACIDS
 
 LOGO_COLUMNS = 300
 BIOPYTHON_ROWS = 200

@@ -12,11 +12,11 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.contact_cases import read_cases
 from pha_core import Settings
-from pha_core.arrays import Bools, Floats
+from pha_core.analysis.contacts import coevolution_map
 from pha_core.coevolution.choices import CONTACT_ANGSTROMS, MODEL_ROWS, SEPARATION
 from pha_core.coevolution.combined import WEIGHTS_FILE, calibration, evidence, trust, weigh
 from pha_core.coevolution.language import language_logits
-from pha_core.coevolution.methods import coevolution_map
+from pha_core.runtime.arrays import Bools, Floats
 
 DEPTHS = (1, 30, 200, 600, None)
 # A weak model beside a strong one shows the fit both sides of the choice between the two halves.

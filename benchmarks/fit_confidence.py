@@ -18,9 +18,9 @@ from benchmarks.alignment import calibration_table, judged_pairs
 from benchmarks.held_out import HeldOut
 from benchmarks.references import FOLDS, Family, read_families
 from pha_core import Alignment, make_sequences
-from pha_core.alignment.confidence import WEIGHTS_FILE, calibrated, gather_evidence
-from pha_core.alignment.engine import place_residues
-from pha_core.arrays import Floats
+from pha_core.alignment.engine.columns import place_residues
+from pha_core.alignment.engine.confidence import WEIGHTS_FILE, calibrated, gather_evidence
+from pha_core.runtime.arrays import Floats
 
 _DECOY_WEIGHT = 0.5
 _RESIDUES_A_FAMILY = 400
@@ -44,7 +44,7 @@ def make_case(held_out: HeldOut, family: Family, decoy: str | None = None) -> Ca
     named = dict(zip(own.ids, own.residues, strict=True))
     sequences = make_sequences(named | {"decoy": decoy}) if decoy else own
     run = held_out.analysis(sequences, family)
-    columns = place_residues(run.network, run.coarse_clusters.labels, run.coarse_clusters.outliers)
+    columns = place_residues(run.network, run.batches.labels, run.batches.late)
     evidence = gather_evidence(run.network, run.embeddings.features, columns)
     alignment = Alignment.from_columns(sequences, columns, int(columns.max()) + 1)
     score = family.score(alignment)

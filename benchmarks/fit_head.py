@@ -21,19 +21,13 @@ from benchmarks.head_gradient import pair_gradient
 from benchmarks.held_out import fold_head_path
 from benchmarks.mutants import mutant_family
 from benchmarks.references import FOLDS, Family, assign_folds, read_families
-from pha_core.alignment.posterior import Chain
-from pha_core.arrays import Floats, Ints
 from pha_core.embedding.embedder import Embedder
-from pha_core.embedding.head import (
-    HEADS,
-    TRAIT_COUNT,
-    FeatureHead,
-    Scoring,
-    head_file,
-    side_by_side,
-)
+from pha_core.embedding.head import HEADS, TRAIT_COUNT, FeatureHead, head_file, side_by_side
 from pha_core.embedding.loading import locate
+from pha_core.pairs.posterior import Chain
+from pha_core.runtime.arrays import Floats, Ints
 from pha_core.settings import Settings
+from pha_core.types.embeddings import Scoring
 
 LAYERS = {
     "8M": (2, 4, 5, 6),

@@ -7,7 +7,7 @@ the negative log-likelihood of the scored columns; for small, minus the expected
 
 import numpy as np
 
-from pha_core.alignment.lattice import (
+from pha_core.pairs.lattice import (
     BEGIN,
     ENTER,
     FINISH,
@@ -17,10 +17,10 @@ from pha_core.alignment.lattice import (
     sweep,
     sweep_both_ways,
 )
-from pha_core.alignment.posterior import Chain, weigh
-from pha_core.arrays import Floats, Ints
-from pha_core.compute import vector_kernel
-from pha_core.embedding.head import Scoring
+from pha_core.pairs.posterior import Chain, weigh
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.runtime.compute import vector_kernel
+from pha_core.types.embeddings import Scoring
 
 MARGIN, REWARD, CONTRADICTION = 0.4, 3.0, -0.6
 

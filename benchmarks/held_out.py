@@ -8,8 +8,8 @@ import numpy as np
 
 from benchmarks.references import Family, assign_folds, read_families, words_of
 from pha_core import Analysis, Sequences
+from pha_core.embedding.collecting import collect_embeddings
 from pha_core.embedding.head import FeatureHead
-from pha_core.summary import summarise
 
 
 def fold_head_path(work: Path, model: str, fold: int) -> Path:
@@ -41,5 +41,5 @@ def with_head(run: Analysis, head: FeatureHead) -> Analysis:
     """A fresh analysis like `run`, but for its head."""
     run = Analysis(run.sequences, run.settings)
     embedder = replace(run.embedder, head=head)
-    run.store.put(Analysis.embeddings.task(run).key, summarise(run.sequences, embedder))
+    run.store.put(Analysis.embeddings.task(run).key, collect_embeddings(run.sequences, embedder))
     return run

@@ -13,7 +13,7 @@ from typing import Any
 import psutil
 
 from benchmarks.visitor import View, Visitor, running_server
-from pha_core.ui.lesson import IDEAS
+from pha_core.ui.learn.lesson import IDEAS
 
 TARGET_SECONDS = 0.3
 FITTING = ("Five views of one data set", "Integers")

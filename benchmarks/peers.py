@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 from pha_core import Alignment, Sequences, read_alignment
-from pha_core.compute import CORES
 from pha_core.formats import format_sequences
+from pha_core.runtime.compute import CORES
 
 COMMANDS = {
     "muscle": "muscle -align in.fa -output /dev/stdout -threads {cores}",

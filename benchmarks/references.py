@@ -8,10 +8,10 @@ from Bio import SeqIO
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.compare import Comparison, compare
-from pha_core.arrays import Bools
 from pha_core.formats import make_sequences
+from pha_core.runtime.arrays import Bools
+from pha_core.types.alignment import Alignment
 
 FOLDS = 4
 _SHARED_WORD = 20

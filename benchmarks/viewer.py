@@ -15,7 +15,7 @@ from playwright.sync_api import Page
 
 from benchmarks.browser import chromium
 from benchmarks.visitor import running_server
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.types.sequences import AMINO_ACIDS
 
 _FRAMES = 120
 # Pixels across and down in each frame. A jump shares nothing with the frame before it.

@@ -4,11 +4,11 @@ import streamlit as st
 
 from pha_core.figures.alignment_scene import summarise_columns
 from pha_core.ui import jobs, results, text
-from pha_core.ui.alignment_accuracy import show_accuracy
-from pha_core.ui.alignment_comparison import current_comparison, show_comparison
-from pha_core.ui.alignment_evidence import show_evidence
-from pha_core.ui.alignment_files import download_control, trimming_control
-from pha_core.ui.alignment_view import look_controls, show_view
+from pha_core.ui.alignment.accuracy import show_accuracy
+from pha_core.ui.alignment.comparison import current_comparison, show_comparison
+from pha_core.ui.alignment.evidence import show_evidence
+from pha_core.ui.alignment.files import download_control, trimming_control
+from pha_core.ui.alignment.view import look_controls, show_view
 
 text.header(
     "Alignment",

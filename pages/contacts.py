@@ -7,16 +7,8 @@ from pha_core.coevolution import choices
 from pha_core.coevolution.precision import define_precision
 from pha_core.coevolution.target import choose_target
 from pha_core.figures import contacts as figures
-from pha_core.ui import (
-    charts,
-    contact_controls,
-    contact_panels,
-    jobs,
-    results,
-    state,
-    structure_panel,
-    text,
-)
+from pha_core.ui import charts, jobs, results, state, text
+from pha_core.ui.contacts import controls, panels, structure
 
 text.header(
     "Contacts",
@@ -40,32 +32,32 @@ reference = state.workspace().reference_row
 depth_slot = st.container()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    method, second = contact_controls.methods()
+    method, second = controls.methods()
     sliders = st.container(horizontal=True, wrap=False, width="stretch")
     structure_slot = st.popover("Structure")
     with st.popover("More"):
-        layer, span = contact_controls.layer(), contact_controls.span(alignment, reference)
-        rows = contact_controls.model_rows()
+        layer, span = controls.layer(), controls.span(alignment, reference)
+        rows = controls.model_rows()
     download_slot = st.popover("Download")
 
 choosing = run.task(choose_target, alignment, reference, span)
-structure, chain_map = structure_panel.chosen_structure()
+loaded, chain_map = structure.chosen_structure()
 with structure_slot:
-    structure_panel.show_structure_controls(structure, chain_map)
+    structure.show_structure_controls(loaded, chain_map)
 target = jobs.need(choosing, "Weighting the sequences")
 with depth_slot:
-    contact_panels.show_depth(target)
+    panels.show_depth(target)
 with sliders:
-    top, separation = contact_controls.pair_count(target.width), contact_controls.separation()
+    top, separation = controls.pair_count(target.width), controls.separation()
 
-contacts = contact_panels.contact_map(target, method, rows, "Predicting contacts")
+contacts = panels.contact_map(target, method, rows, "Predicting contacts")
 if contacts is None:
     st.stop()
 other = None
 if second and second != method:
-    other = contact_panels.contact_map(target, second, rows, "Predicting contacts to compare")
+    other = panels.contact_map(target, second, rows, "Predicting contacts to compare")
 with download_slot:
-    contact_panels.show_downloads(contacts, chain_map, separation, top, layer or "scores")
+    panels.show_downloads(contacts, chain_map, separation, top, layer or "scores")
 ranked = contacts.ranked(separation)
 if not len(ranked):
     st.info(f"No two residues are {separation} apart. Lower the separation.")
@@ -73,12 +65,12 @@ if not len(ranked):
 
 shown = [contacts, other] if other else [contacts]
 distances = chain_map.distances(target.positions) if chain_map else None
-pair = contact_panels.selected_pair(target)
+pair = panels.selected_pair(target)
 
 
 def select(pairs: list[str]) -> None:
     if pairs:
-        contact_panels.select_pair(target, [int(index) for index in pairs[-1].split()])
+        panels.select_pair(target, [int(index) for index in pairs[-1].split()])
 
 
 left, right = st.columns(2, gap="medium")
@@ -94,30 +86,30 @@ with left:
         lasso=False,
     )
 with right:
-    panels = ["3-D view"] * bool(chain_map) + [contact_panels.PAIR_PANEL, "Top pairs"]
-    panels += ["Fit"] * any(each.losses is not None for each in shown)
+    tabs = ["3-D view"] * bool(chain_map) + [panels.PAIR_PANEL, "Top pairs"]
+    tabs += ["Fit"] * any(each.losses is not None for each in shown)
     bar = st.container(horizontal=True, vertical_alignment="center")
     panel = bar.segmented_control(
         "Panel",
-        panels,
-        default=panels[0],
+        tabs,
+        default=tabs[0],
         required=True,
-        key=contact_panels.PANEL_KEY,
+        key=panels.PANEL_KEY,
         label_visibility="collapsed",
     )
     bar.markdown(
-        contact_panels.tally(contacts, separation, top, distances),
+        panels.tally(contacts, separation, top, distances),
         width="stretch",
         text_alignment="right",
     )
     if panel == "3-D view" and chain_map:
-        structure_panel.show_3d(contacts, chain_map, separation, top, pair)
+        structure.show_3d(contacts, chain_map, separation, top, pair)
     elif panel == "Top pairs":
-        contact_panels.show_top_pairs(contacts, separation, top, distances)
+        panels.show_top_pairs(contacts, separation, top, distances)
     elif panel == "Fit":
-        contact_panels.show_fit(next(each.losses for each in shown if each.losses is not None))
+        panels.show_fit(next(each.losses for each in shown if each.losses is not None))
     else:
-        contact_panels.show_pair(contacts, other, pair or tuple(ranked[0].tolist()), distances)
+        panels.show_pair(contacts, other, pair or tuple(ranked[0].tolist()), distances)
 
 if chain_map and distances is not None:
     st.table(figures.precision_table(shown, distances, separation), hide_index=True)

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pha_core.ui import diagram_panels, results, text
+from pha_core.ui import results, text
+from pha_core.ui.diagrams import panels
 from pha_core.ui.frame import ASSETS
 
 text.header(
@@ -26,10 +27,10 @@ default *labelled* distance, used for clusters, remembers.
 )
 run = results.analysis()
 st.html(ASSETS / "topology.css")
-panels = {
-    "One protein": diagram_panels.show_protein,
-    "Two proteins": diagram_panels.show_pair,
-    "All pairs": diagram_panels.show_matrix,
-    "Cluster means": diagram_panels.show_mean,
+tabs = {
+    "One protein": panels.show_protein,
+    "Two proteins": panels.show_pair,
+    "All pairs": panels.show_matrix,
+    "Cluster means": panels.show_mean,
 }
-text.show_tabs(panels, run, key="diagrams-panel")
+text.show_tabs(tabs, run, key="diagrams-panel")

@@ -4,11 +4,11 @@ import streamlit as st
 
 from pha_core.figures.cluster_tables import sweep_table
 from pha_core.figures.sweep import sweep_figure
-from pha_core.formats.text import counted
-from pha_core.limits import MOST_FOR_ALL_PAIRS
-from pha_core.ui import charts, cluster_panels, results, state, text, widgets
+from pha_core.ui import charts, results, state, text, widgets
+from pha_core.ui.epsilon import panels
 from pha_core.ui.epsilon_slider import epsilon_slider
 from pha_core.ui.frame import ASSETS
+from pha_core.wording import counted
 
 text.header(
     "Epsilon",
@@ -31,7 +31,7 @@ run = results.analysis()
 st.html(ASSETS / "topology.css")
 # The settings come first, so that they stay in reach if they are what a refusal is about.
 with st.sidebar:
-    cluster_panels.show_settings()
+    panels.show_settings()
 sweep, clusters = results.sweep(), results.clusters()
 
 
@@ -76,23 +76,23 @@ with left:
 with right:
     with st.container(horizontal=True, wrap=False):
         st.metric("Clusters", f"{clusters.count:,}")
-        st.metric("Silhouette", cluster_panels.score_text(clusters.silhouette))
+        st.metric("Silhouette", panels.score_text(clusters.silhouette))
         if run.settings.min_samples > 1:
             st.metric("Noise", f"{clusters.noise_count:,}")
         else:
             st.metric("Alone", f"{(clusters.sizes == 1).sum():,}")
     with st.container(horizontal=True, wrap=False):
-        # Past this size the aligner finds its own clusters, on a neighbour graph.
-        same = len(run.sequences) <= MOST_FOR_ALL_PAIRS
         widgets.page_button(
-            "Align with these clusters" if same else "Align", "alignment", primary=True
+            "Align with these clusters" if run.aligns_by_cluster else "Align",
+            "alignment",
+            primary=True,
         )
-        cluster_panels.pin_button(clusters)
+        panels.pin_button(clusters)
     (st.caption if sweep.clear else st.warning)(sweep.advice)
-    panels = {
-        "Clusters": cluster_panels.show_clusters,
-        "Members": cluster_panels.show_members,
-        "Second opinion": cluster_panels.show_second_opinion,
-        "Pins": cluster_panels.show_pinned,
+    tabs = {
+        "Clusters": panels.show_clusters,
+        "Members": panels.show_members,
+        "Second opinion": panels.show_second_opinion,
+        "Pins": panels.show_pinned,
     }
-    text.show_tabs(panels, run, clusters, key="epsilon-panel")
+    text.show_tabs(tabs, run, clusters, key="epsilon-panel")

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from pha_core.ui import logo_panel, results, text
-from pha_core.ui.logo_choices import Family, logo_controls
-from pha_core.ui.publication_panel import show_publication
+from pha_core.ui import results, text
+from pha_core.ui.logos import panel
+from pha_core.ui.logos.choices import Family, logo_controls
+from pha_core.ui.logos.publication import show_publication
 
 text.header(
     "Logos",
@@ -43,10 +44,10 @@ family = Family.of(alignment, grouping, choices)
 if view == "Logos":
     left, right = st.columns([5, 2], gap="medium")
     with left:
-        logo_panel.show_logos(family, controls)
+        panel.show_logos(family, controls)
     with right:
-        logo_panel.show_positions(family)
+        panel.show_positions(family)
 elif view == "PSSM":
-    logo_panel.show_pssm(family)
+    panel.show_pssm(family)
 else:
     show_publication(family)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pha_core.family.projection import FEWEST, NEIGHBOURS, project
 from pha_core.ui import jobs, results, text
-from pha_core.ui import projection_panel as panel
+from pha_core.ui.projections import panel
 
 text.header(
     "Projections",

@@ -2,16 +2,8 @@
 
 import streamlit as st
 
-from pha_core.ui import (
-    charts,
-    groups_panel,
-    input_panel,
-    model_panel,
-    sequence_table,
-    state,
-    text,
-    widgets,
-)
+from pha_core.ui import charts, groups_panel, state, text, widgets
+from pha_core.ui.sequences import input_panel, model_panel, table
 
 EXPLANATION = """
 PHA reads each protein with **ESM-2**, a language model that turns every residue into a point in
@@ -53,10 +45,10 @@ if workspace.source is None or "replacing" in st.session_state:
         input_panel.show_examples()
 else:
     text.header("Sequences", "What was read, and what goes into the analysis.", EXPLANATION)
-    table, choices = st.columns([7, 4], gap="large")
-    with table:
-        sequence_table.show_summary()
-        sequence_table.show_table()
+    listed, choices = st.columns([7, 4], gap="large")
+    with listed:
+        table.show_summary()
+        table.show_table()
     with choices:
         with st.container(horizontal=True):
             if not workspace.keeps_alignment and "clusters" in workspace.colourings:

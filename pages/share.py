@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pha_core.ui import share_panel, state, text, widgets
+from pha_core.ui import state, text, widgets
+from pha_core.ui.share import panel
 
 text.header(
     "Save and share",
@@ -22,18 +23,18 @@ loaded = state.workspace().source is not None
 project, report = st.columns(2)
 with project, st.card("Project", icon=":material/save:"):
     if loaded:
-        share_panel.show_project_download()
+        panel.show_project_download()
     else:
         st.markdown("Nothing is loaded yet. Open a saved project to go on where you left off.")
-    share_panel.show_project_upload()
+    panel.show_project_upload()
 with report, st.card("Report", icon=":material/description:"):
     st.markdown(
         "Every table and figure, a page that opens offline, a methods paragraph with citations, "
         "and the Python that reproduces it."
     )
     if loaded:
-        share_panel.show_report()
+        panel.show_report()
     else:
         widgets.page_button("Load sequences first", "sequences")
 with st.card("Link", icon=":material/link:", height="content"):
-    share_panel.show_link()
+    panel.show_link()

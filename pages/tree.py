@@ -8,7 +8,7 @@ from pha_core.figures.family_tables import nodes_table
 from pha_core.figures.tree import MOST_NAMES, MOST_RADIAL_NAMES, picked_leaves, tree_figure
 from pha_core.formats.newick import format_newick
 from pha_core.ui import charts, jobs, results, state, text, widgets
-from pha_core.ui.tree_panel import chosen_tree, tree_controls
+from pha_core.ui.tree.panel import chosen_tree, tree_controls
 
 text.header(
     "Tree",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from pha_core.arrays import Ints, read_only
+from pha_core.runtime.arrays import Ints, read_only
 
 if TYPE_CHECKING:
     from pha_core.clustering.clusters import Clusters

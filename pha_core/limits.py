@@ -7,16 +7,17 @@ import psutil
 
 from pha_core.embedding.catalogue import MODELS
 from pha_core.errors import LimitError
+from pha_core.wording import describe_bytes, describe_seconds
 
 if TYPE_CHECKING:
-    from pha_core.sequences import Sequences
+    from pha_core.types.sequences import Sequences
 
 MAX_ALIGNED = 20_000
 MAX_ALL_PAIRS = 5_000
 MAX_RESIDUES = 40_000
 MAX_ROWS = 200_000
 MAX_BYTES = 200 * 10**6
-MOST_FOR_ALL_PAIRS = 400  # past this, aligning clusters on a neighbour graph
+MOST_ALIGNED_BY_CLUSTER = 400  # past this, aligning does not compare every pair
 
 Job = Literal["embeddings", "distances", "alignment"]
 
@@ -79,21 +80,6 @@ def check_memory(needed: float, work: str, advice: str = "Use fewer or shorter s
         )
 
 
-def describe_bytes(size: float) -> str:
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
-
-
-def describe_seconds(seconds: float) -> str:
-    """Rounded as coarsely as an estimate deserves."""
-    if seconds < 7.5:
-        return "a few seconds"
-    if seconds < 90:
-        return f"about {round(seconds / 5) * 5} seconds"
-    if seconds < 5400:
-        return f"about {round(seconds / 60)} minutes"
-    return f"about {round(seconds / 3600)} hours"
-
-
 @dataclass(frozen=True)
 class Estimate:
     """Time on two cores with nothing cached, and peak memory in bytes."""
@@ -114,7 +100,7 @@ def estimate(sequences: "Sequences", model: str, job: Job = "alignment") -> Esti
     memory = _LIBRARY_BYTES + 1.5e6 * card.download_megabytes + _BYTES_PER_RESIDUE[job] * residues
     cells = (residues / count) ** 2
     if job != "embeddings":
-        compared = count if job == "distances" else min(count, MOST_FOR_ALL_PAIRS)
+        compared = count if job == "distances" else min(count, MOST_ALIGNED_BY_CLUSTER)
         seconds += compared**2 / 2 * cells / _DISTANCE_CELLS_PER_SECOND
         memory += 32 * compared**2
     if job == "alignment":

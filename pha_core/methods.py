@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
 from pha_core.analysis import Analysis
 from pha_core.clustering.clusters import Clusters
-from pha_core.formats.text import counted, listing
-from pha_core.limits import MAX_ALL_PAIRS
+from pha_core.limits import MAX_ALL_PAIRS, MOST_ALIGNED_BY_CLUSTER
 from pha_core.settings import Settings
+from pha_core.types.alignment import Alignment
+from pha_core.wording import counted, listing
 
 _STRANGER_BELOW = 0.1  # mean confidence
 _REFERENCES = {
@@ -44,13 +44,6 @@ _REFERENCES = {
     "24:333-340.",
 }
 _CITATION = re.compile(rf"\[({'|'.join(_REFERENCES)})\]")
-_DISTANCES = {
-    "labelled": "an order-preserving Wasserstein distance between their H0 persistence diagrams "
-    "[persistence], in which each bar is labelled with the embedding of its residue",
-    "mean": "the cosine distance between their mean embeddings, centred over the set",
-    "identity": "the share of their letters that differ",
-    "length": "the difference in their lengths",
-}
 # By the start of the name of a view in the report.
 _VIEWS = {
     "tree": "The tree was built by neighbour joining [nj] on Scoredist distances [scoredist].",
@@ -89,6 +82,14 @@ def describe_clusters(clusters: Clusters, settings: Settings) -> str:
     )
 
 
+def describe_alignment(run: Analysis) -> str:
+    alignment = run.alignment
+    size = f"Aligned {counted(len(alignment), 'sequence')} in {counted(alignment.width, 'column')}"
+    if run.aligns_by_cluster:
+        return f"{size}, clustered {describe_choice(run.clusters.epsilon, run.settings)}."
+    return f"{size}. Past {MOST_ALIGNED_BY_CLUSTER} sequences, clusters and epsilon play no part."
+
+
 def describe_strangers(alignment: Alignment) -> list[str]:
     """A sentence that names the sequences whose residues are hardly ever placed with confidence."""
     if alignment.confidence is None or len(alignment) < 2:
@@ -114,7 +115,7 @@ def methods_of(run: Analysis, views: Collection[str] = ()) -> Methods:
         f"{provenance.versions.get('pha', '')}, which implements Persistent Homology Alignment "
         "[pha], an adaptation of vcMSA [vcmsa]."
     ]
-    if not run.kept_alignment or settings.distance not in ("identity", "length"):
+    if not run.kept_alignment or settings.distance_kind.needs_model:
         revision = provenance.model_revision
         sentences.append(
             f"Residues were embedded with ESM-2 [esm] ({provenance.model}"
@@ -133,7 +134,7 @@ def methods_of(run: Analysis, views: Collection[str] = ()) -> Methods:
 
 def _distance(settings: Settings) -> str:
     if settings.distance != "wasserstein":
-        return _DISTANCES[settings.distance]
+        return settings.distance_kind.phrase
     norm = "the maximum norm" if settings.norm == math.inf else f"the {settings.norm:g}-norm"
     layer = "the last hidden state but one" if settings.layer is None else None
     return (
@@ -169,7 +170,9 @@ def _aligning(run: Analysis) -> str:
         if run.settings.hits == "posterior"
         else f"the cosine similarity of their embeddings (at least {run.settings.cosine_threshold})"
     )
+    order = "first within clusters and then between them"
     return (
         f"Residues were paired by {hits}, made consistent across representative sequences "
-        "[probcons], and merged into columns, first within clusters and then between them."
+        "[probcons], and merged into columns, "
+        f"{order if run.aligns_by_cluster else 'the most alike sequences first'}."
     )

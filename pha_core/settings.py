@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any, Literal, get_args, get_origin
 
+from pha_core.distances.registry import KINDS, Distance, DistanceKind
 from pha_core.errors import SettingsError
 
 Precision = Literal["auto", "float32", "bfloat16"]
-Distance = Literal["labelled", "wasserstein", "mean", "identity", "length"]
 Dimension = Literal[0, 1, 2]
 Clusterer = Literal["dbscan", "kmeans", "agglomerative"]
 HitKind = Literal["posterior", "cosine"]
@@ -38,9 +38,9 @@ class Settings:
     )
     distance: Distance = _setting(
         "labelled",
-        "How proteins are compared. labelled matches H0 bars in chain order and asks whether "
-        "their residues are alike; wasserstein compares bar lengths only; mean compares average "
-        "embeddings; identity counts differing letters; length is a control.",
+        "How proteins are compared. "
+        + "; ".join(f"{name} {kind.hint}" for name, kind in KINDS.items())
+        + ".",
     )
     dimension: Dimension = _setting(
         0, "Features to compare: 0 components, 1 loops, 2 voids. 1 and 2 imply wasserstein."
@@ -93,9 +93,15 @@ class Settings:
             raise SettingsError(f"{unknown[0]!r} is not a setting. Choose from {', '.join(HELP)}.")
         return replace(self, **(PRESETS[preset] if preset else {}) | changes)
 
+    @property
+    def distance_kind(self) -> DistanceKind:
+        return KINDS[self.distance]
+
     def measures_like(self, other: "Settings") -> bool:
         """Whether both give the same distances, so that an epsilon carries over."""
-        names = ("model", "layer", "keep_end_tokens", "distance", "dimension", "order", "norm")
+        kind = self.distance_kind
+        cloud = ("model", "layer", "keep_end_tokens") if kind.needs_model else ()
+        names = ("distance", *cloud, *kind.settings)
         return all(getattr(self, name) == getattr(other, name) for name in names)
 
     def _check_number(self, name: str, kind: type, low: float, high: float = math.inf) -> None:

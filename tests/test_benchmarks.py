@@ -8,9 +8,9 @@ import pytest
 from benchmarks import head_gradient
 from benchmarks.references import assign_folds, read_families
 from pha_core import Alignment, Analysis, read_sequences
-from pha_core.alignment.lattice import sweep
-from pha_core.alignment.posterior import Chain, weigh
 from pha_core.examples import FOLDER
+from pha_core.pairs.lattice import sweep
+from pha_core.pairs.posterior import Chain, weigh
 
 GLOBINS = read_sequences(FOLDER / "globins.fa")
 

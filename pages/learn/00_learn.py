@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from pha_core.ui import lesson, text
+from pha_core.ui import text
 from pha_core.ui.frame import ASSETS
+from pha_core.ui.learn import lesson
 
 GROUPS = {
     "From sequences to an alignment": ("shape", "gaps", "hits"),

@@ -1,10 +1,10 @@
 """1. Shape of a point cloud."""
 
-from pha_core.figures.lessons import shape as draw
 from pha_core.lessons import shape
+from pha_core.lessons.figures import shape as draw
 from pha_core.topology.wasserstein import optimal_matching
-from pha_core.ui import lesson
-from pha_core.ui.lesson_controls import slider
+from pha_core.ui.learn import lesson
+from pha_core.ui.learn.controls import slider
 
 
 def growing() -> None:

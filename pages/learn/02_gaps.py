@@ -1,10 +1,10 @@
 """2. Choosing epsilon."""
 
 from pha_core.clustering.clusters import Clusters
-from pha_core.figures.lessons import epsilon as draw
 from pha_core.lessons import epsilon as toy
-from pha_core.ui import lesson
-from pha_core.ui.lesson_controls import choice, slider
+from pha_core.lessons.figures import epsilon as draw
+from pha_core.ui.learn import lesson
+from pha_core.ui.learn.controls import choice, slider
 
 SHAPES = {"Two pairs": toy.two_pairs, "Two rings": toy.nested_rings}
 WIDEST = 4.2

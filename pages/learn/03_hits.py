@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from pha_core.figures.lessons import hits as draw
-from pha_core.figures.lessons.columns import STAGES, stage_figure
 from pha_core.lessons import hits, twilight
-from pha_core.ui import lesson
-from pha_core.ui.lesson_controls import choice, slider
+from pha_core.lessons.figures import hits as draw
+from pha_core.lessons.figures.columns import STAGES, stage_figure
+from pha_core.ui.learn import lesson
+from pha_core.ui.learn.controls import choice, slider
 
 EVIDENCE: dict[str, tuple[hits.Evidence, str]] = {
     "Cosine alone": ("cosine", "Cosine similarity"),

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from pha_core.family.conservation import profile
-from pha_core.figures.lessons import letters as draw
 from pha_core.lessons import conservation as toy
-from pha_core.ui import lesson, text
-from pha_core.ui.lesson_controls import slider, switch, text_box
+from pha_core.lessons.figures import letters as draw
+from pha_core.ui import text
+from pha_core.ui.learn import lesson
+from pha_core.ui.learn.controls import slider, switch, text_box
 
 
 def editing() -> None:

@@ -1,10 +1,10 @@
 """5. Trees."""
 
 from pha_core.family.joining import TREE_METHODS
-from pha_core.figures.lessons import trees as draw
 from pha_core.lessons import trees
-from pha_core.ui import lesson
-from pha_core.ui.lesson_controls import choice, slider, switch
+from pha_core.lessons.figures import trees as draw
+from pha_core.ui.learn import lesson
+from pha_core.ui.learn.controls import choice, slider, switch
 
 
 def distances() -> None:

@@ -1,10 +1,10 @@
 """6. PCA and MDS."""
 
-from pha_core.figures.lessons import axes as draw
-from pha_core.figures.lessons.parts import progress_curve
 from pha_core.lessons import axes
-from pha_core.ui import lesson
-from pha_core.ui.lesson_controls import choice, slider
+from pha_core.lessons.figures import axes as draw
+from pha_core.lessons.figures.parts import progress_curve
+from pha_core.ui.learn import lesson
+from pha_core.ui.learn.controls import choice, slider
 
 DATA = ("24 samples, 6 features", "The tree lesson's five")
 

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from pha_core.family.projection import FEWEST, NEIGHBOURS
-from pha_core.figures.lessons import neighbours as draw
-from pha_core.figures.lessons.trees import group_tree
 from pha_core.lessons import neighbours as toy
-from pha_core.ui import jobs, lesson, state
-from pha_core.ui.lesson_controls import choice, slider, steps
+from pha_core.lessons.figures import neighbours as draw
+from pha_core.lessons.figures.trees import group_tree
+from pha_core.ui import jobs, state
+from pha_core.ui.learn import lesson
+from pha_core.ui.learn.controls import choice, slider, steps
 
 METHODS = list(FEWEST)
 

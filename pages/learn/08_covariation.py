@@ -1,12 +1,12 @@
 """8. Covariation."""
 
 from pha_core.family.conservation import profile
-from pha_core.figures.lessons import covariation as draw
-from pha_core.figures.lessons import letters, parts, wiring
 from pha_core.lessons import covariation as toy
 from pha_core.lessons import fields
-from pha_core.ui import lesson
-from pha_core.ui.lesson_controls import choice, slider, switch
+from pha_core.lessons.figures import covariation as draw
+from pha_core.lessons.figures import letters, parts, wiring
+from pha_core.ui.learn import lesson
+from pha_core.ui.learn.controls import choice, slider, switch
 
 STRONGEST_WEIGHT = 2.0
 

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from pha_core.figures.lessons import language, parts, wiring
 from pha_core.lessons import autoencoders as toy
+from pha_core.lessons.figures import language, parts, wiring
 from pha_core.lessons.masking import FIRST_POSITION, guess_ras
-from pha_core.ui import lesson, text
-from pha_core.ui.lesson_controls import choice, slider
+from pha_core.ui import text
+from pha_core.ui.learn import lesson
+from pha_core.ui.learn.controls import choice, slider
 
 STRONGEST_WEIGHT = 3.0  # any stronger are drawn like this one, or they would hide the rest
 # For each model: its fit, the name of its solution, and what to say.

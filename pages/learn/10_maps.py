@@ -1,9 +1,9 @@
 """10. From weights to contacts."""
 
-from pha_core.figures.lessons import contacts as draw
 from pha_core.lessons import contacts as toy
-from pha_core.ui import lesson
-from pha_core.ui.lesson_controls import slider, steps, switch
+from pha_core.lessons.figures import contacts as draw
+from pha_core.ui.learn import lesson
+from pha_core.ui.learn.controls import slider, steps, switch
 
 DEEP = 1000
 RIGHT = f"Right in the top {toy.TOP}"

@@ -1,1 +1,1 @@
-"""From residue hits to columns. Import from the modules: this package loads nothing."""
+"""Making an alignment (`engine`), and comparing, searching and trimming one."""

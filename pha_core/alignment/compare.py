@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.arrays import Bools, Floats, Ints, read_only
 from pha_core.errors import InputError, UnavailableError
-from pha_core.formats.text import listing
+from pha_core.runtime.arrays import Bools, Floats, Ints, read_only
+from pha_core.types.alignment import Alignment
+from pha_core.wording import listing
 
 
 @dataclass(frozen=True, eq=False)

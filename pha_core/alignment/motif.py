@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Bools, Ints, read_only
 from pha_core.errors import InputError
-from pha_core.sequences import Sequences
+from pha_core.runtime.arrays import Bools, Ints, read_only
+from pha_core.types.sequences import Sequences
 
 HELP = (
     "Letters match themselves and `x` matches anything. `[ST]` is S or T, `{P}` is anything but "

@@ -14,10 +14,10 @@ from pha_core.errors import InputError, LimitError, OutputError, PhaError, Unava
 from pha_core.formats import format_alignment, read_alignment, read_sequences
 from pha_core.formats.choices import Format, Headerless
 from pha_core.formats.disk import writing_to
-from pha_core.formats.text import counted
 from pha_core.formats.writing import write_formatted
-from pha_core.sequences import Sequences
 from pha_core.settings import Settings
+from pha_core.types.sequences import Sequences
+from pha_core.wording import counted
 
 _SEQUENCE_FILES = ".fa .fasta .faa .fas .fsa .fst .pep .pro .pir"
 _ALIGNMENT_FILES = ".afa .mfa .a2m .a3m .sto .sth .stk .aln .clw .phy .phylip .msf .nex .nexus"

@@ -6,7 +6,6 @@ import typer
 
 from pha_core.cli import common, files
 from pha_core.formats.choices import Format, format_of
-from pha_core.formats.text import counted
 from pha_core.settings import Settings
 
 
@@ -37,16 +36,12 @@ def align(
     from pha_core.alignment.trim import trim
     from pha_core.analysis import Analysis
     from pha_core.formats.writing import format_alignment, needs_id_map
-    from pha_core.methods import describe_choice, describe_strangers
+    from pha_core.methods import describe_alignment, describe_strangers
 
     run = Analysis(sequences, settings)
     with common.showing_progress():
         alignment = run.alignment
-    notices = [
-        f"Aligned {counted(len(alignment), 'sequence')} in {counted(alignment.width, 'column')}, "
-        f"clustered {describe_choice(run.coarse_clusters.epsilon, settings)}.",
-        *describe_strangers(alignment),
-    ]
+    notices = [describe_alignment(run), *describe_strangers(alignment)]
     if (min_confidence, max_gaps) != (0, 1):
         trimming = trim(alignment, min_confidence, max_gaps)
         alignment = trimming.for_format(format)

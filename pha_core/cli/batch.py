@@ -9,8 +9,8 @@ import typer
 
 from pha_core.cli import common
 from pha_core.formats.choices import Format
-from pha_core.formats.text import listing
 from pha_core.settings import Settings
+from pha_core.wording import listing
 
 
 @common.with_settings(common.MODEL, common.CLUSTERING, common.ALIGNING)

@@ -18,7 +18,7 @@ from pha_core.settings import EMBEDDING, HELP, Preset, Settings
 
 if TYPE_CHECKING:
     from pha_core.limits import Job
-    from pha_core.sequences import Sequences
+    from pha_core.types.sequences import Sequences
 
 Command = Callable[..., None]
 
@@ -140,8 +140,8 @@ class _Log:
 
 def announce(sequences: "Sequences", settings: Settings, job: "Job") -> None:
     """Refuse a job that is past a limit; otherwise give the notices and, if long, the cost."""
+    from pha_core.embedding.diagrams import check_lengths, estimate_seconds
     from pha_core.limits import check_job
-    from pha_core.topology.diagrams import check_lengths, estimate_seconds
 
     cost = check_job(sequences, settings.model, job)
     check_lengths(sequences, settings.dimension)

@@ -56,9 +56,9 @@ def contacts(
     headerless: common.HeaderlessOption = None,
 ) -> None:
     """Predict which residues touch, from coevolution and the language model."""
+    from pha_core.analysis.contacts import contacts_task
     from pha_core.coevolution import export
     from pha_core.coevolution.mapping import map_chain
-    from pha_core.coevolution.methods import contacts_task
     from pha_core.coevolution.precision import define_precision, precisions
     from pha_core.coevolution.target import choose_target
     from pha_core.formats.ids import row_named

@@ -13,7 +13,7 @@ from pha_core.formats.disk import check_writable, is_stream, write_together
 from pha_core.formats.tables import format_id_map
 
 if TYPE_CHECKING:
-    from pha_core.sequences import Sequences
+    from pha_core.types.sequences import Sequences
 
 
 def check_outputs(

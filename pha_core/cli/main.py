@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from pha_core import __version__
 from pha_core.cli import align, batch, cluster, contacts, report, serve
 from pha_core.cli.common import notify
 from pha_core.errors import PhaError
+from pha_core.version import __version__
 
 cli = typer.Typer(
     no_args_is_help=True,

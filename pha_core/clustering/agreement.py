@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pha_core.arrays import Ints
 from pha_core.clustering.hierarchy import NOISE
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.runtime.arrays import Ints
+from pha_core.types.distance_matrix import DistanceMatrix
 
 _MOST_RANKED = 700  # sequences; their quarter of a million pairs fix the second decimal
 

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, read_only
 from pha_core.clustering.comparison import agglomerative, kmeans
 from pha_core.clustering.hierarchy import NOISE
 from pha_core.clustering.silhouette import sequence_silhouettes
 from pha_core.clustering.sweep import Sweep
+from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.settings import Settings
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.types.distance_matrix import DistanceMatrix
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
-from pha_core.arrays import Ints
 from pha_core.clustering.hierarchy import Hierarchy, number_by_appearance
 from pha_core.errors import SettingsError
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.runtime.arrays import Ints
+from pha_core.types.distance_matrix import DistanceMatrix
 
 
 def agglomerative(distances: DistanceMatrix, count: int) -> Ints:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Bools, Floats, Ints
 from pha_core.clustering.hierarchy import Hierarchy
+from pha_core.runtime.arrays import Bools, Floats, Ints
 
 MOST_GAPS = 5
 CLEAR_SILHOUETTE = 0.25  # the usual line below which a clustering shows no substantial structure

@@ -9,8 +9,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
-from pha_core.arrays import Floats, Ints, read_only
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.types.distance_matrix import DistanceMatrix
 
 NOISE = -1
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Bools, Floats, Ints, read_only
 from pha_core.clustering.clusters import members_of
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.runtime.arrays import Bools, Floats, Ints, read_only
+from pha_core.types.distance_matrix import DistanceMatrix
 
 SMALLEST_JUDGED = 5
 _DEVIATIONS = 3.5  # the usual cut-off for a z-score made from the median and its deviation

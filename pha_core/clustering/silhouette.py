@@ -7,10 +7,10 @@ unless there are at least two clusters and one of them has two members.
 import numpy as np
 from scipy.sparse import csr_array
 
-from pha_core.arrays import Floats, Ints, read_only
 from pha_core.clustering.hierarchy import NOISE, Hierarchy
-from pha_core.compute import kernel
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.runtime.compute import kernel
+from pha_core.types.distance_matrix import DistanceMatrix
 
 
 def sequence_silhouettes(distances: DistanceMatrix, labels: Ints) -> Floats:

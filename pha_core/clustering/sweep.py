@@ -4,14 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, read_only
 from pha_core.clustering.gaps import Gap, advise, clear_gaps, rank_gaps
 from pha_core.clustering.hierarchy import Hierarchy, build_hierarchy
 from pha_core.clustering.silhouette import silhouette_curve
-from pha_core.topology.distance_matrix import DistanceMatrix
-
-_NEAR_COPY = 1 / 12  # of the level of kinship: a few substitutions in a hundred residues
-_FEWEST_UNLIKE = 10  # with fewer, the groups of near copies may be the very clusters sought
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.types.distance_matrix import DistanceMatrix
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,7 +57,7 @@ def sweep_epsilon(
     top = float(epsilons[-1] * 1.08) or 1.0
     bounds = np.append(epsilons, top)
     # Copies would make perfect clusters of their own, so gaps are judged without them.
-    judged, curve, rows = hierarchy, silhouettes, _counted_once(distances, related)
+    judged, curve, rows = hierarchy, silhouettes, distances.distinct()
     if len(rows) < len(distances):
         judged = hierarchy.select(rows)
         curve = silhouette_curve(distances.select(rows), judged, epsilons)
@@ -85,8 +82,3 @@ def sweep_epsilon(
         silhouettes,
         gaps,
     )
-
-
-def _counted_once(distances: DistanceMatrix, related: float | None) -> Ints:
-    unlike = distances.distinct(_NEAR_COPY * (related or 0))
-    return unlike if len(unlike) >= _FEWEST_UNLIKE else distances.distinct()

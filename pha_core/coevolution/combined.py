@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from pha_core.arrays import Floats
 from pha_core.coevolution.choices import SEPARATION
 from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.target import Target
+from pha_core.runtime.arrays import Floats
 
 Terms = Iterator[tuple[str, Floats]]
 

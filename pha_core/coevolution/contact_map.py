@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, read_only
 from pha_core.coevolution.choices import METHOD_NAMES, PROBABILITIES, SEPARATION, Method
 from pha_core.coevolution.pairs import PairTables, average_product
 from pha_core.coevolution.target import Target
+from pha_core.runtime.arrays import Floats, Ints, read_only
 
 
 @dataclass(frozen=True, eq=False, repr=False)

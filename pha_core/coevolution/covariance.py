@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.linalg import lapack
 
-from pha_core.arrays import Floats, Ints
 from pha_core.coevolution.pairs import (
     PairTables,
     as_map,
@@ -11,8 +10,9 @@ from pha_core.coevolution.pairs import (
     pair_count,
     pair_frequencies,
 )
-from pha_core.compute import kernel
 from pha_core.progress import report
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.runtime.compute import kernel
 
 _RIDGE = 4.5
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from pha_core.alignment.alignment import GAP_CODE
-from pha_core.arrays import Floats, Ints, read_only
 from pha_core.coevolution.target import Target
 from pha_core.embedding.catalogue import WINDOW
 from pha_core.family.weights import IDENTITY
 from pha_core.progress import report
+from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.settings import Settings
+from pha_core.types.alignment import GAP_CODE
 
 _CONTEXT = 50  # residues that the model also reads on each side of the target
 _LEAST_COVERAGE = 0.5

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, read_only
 from pha_core.errors import InputError
 from pha_core.formats.structures import Chain, Structure
 from pha_core.progress import report
+from pha_core.runtime.arrays import Floats, Ints, read_only
 
 _LONGEST_SPACER = 100
 _CHANCE = 0.01  # matches as good as this that unrelated sequences may be expected to show

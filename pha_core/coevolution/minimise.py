@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from pha_core.arrays import Floats
-from pha_core.compute import vector_kernel
+from pha_core.runtime.arrays import Floats
+from pha_core.runtime.compute import vector_kernel
 
 HISTORY = 3
 _SUFFICIENT_DECREASE = 1e-4

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, read_only
-from pha_core.compute import kernel, thread_map, vector_kernel
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.runtime.compute import kernel, thread_map, vector_kernel
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,13 +10,13 @@ from itertools import islice
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, offsets_of, read_only
 from pha_core.coevolution.minimise import add_scaled, descend, dot
 from pha_core.coevolution.pairs import PairTables, column_frequencies, pair_count, pair_number
 from pha_core.coevolution.row_sums import LANES, row_sums
-from pha_core.compute import thread_map, vector_kernel
 from pha_core.errors import SettingsError
 from pha_core.progress import listening, report
+from pha_core.runtime.arrays import Floats, Ints, offsets_of, read_only
+from pha_core.runtime.compute import thread_map, vector_kernel
 
 FIT_STEP = "Fitting the Potts model"
 _PENALTY_PER_PARTNER_STATE = 0.01

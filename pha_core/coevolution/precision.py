@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats
 from pha_core.coevolution.choices import CONTACT_ANGSTROMS, SEPARATION
 from pha_core.coevolution.contact_map import ContactMap
+from pha_core.runtime.arrays import Floats
 
 _DIVISORS = {"L/5": 5, "L/2": 2, "L": 1}
 

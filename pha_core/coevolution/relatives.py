@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.arrays import Bools
 from pha_core.family.conservation import profile
 from pha_core.family.divergence import blosum62
+from pha_core.runtime.arrays import Bools
+from pha_core.types.alignment import Alignment
 
 # In BLOSUM62's half bits. Strict at first, because one stranger would bring in its whole family.
 _LEAST_SCORES = (40, 25, 10, 10)

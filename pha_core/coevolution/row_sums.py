@@ -5,9 +5,9 @@ One-hot rows would make a dense product do 21 times the arithmetic.
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints
-from pha_core.compute import kernel
-from pha_core.lanes import WIDTH, fill, load, store
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.runtime.compute import kernel
+from pha_core.runtime.vector_registers import WIDTH, fill, load, store
 
 LANES = 64
 _PARTS = LANES // WIDTH

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.alignment.alignment import GAP_CODE, Alignment
-from pha_core.arrays import Floats, Ints, read_only
 from pha_core.coevolution.relatives import relatives
 from pha_core.errors import SettingsError, UnavailableError
 from pha_core.family.weights import effective_depth, sequence_weights
-from pha_core.formats.text import counted
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.types.alignment import GAP_CODE, Alignment
+from pha_core.wording import counted
 
 STATES = GAP_CODE + 1
 _DEEP, _USABLE = 5.0, 1.0  # effective rows per column

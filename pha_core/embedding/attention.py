@@ -13,9 +13,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from pha_core.arrays import Floats
-from pha_core.compute import kernel
-from pha_core.lanes import WIDTH, Lanes, exp2, fill, load, store, zero_rows
+from pha_core.runtime.arrays import Floats
+from pha_core.runtime.compute import kernel
+from pha_core.runtime.vector_registers import WIDTH, Lanes, exp2, fill, load, store, zero_rows
 
 _AT_ONCE = 4  # rows of a product; fewer would leave the processor waiting for each sum
 _FAINTEST = -60  # as a power of two; fainter weights would reach slow subnormal numbers

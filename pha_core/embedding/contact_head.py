@@ -8,11 +8,11 @@ import torch
 from safetensors import safe_open
 from torch import Tensor
 
-from pha_core.arrays import Floats
 from pha_core.embedding.embedder import Batch, Embedder
 from pha_core.embedding.forward import PackedEncoder
 from pha_core.embedding.loading import Checkpoint
 from pha_core.errors import ModelError
+from pha_core.runtime.arrays import Floats
 
 _CELLS_AT_ONCE = 200_000  # of attention: as many heads as stay in the processor's cache
 

@@ -11,16 +11,16 @@ import torch
 from cachetools import LRUCache, cached
 from torch import Tensor
 
-from pha_core.arrays import Floats, read_only
-from pha_core.compute import CORES, thread_stream
 from pha_core.embedding import cache
 from pha_core.embedding.catalogue import WINDOW
 from pha_core.embedding.forward import PackedEncoder
 from pha_core.embedding.head import TRAIT_COUNT, FeatureHead, head_for
 from pha_core.embedding.loading import Checkpoint, choose_hardware, loaded_model, locate
 from pha_core.errors import LimitError, SettingsError
-from pha_core.products import one_core
 from pha_core.progress import report
+from pha_core.runtime.arrays import Floats, read_only
+from pha_core.runtime.compute import CORES, thread_stream
+from pha_core.runtime.matrix_products import one_core
 from pha_core.tasks import digest
 
 if TYPE_CHECKING:

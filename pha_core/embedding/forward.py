@@ -13,7 +13,7 @@ from torch import Tensor
 
 from pha_core.embedding.attention import attend
 from pha_core.embedding.catalogue import WINDOW
-from pha_core.products import linear
+from pha_core.runtime.matrix_products import linear
 
 _UNMASKED_SHARE = 1 - 0.15 * 0.8  # in training
 

@@ -13,22 +13,13 @@ from safetensors.numpy import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
-from pha_core.arrays import Floats
 from pha_core.embedding.loading import Checkpoint
+from pha_core.runtime.arrays import Floats
 from pha_core.tasks import digest
+from pha_core.types.embeddings import Scoring
 
 HEADS = Path(__file__).with_name("heads")
 TRAIT_COUNT = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Scoring:
-    """The constants of `alignment.posterior`, which explains them."""
-
-    response: Floats
-    tails: Floats
-    end_decay: Floats
-    substitution: Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -119,7 +119,7 @@ def choose_hardware(device: str, precision: str) -> tuple["torch.device", "torch
     """A GPU when there is one, and bfloat16 only where it is native: emulated, it is slower."""
     import torch
 
-    from pha_core.products import multiplies_bfloat16
+    from pha_core.runtime.matrix_products import multiplies_bfloat16
 
     if device == "auto":
         device = str(torch.accelerator.current_accelerator(check_available=True) or "cpu")

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pha_core.arrays import Floats, read_only
 from pha_core.embedding.catalogue import WINDOW
 from pha_core.errors import LimitError
 from pha_core.progress import report
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.runtime.arrays import Floats, read_only
 from pha_core.settings import Settings
+from pha_core.types.sequences import AMINO_ACIDS
 
 
 def masked_probabilities(residues: str, model: str) -> Floats:

@@ -6,10 +6,10 @@ from functools import cache, cached_property
 import numpy as np
 from scipy.special import entr, gammaln
 
-from pha_core.alignment.alignment import GAP_CODE
-from pha_core.arrays import Floats, Ints, read_only
-from pha_core.compute import kernel
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.runtime.compute import kernel
+from pha_core.types.alignment import GAP_CODE
+from pha_core.types.sequences import AMINO_ACIDS
 
 MAX_BITS = float(np.log2(GAP_CODE))
 # Share of each of AMINO_ACIDS in proteins at large (Robinson and Robinson 1991), in percent.

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from pha_core.alignment.alignment import GAP_CODE
-from pha_core.arrays import Floats, Ints, read_only
-from pha_core.compute import kernel
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.runtime.compute import kernel
+from pha_core.types.alignment import GAP_CODE
+from pha_core.types.sequences import AMINO_ACIDS
 
 Correction = Literal["scoredist", "kimura", "poisson", "none"]
 CORRECTIONS: dict[Correction, str] = {

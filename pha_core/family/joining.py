@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints
-from pha_core.compute import kernel, vector_kernel
 from pha_core.errors import UnavailableError
-from pha_core.family.tree import Tree
 from pha_core.progress import report
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.runtime.compute import kernel, vector_kernel
+from pha_core.types.tree import Tree
 
 TreeMethod = Literal["nj", "upgma"]
 TREE_METHODS: dict[TreeMethod, str] = {"nj": "Neighbour joining", "upgma": "UPGMA"}

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints
 from pha_core.clustering.agreement import adjusted_rand
 from pha_core.errors import UnavailableError
 from pha_core.formats.labels import LabelTable
 from pha_core.grouping import Grouping
-from pha_core.workspace import Workspace
+from pha_core.runtime.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,15 +24,6 @@ class Agreement:
     counts: Ints
     adjusted_rand: float
     purity: float
-
-
-def own_groups(workspace: Workspace) -> Grouping | None:
-    """What to set against the clusters: the labels or named groups in use, or else the first."""
-    own = [each for each in workspace.colourings if each not in ("clusters", "none")]
-    if not own or "clusters" not in workspace.colourings:
-        return None
-    in_use = workspace.colouring in own
-    return (workspace if in_use else workspace.replace(colour_by=own[0])).chosen_groups
 
 
 def agreement(groups: Grouping, clusters: Grouping) -> Agreement:
@@ -53,13 +43,6 @@ def numeric_columns(labels: LabelTable) -> list[str]:
         for place, column in enumerate(labels.columns)
         if as_numbers([row[place] or None for row in labels.rows]) is not None
     ]
-
-
-def measurements(workspace: Workspace, column: str) -> Floats | None:
-    """A numeric column of the labels, for the included sequences."""
-    every = workspace.sequences
-    numbers = as_numbers(workspace.labels.join(every, column).values) if workspace.labels else None
-    return None if numbers is None else numbers[np.isin(every.ids, workspace.included.ids)]
 
 
 def as_numbers(values: Sequence[str | None]) -> Floats | None:

@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.arrays import Floats, Ints
 from pha_core.family.conservation import MAX_BITS, Profile, profile
 from pha_core.grouping import Grouping
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.alignment import Alignment
 
 Units = Literal["bits", "probability"]
 STACKED = 6

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pha_core.arrays import Floats
-from pha_core.compute import vector_kernel
 from pha_core.progress import report
+from pha_core.runtime.arrays import Floats
+from pha_core.runtime.compute import vector_kernel
 
 MAX_ITERATIONS = 300
 _TOLERANCE = 1e-5

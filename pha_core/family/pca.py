@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats, euclidean, read_only
+from pha_core.runtime.arrays import Floats, euclidean, read_only
 
 COMPONENTS = 10
 

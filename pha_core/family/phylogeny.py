@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pha_core.alignment.alignment import GAP_CODE, Alignment
-from pha_core.arrays import Floats, Ints, read_only
-from pha_core.compute import thread_map
 from pha_core.family.divergence import MAX_DISTANCE, Correction, divergence
 from pha_core.family.joining import TreeMethod, join_all
 from pha_core.family.rooting import misplaced_count, root_at_midpoint, root_on_outgroup
-from pha_core.family.tree import Tree
 from pha_core.limits import check_all_pairs
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.runtime.compute import thread_map
+from pha_core.types.alignment import GAP_CODE, Alignment
+from pha_core.types.distance_matrix import DistanceMatrix
+from pha_core.types.tree import Tree
 
 _NO_LENGTH = 1e-9
 

@@ -5,13 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from pha_core.arrays import Floats, euclidean, read_only
 from pha_core.errors import UnavailableError
 from pha_core.family.mds import mds_steps
 from pha_core.family.pca import Components, principal_coordinates
 from pha_core.family.space import Space
 from pha_core.family.umap_process import umap_layout
 from pha_core.progress import report
+from pha_core.runtime.arrays import Floats, euclidean, read_only
 
 Method = Literal["PCA", "MDS", "t-SNE", "UMAP"]
 FEWEST: dict[Method, int] = {"PCA": 3, "MDS": 3, "t-SNE": 5, "UMAP": 5}

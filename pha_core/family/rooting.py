@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 import numpy as np
 
-from pha_core.arrays import Ints
 from pha_core.errors import UnavailableError
-from pha_core.family.tree import Tree
+from pha_core.runtime.arrays import Ints
+from pha_core.types.tree import Tree
 
 
 def root_at_midpoint(tree: Tree) -> Tree:

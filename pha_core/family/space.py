@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.alignment.alignment import GAP_CODE, Alignment
-from pha_core.arrays import Floats, Ints, euclidean, read_only
 from pha_core.limits import check_all_pairs
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.runtime.arrays import Floats, Ints, euclidean, read_only
+from pha_core.types.alignment import GAP_CODE, Alignment
+from pha_core.types.distance_matrix import DistanceMatrix
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pha_core.alignment.alignment import GAP_CODE
-from pha_core.arrays import Floats, Ints, read_only
 from pha_core.errors import UnavailableError
 from pha_core.family.conservation import residue_counts
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.types.alignment import GAP_CODE
 
 MARKED = 10
 MARK_ABOVE = 0.25  # what a column scores if one of two groups has only gaps there

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.arrays import Ints
 from pha_core.errors import UnavailableError
 from pha_core.family.logo import Logo, family_logo, group_logos
 from pha_core.family.specificity import MARKED, Specificity, specificity
 from pha_core.family.weights import sequence_weights
 from pha_core.grouping import Grouping
+from pha_core.runtime.arrays import Ints
+from pha_core.types.alignment import Alignment
 
 
 @dataclass(frozen=True, eq=False)

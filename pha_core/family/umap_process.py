@@ -16,10 +16,10 @@ from typing import Any, cast
 import numba
 import numpy as np
 
-import pha_core.compute  # noqa: F401  (gives the worker the shared folder of compiled code)
-from pha_core.arrays import Floats
+import pha_core.runtime.compute  # noqa: F401  (gives the worker the shared folder of compiled code)
 from pha_core.errors import LimitError
 from pha_core.progress import report
+from pha_core.runtime.arrays import Floats
 
 
 def start_umap() -> None:

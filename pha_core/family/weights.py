@@ -4,9 +4,9 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from pha_core.alignment.alignment import GAP_CODE
-from pha_core.arrays import Floats, Ints, read_only
-from pha_core.compute import kernel, thread_map
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.runtime.compute import kernel, thread_map
+from pha_core.types.alignment import GAP_CODE
 
 IDENTITY = 0.8
 _BLOCK = 128

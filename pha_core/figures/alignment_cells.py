@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.compare import Comparison
 from pha_core.alignment.motif import Matches
-from pha_core.arrays import Floats, Ints, read_only
 from pha_core.figures import theme
+from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.tasks import digest
+from pha_core.types.alignment import Alignment
 
 Fade = Literal["Low confidence", "Unlike the consensus", "Nothing"]
 CONFIDENCE, DISAGREEMENT, HYDROPHOBICITY = "Confidence", "Disagreement", "Hydrophobicity"

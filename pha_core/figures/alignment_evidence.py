@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.alignment.evidence import PairEvidence, WindowEvidence
-from pha_core.arrays import Floats, Ints
+from pha_core.analysis.evidence import PairEvidence, WindowEvidence
 from pha_core.figures import theme
 from pha_core.figures.shapes import polylines
 from pha_core.figures.theme import LEGEND_ABOVE
-from pha_core.formats.text import shorten
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.alignment import Alignment
+from pha_core.wording import shorten
 
 _STRONG = 0.5
 _CURVE = np.linspace(0, 1, 9)

@@ -6,8 +6,6 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.arrays import Bools, Floats, Ints
 from pha_core.errors import UnavailableError
 from pha_core.family.conservation import profile
 from pha_core.family.specificity import specificity
@@ -15,6 +13,8 @@ from pha_core.family.weights import sequence_weights
 from pha_core.figures import theme
 from pha_core.figures.alignment_cells import Cells
 from pha_core.grouping import Grouping
+from pha_core.runtime.arrays import Bools, Floats, Ints
+from pha_core.types.alignment import Alignment
 
 Scene = dict[str, Any]
 _MOST_CELLS = 12_000_000

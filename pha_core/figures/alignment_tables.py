@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.compare import Comparison
-from pha_core.arrays import Bools
 from pha_core.errors import UnavailableError
 from pha_core.figures.alignment_scene import ColumnSummary
+from pha_core.runtime.arrays import Bools
+from pha_core.types.alignment import Alignment
 from pha_core.workspace import Workspace
 
 USUAL_COLUMNS = 20

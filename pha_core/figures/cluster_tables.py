@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from pha_core.arrays import Floats, Ints
+from pha_core.analysis.second_opinion import Opinion
 from pha_core.clustering.agreement import adjusted_rand
 from pha_core.clustering.clusters import Clusters, members_of
 from pha_core.clustering.hierarchy import NOISE
 from pha_core.clustering.outliers import Outliers
-from pha_core.clustering.second_opinion import Opinion
 from pha_core.clustering.sweep import Sweep
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.distance_matrix import DistanceMatrix
 
 
 def cluster_table(clusters: Clusters, outliers: Outliers) -> pd.DataFrame:

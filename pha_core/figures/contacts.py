@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from pha_core.arrays import Floats, Ints
 from pha_core.coevolution.choices import CONTACT_ANGSTROMS
 from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.precision import precisions
 from pha_core.figures import theme
 from pha_core.figures.theme import Trace
+from pha_core.runtime.arrays import Floats, Ints
 
 LAYERS = {
     "scores": "All scores",

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from pha_core.arrays import Floats, Ints
 from pha_core.coevolution.pairs import PairTables
 from pha_core.coevolution.target import Target
 from pha_core.figures import theme
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.sequences import AMINO_ACIDS
 
 # Similar residues side by side, so that a charge or size pattern shows as a block.
 _ORDER = "AVILMCFWYHKRDENQSTGP"

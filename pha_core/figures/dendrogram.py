@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from pha_core.arrays import Bools, Floats, Ints
 from pha_core.clustering.clusters import Clusters
 from pha_core.clustering.hierarchy import NOISE, Hierarchy
 from pha_core.figures import theme
+from pha_core.runtime.arrays import Bools, Floats, Ints
 
 
 def dendrogram_shapes(

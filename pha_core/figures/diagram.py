@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from pha_core.arrays import Floats
 from pha_core.figures import theme
 from pha_core.figures.shapes import polylines
 from pha_core.figures.theme import LEGEND_ABOVE
+from pha_core.runtime.arrays import Floats
 from pha_core.topology.wasserstein import DIAGONAL, Matching
 
 FEATURES = {0: "H0 components", 1: "H1 loops", 2: "H2 voids"}

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from pha_core.arrays import Floats
+from pha_core.runtime.arrays import Floats
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from pha_core.arrays import Floats, Ints
 from pha_core.family.labels import Agreement
 from pha_core.family.logo import Logo, Numbering
 from pha_core.family.projection import Projection
 from pha_core.family.specificity import Specificity
-from pha_core.family.tree import Tree
 from pha_core.figures.logo import LogoStack
 from pha_core.grouping import Grouping
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.sequences import AMINO_ACIDS
+from pha_core.types.tree import Tree
 
 
 def positions_table(found: Specificity, stack: LogoStack, count: int | None = None) -> pd.DataFrame:

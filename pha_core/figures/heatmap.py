@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from pha_core.arrays import Floats, Ints
 from pha_core.figures import theme
 from pha_core.figures.theme import Trace
 from pha_core.grouping import Grouping
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.runtime.arrays import Floats, Ints
 from pha_core.topology.protein import ResidueCloud
+from pha_core.types.distance_matrix import DistanceMatrix
 
 _MOST_ROWS = 500
 _MOST_NAMED = 30

@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints
 from pha_core.family.logo import Logo, LogoStyle, Numbering
 from pha_core.figures import theme
 from pha_core.figures.drawing import INK, Box, Drawing, Hotspot, Letters, Line, Text
-from pha_core.formats.text import shorten
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.sequences import AMINO_ACIDS
+from pha_core.wording import shorten
 
 COLOURS = theme.RESIDUE_SCHEMES["Colour-blind safe"]
 MARK = theme.PALETTE[1]

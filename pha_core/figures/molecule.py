@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from plotly.colors import sample_colorscale
 
-from pha_core.arrays import Floats, Ints
 from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.export import drawn_pairs
 from pha_core.coevolution.mapping import ChainMap
@@ -15,6 +14,7 @@ from pha_core.family.specificity import specificity
 from pha_core.family.weights import sequence_weights
 from pha_core.figures import theme
 from pha_core.formats.structures import format_pdb
+from pha_core.runtime.arrays import Floats, Ints
 
 # Neither end is the blue or the orange of the rods.
 SHADES = ("#D5D9DE", "#6A1B9A")

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints
 from pha_core.figures import theme
 from pha_core.figures.theme import Trace
 from pha_core.grouping import Grouping
+from pha_core.runtime.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pha_core.arrays import Floats
+from pha_core.runtime.arrays import Floats
 
 
 def polylines(*corners: Floats) -> Floats:

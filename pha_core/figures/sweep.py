@@ -14,7 +14,7 @@ from pha_core.clustering.sweep import Sweep
 from pha_core.figures import theme
 from pha_core.figures.dendrogram import dendrogram_shapes
 from pha_core.figures.theme import Trace
-from pha_core.formats.text import counted, shorten
+from pha_core.wording import counted, shorten
 
 _MOST_NAMED = 20  # leaves; with more, the clusters are named instead
 _WIDTH = 0.84  # of the epsilon axis; the silhouettes of the sequences take the rest

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from pha_core.arrays import Floats, Ints, offsets_of
-from pha_core.family.tree import Tree
 from pha_core.figures import theme
 from pha_core.figures.points import point_traces
 from pha_core.figures.theme import Trace
-from pha_core.formats.text import shorten
 from pha_core.grouping import Grouping
+from pha_core.runtime.arrays import Floats, Ints, offsets_of
+from pha_core.types.tree import Tree
+from pha_core.wording import shorten
 
 MOST_NAMES = 300
 MOST_RADIAL_NAMES = 120

@@ -9,14 +9,14 @@ from dataclasses import replace
 import numpy as np
 
 from pha_core import limits
-from pha_core.alignment.alignment import Alignment
-from pha_core.arrays import Ints
 from pha_core.errors import InputError
 from pha_core.formats.choices import UnalignedError
 from pha_core.formats.ids import renamed, unique_ids
 from pha_core.formats.records import Records, match_count
-from pha_core.formats.text import counted, listing, shorten
-from pha_core.sequences import Sequences
+from pha_core.runtime.arrays import Ints
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import Sequences
+from pha_core.wording import counted, listing, shorten
 
 _GAPS = "-.~"
 _LOWER = string.ascii_lowercase.encode()

@@ -18,7 +18,7 @@ from pha_core.formats.records import (
     residues_of,
     title_notices,
 )
-from pha_core.formats.text import counted, listing, shorten
+from pha_core.wording import counted, listing, shorten
 
 Entry = tuple[str, int, int]  # a header, and the span of the text below it
 _HEADER = re.compile(r">([^\n]*)")

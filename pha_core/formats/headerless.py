@@ -17,7 +17,7 @@ from pha_core.formats.records import (
     lines_of,
     residues_of,
 )
-from pha_core.formats.text import counted, shorten
+from pha_core.wording import counted, shorten
 
 _NAMED = re.compile(r'"?([^\t,;"]{1,200}?)"?[\t,; ]++"?([A-Za-z*?.~-]{11,}+)"?[\t,;]*')
 _BLOCK_OF_RESIDUES = re.compile(r"[\d\s.:)]*(?:[A-Z*.-]{10}.*|[a-z*.-]{10}.*)?")

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pha_core.errors import InputError
-from pha_core.formats.text import listing
-from pha_core.sequences import Sequences
+from pha_core.types.sequences import Sequences
+from pha_core.wording import listing
 
 _UNSAFE_ID = re.compile(r"^(?:[#;>]|//)|[\x00-\x1f\x7f-\x9f]")  # comments and the like elsewhere
 

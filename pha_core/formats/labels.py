@@ -8,8 +8,9 @@ from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.ids import match_names
 from pha_core.formats.sheets import ID_HEADING, Row, plain_numbers, rows_of
-from pha_core.formats.text import Source, counted, listing, read_bytes, shorten, to_text
-from pha_core.sequences import Sequences
+from pha_core.formats.text import Source, read_bytes, to_text
+from pha_core.types.sequences import Sequences
+from pha_core.wording import counted, listing, shorten
 
 _DELIMITERS = "\t,; "
 _ID_COLUMNS = 20

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from pha_core.family.tree import Tree
+from pha_core.types.tree import Tree
 
 # Unquoted, an underscore would be read back as a space.
 _PLAIN = re.compile(r"[A-Za-z0-9.|/+-]+")

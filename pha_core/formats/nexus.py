@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.records import ROW, Records, title_notices
-from pha_core.formats.text import shorten
+from pha_core.wording import shorten
 
 _TOKEN = re.compile(r"""'(?:[^'\n]|'')*+'|"[^"\n]*+"|[\[;=\n]|[^\s\[;=]+""")
 _BRACKET = re.compile(r"[\[\]]")

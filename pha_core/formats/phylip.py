@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.records import ROW, Records, check_line_count, is_row, lines_of, title_notices
-from pha_core.formats.text import shorten
+from pha_core.wording import shorten
 
 _SIZES = re.compile(r"[1-9]\d{0,8}\s+\d{1,9}(?:\s+[IS])?")
 _BLOCKS = re.compile(r"[A-Z-]{10}(?: [A-Z]{1,10}){0,2}")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Number
 
-from pha_core.alignment.alignment import Alignment
 from pha_core.errors import InputError
 from pha_core.formats.choices import Headerless, UnalignedError
 from pha_core.formats.cleaning import is_gapped, to_alignment, to_sequences
@@ -15,8 +14,10 @@ from pha_core.formats.nexus import parse_nexus
 from pha_core.formats.phylip import find_phylip, parse_phylip
 from pha_core.formats.records import Records, lines_of, residues_of
 from pha_core.formats.sheets import parse_sheet
-from pha_core.formats.text import Source, read_bytes, shorten, to_text
-from pha_core.sequences import Sequences
+from pha_core.formats.text import Source, read_bytes, to_text
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import Sequences
+from pha_core.wording import shorten
 
 Finder = Callable[[str], int | None]
 Parser = Callable[[str, int], Records]

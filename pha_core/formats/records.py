@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pha_core import limits
 from pha_core.errors import InputError, LimitError
-from pha_core.formats.text import shorten
+from pha_core.wording import shorten
 
 ROW = re.compile(r"[A-Za-z*?.~-]*")
 _ROW_BYTES = bytes(code for code in range(128) if ROW.fullmatch(chr(code)))

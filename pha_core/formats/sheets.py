@@ -10,7 +10,7 @@ from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.records import ROW, Records, is_prose
 from pha_core.formats.tables import as_typed
-from pha_core.formats.text import shorten
+from pha_core.wording import shorten
 
 Row = list[str]
 ID_HEADING = re.compile(r"(?i)#?\s*(?:(?:seq(?:uence)?|protein)[ _]?)?(?:id|name|accession|entry|)")

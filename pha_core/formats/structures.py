@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, read_only
 from pha_core.errors import InputError
+from pha_core.runtime.arrays import Floats, Ints, read_only
 
 _LONGEST_STEP = 4.3  # angstroms between the C-alpha atoms of bonded residues
 # Simulation packages name residues by their protonation or bonding state.

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pha_core.arrays import Floats
-    from pha_core.sequences import Sequences
+    from pha_core.runtime.arrays import Floats
+    from pha_core.types.sequences import Sequences
 
 _FORMULA = re.compile(r"\s*[=@]|\s*[+-](?!(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$|$)")
 _DEVICE_NAME = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")

@@ -5,7 +5,6 @@ import io
 import re
 import sys
 import zlib
-from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from charset_normalizer import from_bytes
 
 from pha_core import limits
 from pha_core.errors import InputError
+from pha_core.wording import shorten
 
 Source = str | PathLike[str]
 
@@ -89,20 +89,3 @@ def _decode(data: bytes) -> tuple[str, str]:
     if match is None:
         raise InputError("This is not a text file in a known encoding. Save it as UTF-8 text.")
     return str(match), match.encoding
-
-
-def shorten(text: str, width: int = 60) -> str:
-    """Users' text for a message: on one line, without control characters, and not too long."""
-    cut = text if len(text) <= width else text[: width - 1] + "…"
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", cut)
-
-
-def listing(names: Iterable[str], shown: int = 5) -> str:
-    """The first few names, and how many more there are."""
-    names = list(names)
-    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
-    return ", ".join(shorten(name) for name in names[:shown]) + more
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

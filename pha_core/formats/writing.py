@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.arrays import Floats, Ints
 from pha_core.errors import SettingsError
 from pha_core.formats.choices import Format, format_of
 from pha_core.formats.disk import write_together
 from pha_core.formats.ids import first_word, renamed
 from pha_core.formats.tables import format_id_map
-from pha_core.sequences import Sequences
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import Sequences
 
 _CASE_BIT = 32
 _CLUSTAL_WIDTH = 60

@@ -10,7 +10,6 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
 
-from pha_core.arrays import Floats
 from pha_core.coevolution.pairs import column_frequencies
 from pha_core.family.pca import pca
 from pha_core.lessons.fields import (
@@ -26,6 +25,7 @@ from pha_core.lessons.fields import (
     train_field,
     training_rows,
 )
+from pha_core.runtime.arrays import Floats
 
 STEPS = 20
 RIDGE = 0.1

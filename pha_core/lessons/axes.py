@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, euclidean
 from pha_core.family.mds import mds_steps
 from pha_core.family.pca import pca
 from pha_core.lessons import trees
 from pha_core.lessons.toys import first_steps
+from pha_core.runtime.arrays import Floats, Ints, euclidean
 
 MOST_STEPS = 40
 TILT = 35

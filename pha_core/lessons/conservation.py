@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
 from pha_core.errors import InputError, LimitError
 from pha_core.family.conservation import Profile, profile
 from pha_core.family.specificity import specificity
 from pha_core.formats import parse_alignment
 from pha_core.formats.choices import UnalignedError
 from pha_core.lessons.toys import toy_alignment
+from pha_core.types.alignment import Alignment
 
 EDITABLE = "GKSLDAWE\nGKTIDPWK\nGRSVESWQ\nGKTLDGWN\nGRSIEKFA\nGKTVDTWR"
 MOST_ROWS, MOST_COLUMNS = 30, 20

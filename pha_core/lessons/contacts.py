@@ -4,18 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Bools, Floats, Ints
+from pha_core.analysis.contacts import coevolution_map
 from pha_core.coevolution.choices import CONTACT_ANGSTROMS, SEPARATION
 from pha_core.coevolution.contact_map import ContactMap
-from pha_core.coevolution.methods import coevolution_map
 from pha_core.coevolution.target import choose_target
 from pha_core.examples import open_example
 from pha_core.family.pca import pca
 from pha_core.formats.structures import parse_structure
 from pha_core.lessons.toys import among_seen, spelled, toy_alignment
 from pha_core.progress import report
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.runtime.arrays import Bools, Floats, Ints
 from pha_core.topology.diagrams import point_distances
+from pha_core.types.sequences import AMINO_ACIDS
 
 DEPTHS = (10, 20, 50, 100, 200, 500, 1000, 2000)
 TOP = 50

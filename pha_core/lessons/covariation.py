@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pha_core.alignment.alignment import GAP_CODE, Alignment
-from pha_core.arrays import Floats, Ints
 from pha_core.coevolution.covariance import mutual_information
 from pha_core.coevolution.target import choose_target
 from pha_core.lessons.toys import among_seen, toy_alignment
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.alignment import GAP_CODE, Alignment
 
 PAIRED = (1, 4)
 # No two of these columns say much about each other, except those in `PAIRED`.

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from pha_core.arrays import Bools, Floats
 from pha_core.clustering.clusters import Clusters, find_clusters
 from pha_core.clustering.sweep import Sweep, sweep_epsilon
 from pha_core.lessons.toys import ring
+from pha_core.runtime.arrays import Bools, Floats
 from pha_core.settings import Settings
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.types.distance_matrix import DistanceMatrix
 
 
 @dataclass(frozen=True, eq=False)

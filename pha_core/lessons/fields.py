@@ -6,12 +6,12 @@ from itertools import product
 import numpy as np
 from scipy.special import softmax
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.arrays import Floats, Ints
 from pha_core.coevolution.minimise import descend
 from pha_core.coevolution.potts import PseudoLikelihood
 from pha_core.lessons.toys import first_steps, spelled, toy_alignment
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import AMINO_ACIDS
 
 LETTERS = "KEL"
 STATES = len(LETTERS)

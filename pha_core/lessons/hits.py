@@ -7,15 +7,15 @@ from typing import Literal
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.alignment.consistency import reinforce
-from pha_core.alignment.guideposts import Guideposts, find_guideposts
-from pha_core.alignment.hits import Hits, mutual_best, sparse_hits
-from pha_core.alignment.lattice import pair_probabilities
-from pha_core.alignment.merging import Layout
-from pha_core.arrays import Bools, Floats, Ints, offsets_of
+from pha_core.alignment.engine.consistency import reinforce
+from pha_core.alignment.engine.guideposts import Guideposts, find_guideposts
+from pha_core.alignment.engine.merging import Layout
 from pha_core.lessons.toys import toy_sequences, unit
-from pha_core.sequences import Sequences
+from pha_core.pairs.hits import Hits, mutual_best, sparse_hits
+from pha_core.pairs.lattice import pair_probabilities
+from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import Sequences
 
 Evidence = Literal["cosine", "order", "votes"]
 TRUE_ROWS = ("MKWLAGD-SV", "MR-LSGE-TV", "MK-I-GD-SI", "LK-LAGDWTV")

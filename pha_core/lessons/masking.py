@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats
 from pha_core.embedding.masking import masked_probabilities
 from pha_core.examples import open_example
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.runtime.arrays import Floats
+from pha_core.types.sequences import AMINO_ACIDS
 
 FIRST_POSITION = 5  # the example is residues 5 to 165 of human H-Ras, which keep their numbers
 

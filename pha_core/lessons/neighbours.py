@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, euclidean
 from pha_core.family.joining import join_all
 from pha_core.family.projection import Method, Projection, project
 from pha_core.family.rooting import root_at_midpoint
 from pha_core.family.space import Space, feature_space
-from pha_core.family.tree import Tree
 from pha_core.lessons.toys import unit
+from pha_core.runtime.arrays import Floats, Ints, euclidean
+from pha_core.types.tree import Tree
 
 EIGHT = np.array(
     [(0, 0), (1.4, 0.2), (0.4, 1.3), (2.6, 4.3), (4.0, 4.6), (3.0, 5.7), (7.8, 0.2), (7.9, 1.6)]

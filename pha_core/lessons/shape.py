@@ -7,16 +7,16 @@ from typing import cast
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, offsets_of
+from pha_core.distances import measures
 from pha_core.examples import open_example
 from pha_core.family.pca import pca
 from pha_core.lessons.toys import ring, unit
+from pha_core.runtime.arrays import Floats, Ints, offsets_of
 from pha_core.settings import Settings
-from pha_core.summary import Embeddings
-from pha_core.topology import measures
 from pha_core.topology.diagrams import persistence_diagram, point_distances
 from pha_core.topology.frechet import FrechetMean, frechet_mean
 from pha_core.topology.spanning_tree import spanning_tree
+from pha_core.types.embeddings import Embeddings
 
 FULL_LENGTH = 60
 LENGTHS = range(30, FULL_LENGTH + 1, 2)

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.arrays import Floats, Ints
-from pha_core.sequences import AMINO_ACIDS, Sequences
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import AMINO_ACIDS, Sequences
 
 State = TypeVar("State")
 

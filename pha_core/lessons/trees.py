@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats
 from pha_core.family.divergence import divergence
 from pha_core.family.joining import Joiner, TreeMethod, join_all
-from pha_core.family.tree import Tree
 from pha_core.lessons.toys import toy_alignment
+from pha_core.runtime.arrays import Floats
+from pha_core.types.tree import Tree
 
 NAMES = ("Alpha", "Beta", "Gamma", "Delta", "Epsilon")
 FIVE = toy_alignment(("KLGFAE", "KLPCTR", "DLPCAE", "DSGFAE", "KLGFTR"), NAMES)

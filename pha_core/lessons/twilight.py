@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints
 from pha_core.family.conservation import BACKGROUND
 from pha_core.lessons.toys import spelled
 from pha_core.progress import report
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.sequences import AMINO_ACIDS
 
 IDENTITIES = range(10, 81, 5)
 ZONE = (20, 35)

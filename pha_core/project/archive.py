@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pha_core import limits
-from pha_core.arrays import read_only
 from pha_core.errors import LimitError
+from pha_core.runtime.arrays import read_only
 
 SUFFIX = ".pha"
 MANIFEST = "project.json"

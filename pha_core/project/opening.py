@@ -12,24 +12,27 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from pha_core import __version__, limits
-from pha_core.alignment.alignment import Alignment
-from pha_core.analysis import Analysis, Stage
-from pha_core.arrays import offsets_of
+from pha_core import limits
+from pha_core.analysis import Analysis
+from pha_core.analysis.stages import Stage
 from pha_core.clustering.clusters import Clusters
 from pha_core.clustering.outliers import Outliers
 from pha_core.errors import InputError
 from pha_core.examples import EXAMPLES
 from pha_core.formats.ids import unique_ids
 from pha_core.formats.labels import LabelTable
-from pha_core.formats.text import read_bytes, shorten
+from pha_core.formats.text import read_bytes
 from pha_core.project import schema
 from pha_core.project.archive import MANIFEST, Unpacker, is_project
 from pha_core.project.provenance import RESTORED, restore_provenance
-from pha_core.sequences import Sequences
+from pha_core.runtime.arrays import offsets_of
 from pha_core.settings import Settings
 from pha_core.tasks import Store
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.types.alignment import Alignment
+from pha_core.types.distance_matrix import DistanceMatrix
+from pha_core.types.sequences import Sequences
+from pha_core.version import __version__
+from pha_core.wording import shorten
 from pha_core.workspace import StructureFile, Workspace
 
 _DAMAGE = (

@@ -3,11 +3,11 @@
 import platform
 from importlib.metadata import version
 
-from pha_core import __version__
 from pha_core.analysis import Analysis
 from pha_core.embedding.loading import hub_name, is_downloaded, locate
 from pha_core.project.schema import Provenance
 from pha_core.tasks import digest
+from pha_core.version import __version__
 
 _LIBRARIES = ("torch", "transformers", "numpy", "scipy", "numba", "scikit-learn", "gudhi")
 # Notices are part of every task's key, so this one also keeps the results in a file, which anyone

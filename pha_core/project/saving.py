@@ -6,14 +6,15 @@ from typing import TypeVar
 
 import numpy as np
 
-from pha_core import __version__
-from pha_core.alignment.alignment import Alignment
-from pha_core.analysis import Analysis, Stage
+from pha_core.analysis import Analysis
+from pha_core.analysis.stages import Stage
 from pha_core.project import schema
 from pha_core.project.archive import Packer
 from pha_core.project.provenance import RESTORED, provenance_of
 from pha_core.settings import Settings
 from pha_core.tasks import Store
+from pha_core.types.alignment import Alignment
+from pha_core.version import __version__
 from pha_core.workspace import Workspace
 
 Value = TypeVar("Value")

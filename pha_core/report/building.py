@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from plotly.offline import get_plotlyjs
 
-from pha_core import __version__
 from pha_core.analysis import Analysis
 from pha_core.errors import LimitError
 from pha_core.family.umap_process import start_umap
 from pha_core.formats.tables import safe_name
-from pha_core.formats.text import counted
 from pha_core.methods import describe_clusters, describe_strangers, methods_of
 from pha_core.progress import report
 from pha_core.project import save_project
@@ -22,6 +20,8 @@ from pha_core.report.rendering import TEMPLATES, Rendered, render
 from pha_core.report.script import reproducing_script
 from pha_core.report.sections import SECTIONS
 from pha_core.tasks import Store
+from pha_core.version import __version__
+from pha_core.wording import counted
 from pha_core.workspace import Workspace
 
 INDEX = "index.html"

@@ -9,7 +9,7 @@ from pha_core.settings import Settings
 
 def warm_up(settings: Settings) -> None:
     """Load the model and the kernels by analysing a few short sequences. Downloads nothing."""
-    from pha_core.coevolution.methods import predict_contacts
+    from pha_core.analysis.contacts import predict_contacts
     from pha_core.family.conservation import profile
     from pha_core.family.phylogeny import phylogeny
     from pha_core.family.weights import sequence_weights

@@ -1,21 +1,9 @@
 """Persistence diagrams of residue clouds: rows of (birth, death), without the essential bar."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from pha_core.arrays import Floats, euclidean, read_only
-from pha_core.errors import LimitError
-from pha_core.progress import report
-from pha_core.sequences import Sequences
+from pha_core.runtime.arrays import Floats, euclidean, read_only
 from pha_core.topology.spanning_tree import spanning_tree
-
-if TYPE_CHECKING:
-    from pha_core.embedding.embedder import Embedder
-
-# gudhi cannot be interrupted, so longer chains are refused before it starts.
-LONGEST_CHAIN = {1: 4_000, 2: 1_100}
-_SECONDS_PER_CUBED_LENGTH = {0: 0.0, 1: 4e-10, 2: 1.1e-8}
 
 
 def h0_diagram(deaths: Floats) -> Floats:
@@ -38,31 +26,3 @@ def persistence_diagram(points: Floats, dimension: int) -> Floats:
     rips = RipsPersistence(dimension, input_type="full distance matrix", homology_coeff_field=2)
     bars = np.asarray(rips.fit_transform([point_distances(points)])[0], np.float64)
     return read_only(bars[np.argsort(bars[:, 1] - bars[:, 0], kind="stable")])
-
-
-def check_lengths(sequences: Sequences, dimension: int) -> None:
-    longest = int(sequences.lengths.argmax())
-    if dimension > 0 and sequences.lengths[longest] > LONGEST_CHAIN[dimension]:
-        raise LimitError(
-            f"Sequence {sequences.ids[longest]} has {sequences.lengths[longest]:,} residues, and "
-            f"H{dimension} is limited to {LONGEST_CHAIN[dimension]:,}. Use a lower dimension, "
-            "or leave that sequence out."
-        )
-
-
-def estimate_seconds(sequences: Sequences, dimension: int) -> float:
-    """Rough time for the diagrams, once the sequences are embedded."""
-    return float((sequences.lengths**3.0).sum() * _SECONDS_PER_CUBED_LENGTH[dimension])
-
-
-def embed_diagrams(
-    sequences: Sequences, embedder: "Embedder", dimension: int
-) -> tuple[Floats, ...]:
-    """One diagram for each sequence."""
-    check_lengths(sequences, dimension)
-    found: dict[str, Floats] = {}
-    distinct = set(sequences.residues)
-    for residues, embedding in embedder.embed(distinct):
-        found[residues] = persistence_diagram(embedding.states, dimension)
-        report(f"Computing H{dimension} diagrams", len(found), len(distinct))
-    return tuple(found[residues] for residues in sequences.residues)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, offsets_of, read_only, spread_over
-from pha_core.compute import kernel
 from pha_core.progress import report
+from pha_core.runtime.arrays import Floats, Ints, offsets_of, read_only, spread_over
+from pha_core.runtime.compute import kernel
 from pha_core.topology.diagrams import h0_diagram
 from pha_core.topology.wasserstein import optimal_matching
 

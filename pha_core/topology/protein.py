@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Floats, Ints, read_only
+from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.topology.diagrams import h0_diagram, point_distances
 from pha_core.topology.spanning_tree import spanning_tree
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.arrays import Bools, Floats, Ints, offsets_of
-from pha_core.compute import vector_kernel
+from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of
+from pha_core.runtime.compute import vector_kernel
 
 LANES = 16
 _CHUNK_CELLS = 400_000  # products made at a time, few enough to stay in the processor's cache
@@ -81,7 +81,7 @@ class Chains:
 
 
 def _products(own: Ints, theirs: Ints) -> Ints:
-    from pha_core.products import byte_products  # only labels need torch
+    from pha_core.runtime.matrix_products import byte_products
 
     return byte_products(own, theirs)
 

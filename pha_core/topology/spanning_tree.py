@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 
-from pha_core.arrays import Floats, Ints
-from pha_core.compute import thread_map, vector_kernel
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.runtime.compute import thread_map, vector_kernel
 
 _MOST_AT_ONCE = 6_000
 _BLOCK = 500

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from pha_core.arrays import Floats, Ints, read_only
 from pha_core.errors import LimitError
+from pha_core.runtime.arrays import Floats, Ints, read_only
 
 DIAGONAL = -1
 _MOST_PAIRS = 6_000**2

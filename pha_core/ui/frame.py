@@ -8,13 +8,13 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from pha_core import __version__
 from pha_core.errors import PhaError
 from pha_core.server import links
 from pha_core.server.preparation import warm_up
 from pha_core.settings import Settings
 from pha_core.ui import jobs, state, text, visit, widgets
 from pha_core.ui.scripts import source
+from pha_core.version import __version__
 
 ASSETS = Path(__file__).parent / "assets"
 _ABOUT = f"**Persistent Homology Alignment** {__version__}. Free software under the MIT licence."

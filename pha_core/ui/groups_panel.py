@@ -3,9 +3,9 @@
 import streamlit as st
 
 from pha_core.formats.labels import LabelTable, parse_labels
-from pha_core.formats.text import counted, listing
 from pha_core.ui import state, text
-from pha_core.ui.input_panel import upload
+from pha_core.ui.uploads import upload
+from pha_core.wording import counted, listing
 from pha_core.workspace import LABEL_PREFIX
 
 

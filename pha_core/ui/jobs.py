@@ -8,11 +8,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pha_core.errors import PhaError, SettingsError, UnavailableError
-from pha_core.limits import describe_seconds
-from pha_core.server.compiling import is_compiling
+from pha_core.runtime.compiling import is_compiling
 from pha_core.server.scheduler import Job, Scheduler
 from pha_core.tasks import Task
 from pha_core.ui import text, visit
+from pha_core.wording import describe_seconds
 
 Value = TypeVar("Value")
 Live = Callable[[Any], None]

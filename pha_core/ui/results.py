@@ -3,13 +3,13 @@
 import streamlit as st
 
 from pha_core import limits
-from pha_core.alignment.alignment import Alignment
 from pha_core.analysis import Analysis
 from pha_core.clustering.clusters import Clusters
 from pha_core.clustering.sweep import Sweep
 from pha_core.examples import EXAMPLES
 from pha_core.grouping import Grouping
-from pha_core.summary import Embeddings
+from pha_core.types.alignment import Alignment
+from pha_core.types.embeddings import Embeddings
 from pha_core.ui import jobs, state, widgets
 
 
@@ -26,7 +26,7 @@ def sweep() -> Sweep:
     wanted = Analysis.sweep.task(run)
     if not wanted.ready and not Analysis.distances.task(run).ready:
         limits.check_all_pairs(len(run.sequences))
-        if run.settings.distance not in ("identity", "length"):
+        if run.settings.distance_kind.needs_model:
             embeddings()
         note = _cost(run, "distances")
         jobs.need(Analysis.distances.task(run), "Comparing every pair of sequences", note=note)

@@ -6,11 +6,10 @@ import streamlit as st
 
 from pha_core.analysis import Analysis
 from pha_core.errors import InputError
-from pha_core.formats.text import counted
 from pha_core.grouping import Grouping
-from pha_core.limits import MOST_FOR_ALL_PAIRS
 from pha_core.ui import jobs, state, text, visit, widgets
 from pha_core.ui.epsilon_slider import epsilon_slider, suggestion_button
+from pha_core.wording import counted
 from pha_core.workspace import LABEL_PREFIX, Workspace
 
 _COLOURINGS = {"clusters": "Clusters", "groups": "Named groups", "none": "Nothing"}
@@ -45,7 +44,6 @@ def _show_loaded(workspace: Workspace) -> None:
 
 
 def _show_epsilon(workspace: Workspace) -> None:
-    """A slider spans the sweep. A large family is aligned without one, and gets a plain box."""
     run = workspace.analysis(state.STORE)
     task = Analysis.sweep.task(run)
     if task.ready or Analysis.distances.task(run).ready:
@@ -55,8 +53,6 @@ def _show_epsilon(workspace: Workspace) -> None:
                 suggestion_button(sweep)
         return
     jobs.redraw_when_ready(task)
-    if len(run.sequences) > MOST_FOR_ALL_PAIRS and not run.kept_alignment:
-        widgets.setting(st.number_input, "epsilon", "Epsilon", placeholder="Suggested", format="%g")
 
 
 def _show_colouring(workspace: Workspace) -> None:

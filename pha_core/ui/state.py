@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from pha_core.alignment.alignment import Alignment
 from pha_core.embedding.catalogue import MODELS
 from pha_core.examples import EXAMPLES, open_example
 from pha_core.server.access import SHARED_VARIABLE, check_offered, is_loopback, prepared_models
 from pha_core.settings import Settings
 from pha_core.tasks import Store
+from pha_core.types.alignment import Alignment
 from pha_core.ui import jobs, visit
 from pha_core.workspace import Workspace
 

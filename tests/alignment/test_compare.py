@@ -3,10 +3,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from pha_core.alignment.alignment import Alignment
 from pha_core.alignment.compare import compare
 from pha_core.errors import InputError, UnavailableError
-from pha_core.sequences import Sequences
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import Sequences
 
 
 def aligned(**rows):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pha_core.alignment.motif import find_motif
 from pha_core.errors import InputError
-from pha_core.sequences import Sequences
+from pha_core.types.sequences import Sequences
 
 ELEMENTS = {"A": "A", "K": "K", "x": ".", "[KL]": "[KL]", "{A}": "[^A]"}
 REPEATS = {"": "", "(2)": "{2}", "(0,2)": "{0,2}", "(1,3)": "{1,3}"}

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.lessons import FITTING, moves, part_names
 from benchmarks.visitor import Visitor
-from pha_core.ui.lesson import IDEAS
+from pha_core.ui.learn.lesson import IDEAS
 
 _PICTURES = """() => JSON.stringify(
   [...document.querySelectorAll(".js-plotly-plot")].map((p) => [p.data, p.layout.shapes]))"""

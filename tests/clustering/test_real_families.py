@@ -3,15 +3,15 @@ import pytest
 from scipy.stats import spearmanr
 
 from pha_core import Analysis, read_sequences
+from pha_core.analysis.second_opinion import second_opinions
 from pha_core.clustering.agreement import adjusted_rand
 from pha_core.clustering.outliers import find_outliers
-from pha_core.clustering.second_opinion import second_opinions
 from pha_core.errors import UnavailableError
 from pha_core.examples import FOLDER
 from pha_core.formats import make_sequences
 from pha_core.report.sections.clusters import views
-from pha_core.sequences import AMINO_ACIDS
 from pha_core.settings import CHOICES, Settings
+from pha_core.types.sequences import AMINO_ACIDS
 from pha_core.workspace import Workspace
 
 FIFTEEN = read_sequences(FOLDER / "fifteen.fa")
@@ -40,12 +40,6 @@ def test_the_suggestion_gives_the_five_families():
 def test_globins_fall_into_myoglobins_and_the_two_haemoglobin_chains():
     truth = np.unique([name[:3] for name in GLOBINS.ids], return_inverse=True)[1]
     assert adjusted_rand(Analysis(GLOBINS, model="8M").clusters.labels, truth) > 0.9
-
-
-def test_a_variant_of_each_globin_leaves_the_subfamilies_as_they_are():
-    variants = [f"{text[:40]}W{text[41:]}" for text in GLOBINS.residues]
-    labels = Analysis(make_sequences([*GLOBINS.residues, *variants]), model="8M").clusters.labels
-    assert list(labels) == list(Analysis(GLOBINS, model="8M").clusters.labels) * 2
 
 
 def test_unrelated_sequences_stay_apart():

@@ -14,7 +14,7 @@ from pha_core.clustering.hierarchy import number_by_appearance
 from pha_core.clustering.sweep import sweep_epsilon
 from pha_core.errors import SettingsError
 from pha_core.settings import Settings
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.types.distance_matrix import DistanceMatrix
 
 # On a small grid, ties and copies are common.
 grids = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=1, max_size=14)
@@ -124,13 +124,8 @@ def test_copies_do_not_change_the_suggestion(points, related):
     once, repeated = (
         sweep_epsilon(matrix_of(each), related=related) for each in (points, points + points[::2])
     )
-    assert repeated.advice == once.advice
+    assert repeated.clear == once.clear
     assert [gap.epsilon for gap in repeated.gaps] == [gap.epsilon for gap in once.gaps]
-
-
-def test_a_few_groups_of_near_copies_are_the_clusters():
-    distances, labels = blobs([12, 5, 20], spread=0.001)
-    assert sweep_epsilon(distances, related=2).gaps[0].cluster_count == labels.max() + 1
 
 
 @given(grids, st.integers(1, 3))

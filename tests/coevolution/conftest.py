@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pha_core.formats import parse_alignment
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.types.sequences import AMINO_ACIDS
 
 PLANTED = {(2, 17), (5, 26), (11, 22)}
 

@@ -5,9 +5,9 @@ import psutil
 import pytest
 
 from pha_core import Analysis, make_sequences
+from pha_core.analysis.contacts import predict_contacts
 from pha_core.coevolution.language import diverse_rows
 from pha_core.coevolution.mapping import map_chain
-from pha_core.coevolution.methods import predict_contacts
 from pha_core.coevolution.precision import precisions
 from pha_core.coevolution.target import choose_target, span_of
 from pha_core.errors import LimitError, SettingsError, UnavailableError

@@ -6,7 +6,7 @@ import pytest
 import torch
 from transformers import AutoTokenizer, EsmConfig, EsmForMaskedLM, EsmModel
 
-from pha_core import Analysis, Settings, make_sequences, products, read_sequences
+from pha_core import Analysis, Settings, make_sequences, read_sequences
 from pha_core.embedding import cache, embedder
 from pha_core.embedding.catalogue import MODELS, WINDOW
 from pha_core.embedding.embedder import Embedder, window_starts
@@ -15,6 +15,7 @@ from pha_core.embedding.loading import loaded_model, locate
 from pha_core.errors import ModelError, SettingsError
 from pha_core.examples import FOLDER
 from pha_core.progress import listening
+from pha_core.runtime import matrix_products
 
 GLOBINS = read_sequences(FOLDER / "globins.fa").residues
 
@@ -41,7 +42,7 @@ def test_states_are_those_of_stock_transformers(layer):
 def test_the_model_gives_the_same_states_without_onednn(monkeypatch):
     ours = small(precision="float32", device="cpu")
     batch = [ours.checkpoint.tokens(each) for each in GLOBINS[:2]]
-    monkeypatch.setattr(products, "_suits_onednn", lambda weight: False)
+    monkeypatch.setattr(matrix_products, "_suits_onednn", lambda weight: False)
     with loaded_model(ours.checkpoint, ours.device, ours.dtype) as model:
         portable = PackedEncoder(model)
     monkeypatch.undo()

@@ -6,7 +6,7 @@ from transformers import AutoTokenizer, EsmForMaskedLM
 from pha_core.embedding.loading import locate
 from pha_core.embedding.masking import masked_probabilities
 from pha_core.errors import LimitError
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.types.sequences import AMINO_ACIDS
 
 UBIQUITIN_START = "MQIFVKTLTGKTITLEVEPSDTIENVKAKIQDKEGIPPDQ"
 

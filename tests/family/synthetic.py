@@ -1,7 +1,7 @@
 import numpy as np
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.sequences import AMINO_ACIDS, Sequences
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import AMINO_ACIDS, Sequences
 
 
 def alignment_of(rows, ids=None):

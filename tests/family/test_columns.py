@@ -3,12 +3,12 @@ import itertools
 import numpy as np
 import pytest
 
-from pha_core.alignment.alignment import GAP_CODE
 from pha_core.errors import UnavailableError
 from pha_core.family.conservation import BACKGROUND, profile, random_entropy
 from pha_core.family.logo import LogoStyle
 from pha_core.family.specificity import specificity
 from pha_core.family.weights import effective_depth, sequence_weights
+from pha_core.types.alignment import GAP_CODE
 from tests.family.synthetic import alignment_of, planted_family
 
 

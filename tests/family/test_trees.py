@@ -11,9 +11,9 @@ from pha_core.errors import LimitError, UnavailableError
 from pha_core.family.joining import Joiner, join_all
 from pha_core.family.phylogeny import bootstrap, dendrogram, phylogeny
 from pha_core.family.rooting import root_at_midpoint, root_on_outgroup
-from pha_core.family.tree import Tree
 from pha_core.formats.newick import format_newick
-from pha_core.topology.distance_matrix import DistanceMatrix
+from pha_core.types.distance_matrix import DistanceMatrix
+from pha_core.types.tree import Tree
 from tests.family.synthetic import alignment_of, planted_family
 
 

@@ -8,7 +8,7 @@ import pytest
 from matplotlib.image import imread
 
 from pha_core.analysis import Analysis
-from pha_core.coevolution.methods import predict_contacts
+from pha_core.analysis.contacts import predict_contacts
 from pha_core.errors import LimitError, UnavailableError
 from pha_core.family.conservation import MAX_BITS
 from pha_core.family.logo import LogoStyle, Numbering, family_logo, main_columns
@@ -28,8 +28,8 @@ from pha_core.figures.sweep import sweep_figure
 from pha_core.figures.tree import picked_leaves, tree_figure
 from pha_core.grouping import Grouping
 from pha_core.report.sections import family as family_report
-from pha_core.sequences import AMINO_ACIDS
 from pha_core.settings import Settings
+from pha_core.types.sequences import AMINO_ACIDS
 from pha_core.workspace import Workspace
 from tests.family.synthetic import alignment_of, planted_family
 

@@ -6,7 +6,7 @@ import pytest
 
 from pha_core.figures import theme
 from pha_core.figures.data import figure_table
-from pha_core.sequences import AMINO_ACIDS
+from pha_core.types.sequences import AMINO_ACIDS
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 VISION = {

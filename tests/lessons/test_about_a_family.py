@@ -8,9 +8,9 @@ from sklearn.neighbors import NearestNeighbors
 
 from pha_core.errors import PhaError
 from pha_core.family.conservation import profile
-from pha_core.figures.lessons import neighbours as draw
-from pha_core.figures.lessons.trees import group_tree
 from pha_core.lessons import axes, conservation, neighbours, trees
+from pha_core.lessons.figures import neighbours as draw
+from pha_core.lessons.figures.trees import group_tree
 
 
 def clades(tree):

@@ -9,9 +9,9 @@ from sklearn.metrics import mutual_info_score
 
 from pha_core.coevolution.covariance import inverse_covariance
 from pha_core.family.conservation import profile
-from pha_core.figures.lessons.covariation import information_table, large_number
 from pha_core.lessons import autoencoders, contacts, covariation, fields, masking
 from pha_core.lessons.fields import STATES, own_position
+from pha_core.lessons.figures.covariation import information_table, large_number
 
 CODES = fields.training_rows()
 ROWS = fields.one_hot_rows(CODES)

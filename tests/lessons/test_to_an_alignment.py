@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import DBSCAN
 
-from pha_core.alignment.guideposts import STRONG_HIT
+from pha_core.alignment.engine.guideposts import STRONG_HIT
 from pha_core.lessons import epsilon, hits, shape, twilight
 from pha_core.topology.wasserstein import DIAGONAL, optimal_matching
 

@@ -5,13 +5,14 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import cdist
 
 from pha_core import Analysis, read_sequences
+from pha_core.analysis.single_proteins import alone, cloud_of, diagram_of
+from pha_core.embedding.diagrams import LONGEST_CHAIN
 from pha_core.errors import LimitError
 from pha_core.examples import FOLDER
 from pha_core.formats import make_sequences
 from pha_core.topology import spanning_tree
-from pha_core.topology.diagrams import LONGEST_CHAIN, persistence_diagram
+from pha_core.topology.diagrams import persistence_diagram
 from pha_core.topology.protein import residue_cloud
-from pha_core.topology.protein_views import alone, cloud_of, diagram_of
 
 
 @pytest.fixture(scope="module")

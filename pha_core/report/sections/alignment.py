@@ -3,9 +3,8 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from pha_core.alignment.alignment import Alignment
-from pha_core.alignment.evidence import WindowEvidence, pair_evidence, window_evidence
 from pha_core.analysis import Analysis
+from pha_core.analysis.evidence import WindowEvidence, pair_evidence, window_evidence
 from pha_core.figures import alignment_evidence as evidence
 from pha_core.figures import theme
 from pha_core.figures.alignment_scene import summarise_columns
@@ -13,6 +12,7 @@ from pha_core.figures.alignment_tables import column_table, usual_columns, usual
 from pha_core.formats import format_alignment
 from pha_core.formats.choices import FORMAT_NAMES
 from pha_core.report.views import Text, View
+from pha_core.types.alignment import Alignment
 from pha_core.workspace import Workspace
 
 

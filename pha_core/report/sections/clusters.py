@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 
 from pha_core.analysis import Analysis
-from pha_core.clustering.second_opinion import distance_name, second_opinions
+from pha_core.analysis.second_opinion import distance_name, second_opinions
+from pha_core.analysis.single_proteins import alone, cloud_of
 from pha_core.errors import UnavailableError
 from pha_core.figures import cluster_tables as tables
 from pha_core.figures import theme
@@ -15,7 +16,6 @@ from pha_core.figures.sweep import sweep_figure
 from pha_core.formats.tables import format_matrix
 from pha_core.report.views import Text, View
 from pha_core.topology.protein import ResidueCloud
-from pha_core.topology.protein_views import alone, cloud_of
 from pha_core.workspace import Workspace
 
 
@@ -24,7 +24,7 @@ def views(workspace: Workspace, run: Analysis) -> list[View]:
     reference = run.sequences.ids[workspace.reference_row]
 
     def need_model() -> None:
-        if run.kept_alignment and run.settings.distance in ("identity", "length"):
+        if run.kept_alignment and not run.settings.distance_kind.needs_model:
             raise UnavailableError(
                 f"The {run.settings.distance} distance does not use the language model."
             )

@@ -5,11 +5,11 @@ from functools import cache
 from typing import Any
 
 from pha_core.analysis import Analysis
+from pha_core.analysis.contacts import predict_contacts
 from pha_core.coevolution import export
 from pha_core.coevolution.choices import SEPARATION
 from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.mapping import ChainMap, map_chain
-from pha_core.coevolution.methods import predict_contacts
 from pha_core.coevolution.precision import define_precision
 from pha_core.errors import InputError, UnavailableError
 from pha_core.figures.contacts import contact_figure, pairs_table, precision_table

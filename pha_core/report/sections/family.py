@@ -7,7 +7,7 @@ import numpy as np
 
 from pha_core.analysis import Analysis
 from pha_core.errors import UnavailableError
-from pha_core.family.labels import agreement, own_groups
+from pha_core.family.labels import agreement
 from pha_core.family.logo import Numbering, main_columns
 from pha_core.family.phylogeny import Phylogeny, phylogeny
 from pha_core.family.projection import FEWEST, NEIGHBOURS, Method, project
@@ -22,6 +22,7 @@ from pha_core.formats.newick import format_newick
 from pha_core.grouping import Grouping
 from pha_core.report.views import Text, View
 from pha_core.workspace import Workspace
+from pha_core.workspace.labels import own_groups
 
 Parts = tuple[Any, ...]
 

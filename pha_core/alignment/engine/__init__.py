@@ -1,0 +1,1 @@
+"""From residue hits to columns, one step in each module."""

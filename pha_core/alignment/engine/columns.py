@@ -1,0 +1,93 @@
+"""From the hit network and the clusters to the finished alignment."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from scipy.cluster.hierarchy import cophenet, linkage
+
+from pha_core.alignment.engine.confidence import confidence_of
+from pha_core.alignment.engine.merging import Layout
+from pha_core.alignment.engine.network import HitNetwork
+from pha_core.alignment.engine.packing import pack
+from pha_core.progress import report
+from pha_core.runtime.arrays import Bools, Floats, Ints
+from pha_core.types.alignment import Alignment
+
+
+def align(network: HitNetwork, features: Floats, labels: Ints, outliers: Bools) -> Alignment:
+    """Columns, with each residue's confidence and the guideposts marked."""
+    columns = place_residues(network, labels, outliers)
+    confidence = confidence_of(network, features, columns)
+    packed, width = pack(columns, network.sequences.offsets)
+    alignment = Alignment.from_columns(network.sequences, packed, width, confidence)
+    return replace(alignment, guideposts=_guidepost_columns(network, alignment, labels))
+
+
+def place_residues(network: HitNetwork, labels: Ints, outliers: Bools) -> Ints:
+    """Each residue's column, before packing: unaligned residues have columns of their own."""
+    offsets, links = network.sequences.offsets, network.links
+    layout = Layout(offsets)
+    whole = _merge_representatives(layout, network, labels, outliers | (labels < 0))
+    weights = links.weights * links.spread(network.link_kinship**2)
+    bounds = np.flatnonzero(np.diff(links.pairs[:, 0], prepend=-1, append=-1))
+    for number, (begin, end) in enumerate(pairwise(bounds)):
+        if number % 100 == 0:
+            report("Adding the other sequences", number, len(bounds))
+        own = slice(links.starts[begin], links.starts[end])
+        layout.merge(
+            whole, links.pairs[begin, 0], links.second[own], links.first[own], weights[own]
+        )
+    return layout.columns(whole)[network.pairing.twin_residues(offsets)]
+
+
+def _merge_representatives(layout: Layout, network: HitNetwork, labels: Ints, loose: Bools) -> int:
+    """Inside each cluster first, then between clusters, then the outliers; always the most alike
+    first. Returns the group that holds them all."""
+    hits, rows = network.hits, network.pairing.representatives
+    groups = rows.tolist()
+    if len(rows) == 1:
+        return int(groups[0])
+    weights = network.guideposts.favour(hits, len(network.sequences.letters))
+    weights *= hits.spread(network.hit_kinship**2)
+    # Kinship lies between 0 and 1, so these steps outrank it.
+    apart = np.where(loose[hits.pairs].any(axis=1), 2, np.not_equal(*labels[hits.pairs].T))
+    joins = linkage(1 - network.hit_kinship + apart, "average")
+    joins[:, 2] = np.arange(len(joins))
+    step_of_pair, group_of = cophenet(joins), np.arange(len(labels))
+    for step, join in enumerate(joins):
+        report("Merging clusters", step, len(joins))
+        kept, added = groups[int(join[0])], groups[int(join[1])]
+        pairs = np.flatnonzero(step_of_pair == step)
+        from_kept = group_of[hits.pairs[pairs, 0]] == kept
+        forward, backward = hits.numbers_of(pairs[from_kept]), hits.numbers_of(pairs[~from_kept])
+        layout.merge(
+            kept,
+            added,
+            np.concatenate([hits.first[forward], hits.second[backward]]),
+            np.concatenate([hits.second[forward], hits.first[backward]]),
+            np.concatenate([weights[forward], weights[backward]]),
+        )
+        group_of[group_of == added] = kept
+        groups.append(kept)
+    return int(groups[-1])
+
+
+def _guidepost_columns(network: HitNetwork, alignment: Alignment, labels: Ints) -> Bools:
+    """Columns in which one guidepost joins more than half of the representatives. If there is
+    none, as in a mix of families, more than half of those of one cluster will do."""
+    voters, lengths = network.pairing.representatives, network.sequences.lengths
+    posts = network.guideposts.of_residue(int(lengths.sum()))
+    held = np.flatnonzero(posts >= 0)
+    rows, columns = (
+        np.repeat(np.arange(len(lengths)), lengths)[held],
+        alignment.residue_columns[held],
+    )
+    for groups in np.zeros_like(labels), labels:
+        keys = (groups[rows] * len(posts) + posts[held]) * alignment.width + columns
+        _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+        group = groups[rows[firsts]]
+        needed = np.maximum(np.bincount(groups[voters] + 1)[group + 1] / 2, 1)
+        if len(marked := columns[firsts[(counts > needed) & (group >= 0)]]):
+            break
+    return np.isin(np.arange(alignment.width), marked)

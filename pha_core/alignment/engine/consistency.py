@@ -1,0 +1,62 @@
+"""Step 4: let third sequences vote on each hit, as in `P @ P / n`."""
+
+import numpy as np
+from scipy import sparse
+
+from pha_core.pairs.hits import WEAKEST_HIT, Hits
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.runtime.compute import kernel, thread_map
+
+
+def reinforce(hits: Hits, offsets: Ints) -> Hits:
+    """Replace each hit by the support of all two-step paths between its residues.
+
+    `hits` join every pair of some sequences, in sorted order. The support is divided not by the
+    number of sequences but by how many of them pair those residues, so that a domain which only
+    a few have keeps its hits.
+    """
+    size, members = int(offsets[-1]), np.unique(hits.pairs)
+    rows = np.repeat(np.searchsorted(members, range(len(offsets) - 1)), np.diff(offsets))
+    upper = sparse.csr_array((hits.weights, (hits.first, hits.second)), shape=(size, size))
+    graph = upper + upper.T + sparse.eye_array(size, dtype=np.float32)
+    graph.sort_indices()
+    links = graph.indptr.astype(np.int64), graph.indices.astype(np.uint32), graph.data
+    voters = graph.sum(axis=1)
+
+    def of_sequence(place: int) -> list[tuple[Ints, Ints, Floats]]:
+        found = _two_steps(*links, voters, offsets[members[place]], offsets[members[place] + 1])
+        order = np.argsort(rows[found[1]], kind="stable")
+        cuts = np.searchsorted(rows[found[1][order]], range(place + 2, len(members)))
+        return list(zip(*(np.split(part[order], cuts) for part in found), strict=True))
+
+    parts = thread_map(of_sequence, range(len(members) - 1), "Weighing the network")
+    return Hits.join(hits.pairs, [pair for part in parts for pair in part])
+
+
+@kernel
+def _two_steps(
+    starts: Ints, targets: Ints, weights: Floats, voters: Floats, begin: int, end: int
+) -> tuple[Ints, Ints, Floats]:
+    """Hits from residues `begin:end` to those of later sequences."""
+    first, second, strengths = [np.int32(0)][:0], [np.int32(0)][:0], [np.float32(0)][:0]
+    support = np.zeros(len(voters), np.float32)
+    touched = np.empty(len(voters) + 1, np.uint32)
+    for residue in range(begin, end):
+        count = np.uint64(0)
+        for link in range(starts[residue], starts[residue + 1]):
+            middle, step = targets[link], weights[link]
+            onward = slice(starts[middle], starts[middle + 1])
+            ends, steps = targets[onward], weights[onward]
+            for far in range(np.searchsorted(ends, end), len(ends)):
+                target = ends[np.uint64(far)]
+                touched[count] = target
+                count += np.uint64(support[target] == 0)
+                support[target] += step * steps[np.uint64(far)]
+        for target in touched[:count]:
+            strength = support[target] / max(voters[residue], voters[target])
+            support[target] = 0
+            if strength > WEAKEST_HIT:
+                first.append(np.int32(residue))
+                second.append(np.int32(target))
+                strengths.append(strength)
+    return np.array(first), np.array(second), np.array(strengths)

@@ -1,0 +1,82 @@
+"""Which sequences are compared: all pairs of some representatives, and a few for each other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pha_core.embedding.neighbours import most_similar, sketches
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.types.embeddings import Embeddings
+from pha_core.types.sequences import Sequences, first_copies
+
+FEWEST_REPRESENTATIVES, MOST_REPRESENTATIVES = 12, 64
+REPRESENTED_RESIDUES = 50_000  # all pairs cost the square of this
+NEAR_REPRESENTATIVES = 8
+NEAR_OTHERS = 3
+_BLOCK = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    """`representatives` are sorted rows. `links` pair each other sequence with partners that
+    are aligned before it, in the order of aligning. `twins[row]` is the first row with the same
+    residues; only those rows take part, and their copies follow them."""
+
+    representatives: Ints
+    links: Ints
+    twins: Ints
+
+    @property
+    def votes(self) -> Floats:
+        """What each representative's word is worth beside a link's: one for itself and for each
+        sequence that it is nearest to. Fewer representatives have more links, so get more."""
+        nearest = self.links[np.unique(self.links[:, 0], return_index=True)[1], 1]
+        followers = np.bincount(nearest, minlength=len(self.twins))
+        scale = MOST_REPRESENTATIVES / len(self.representatives)
+        return np.asarray((1 + followers) * scale, np.float32)
+
+    def twin_residues(self, offsets: Ints) -> Ints:
+        """For every residue, the number of the same residue in its sequence's first copy."""
+        shifts = np.repeat(offsets[self.twins] - offsets[:-1], np.diff(offsets))
+        return np.arange(offsets[-1]) + shifts
+
+
+def plan_pairs(sequences: Sequences, embeddings: Embeddings) -> Pairing:
+    twins = first_copies(sequences)
+    distinct = np.unique(twins)
+    points = sketches(embeddings)[distinct]
+    affordable = REPRESENTED_RESIDUES // sequences.lengths[distinct].mean()
+    count = int(np.clip(affordable, FEWEST_REPRESENTATIVES, MOST_REPRESENTATIVES))
+    order = _spread_out(points, count)
+    points, rows = points[order], distinct[order]
+    links = [np.empty((0, 2), np.int64)]
+    for start in range(count, len(rows), _BLOCK):
+        similarity = points[start : start + _BLOCK] @ points[: start + _BLOCK].T
+        own = np.arange(start, start + len(similarity))[:, None]
+        similarity[np.arange(similarity.shape[1]) >= own] = -np.inf
+        partners = np.hstack(
+            [
+                most_similar(similarity[:, :count], NEAR_REPRESENTATIVES),
+                most_similar(similarity[:, count:], NEAR_OTHERS) + count,
+            ]
+        )
+        links.append(rows[np.stack(np.broadcast_arrays(own, partners), -1)[partners < own]])
+    return Pairing(*map(read_only, (np.sort(rows[:count]), np.concatenate(links), twins)))
+
+
+def _spread_out(points: Floats, count: int) -> Ints:
+    """`count` representatives, then the rest, those most like a representative first.
+
+    Picks alternate between the one that best serves the crowd and the one worst served so far.
+    """
+    crowd = np.arange(0, len(points), len(points) // _BLOCK + 1)
+    likeness = points[crowd] @ points[crowd].T
+    served, free = np.full(len(points), -1, np.float32), np.ones(len(points), bool)
+    for turn in range(min(count, len(points))):
+        if turn % 2:
+            pick = np.where(free, served, np.inf).argmin()
+        else:
+            gains = np.maximum(likeness - served[crowd], 0).sum(axis=1)
+            pick = crowd[np.where(free[crowd], gains, -1).argmax()]
+        served, free[pick] = np.maximum(served, points @ points[pick]), False
+    return np.lexsort((-served, free))

@@ -1,0 +1,174 @@
+"""One lazy, immutable analysis behind the app, the command line and notebooks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+
+from pha_core.alignment.engine.batches import Batches
+from pha_core.alignment.engine.columns import align
+from pha_core.alignment.engine.network import HitNetwork, build_network
+from pha_core.analysis.stages import stage
+from pha_core.clustering.clusters import Clusters, find_clusters
+from pha_core.clustering.outliers import Outliers, find_outliers, from_medoid
+from pha_core.clustering.sweep import Sweep, sweep_epsilon
+from pha_core.distances.all_pairs import all_pairs
+from pha_core.embedding.collecting import collect_embeddings
+from pha_core.embedding.diagrams import embed_diagrams
+from pha_core.errors import InputError
+from pha_core.limits import MOST_ALIGNED_BY_CLUSTER, check_alignable, check_all_pairs
+from pha_core.runtime.arrays import Floats, Ints
+from pha_core.settings import EMBEDDING, Preset, Settings
+from pha_core.tasks import Store, Task, digest
+from pha_core.topology.diagrams import h0_diagram
+from pha_core.topology.frechet import FrechetMean, frechet_mean
+from pha_core.types.alignment import Alignment
+from pha_core.types.distance_matrix import DistanceMatrix
+from pha_core.types.embeddings import Embeddings
+from pha_core.types.sequences import Sequences
+
+if TYPE_CHECKING:
+    from pha_core.embedding.embedder import Embedder
+
+Value = TypeVar("Value")
+Arguments = ParamSpec("Arguments")
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class Analysis:
+    """Sequences and settings. Nothing is computed until a result is asked for.
+
+    Given an `Alignment`, the analysis keeps it and does not align again.
+    """
+
+    sequences: Sequences
+    kept_alignment: Alignment | None
+    settings: Settings
+    store: Store = field(compare=False, repr=False)
+
+    def __init__(
+        self,
+        source: Sequences | Alignment,
+        settings: Settings | None = None,
+        *,
+        preset: Preset | None = None,
+        store: Store | None = None,
+        **changes: Any,
+    ) -> None:
+        if not isinstance(source, Sequences | Alignment):
+            raise InputError(
+                f"An analysis needs Sequences or an Alignment, not {type(source).__name__}. Use "
+                "read_sequences for a file, or make_sequences for strings."
+            )
+        vars(self).update(
+            sequences=source.sequences if isinstance(source, Alignment) else source,
+            kept_alignment=source if isinstance(source, Alignment) else None,
+            settings=(settings or Settings()).replace(preset=preset, **changes),
+            store=store or Store(),
+        )
+
+    def replace(self, **changes: Any) -> "Analysis":
+        """The same input under other settings, sharing every result that they do not affect."""
+        source = self.kept_alignment or self.sequences
+        return Analysis(source, self.settings, store=self.store, **changes)
+
+    def task(
+        self,
+        function: Callable[Arguments, Value],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Task[Value]:
+        """A call of a pure module-level function, keyed on the content of its arguments."""
+        return self.store.task(function, *args, **kwargs)
+
+    @property
+    def embedder(self) -> "Embedder":
+        from pha_core.embedding.embedder import Embedder  # torch takes a second to import
+
+        return Embedder.of(self.settings)
+
+    def states(self, row: int) -> Floats:
+        """The point cloud of one sequence, from the disk cache once it has been embedded."""
+        return self.embedder.states(self.sequences.residues[row])
+
+    @stage(*EMBEDDING)
+    def embeddings(self) -> Embeddings:
+        """Residue features, H0 bars and mean states of every sequence."""
+        check_alignable(len(self.sequences))
+        return collect_embeddings(self.sequences, self.embedder)
+
+    @stage("embeddings", "dimension")
+    def diagrams(self) -> tuple[Floats, ...]:
+        """The persistence diagram of every sequence, in the chosen dimension."""
+        if self.settings.dimension == 0:
+            return tuple(map(h0_diagram, self.embeddings.deaths))
+        return embed_diagrams(self.sequences, self.embedder, self.settings.dimension)
+
+    @stage("distance", also=lambda run: run._measured_by)
+    def distances(self) -> DistanceMatrix:
+        """The chosen distance between all pairs."""
+        check_all_pairs(len(self.sequences))
+        kind = self.settings.distance_kind
+        chosen = (getattr(self.settings, name) for name in kind.settings)
+        return all_pairs(self.sequences, kind.measure(self, *chosen))
+
+    @stage("distances", "min_samples")
+    def sweep(self) -> Sweep:
+        """Cluster count, noise and silhouette at every epsilon, with the ranked gaps."""
+        related = self.settings.distance_kind.related_within
+        return sweep_epsilon(self.distances, self.settings.min_samples, related)
+
+    @stage("sweep", "epsilon", "clusterer", "cluster_count")
+    def clusters(self) -> Clusters:
+        """The clusters at the chosen epsilon, or else at the suggested one."""
+        return find_clusters(self.distances, self.sweep, self.settings)
+
+    @stage("clusters")
+    def outliers(self) -> Outliers:
+        """Members far from their cluster's Frechet mean (plain Wasserstein) or else its medoid."""
+        ids, labels = self.sequences.ids, self.clusters.labels
+        if self.settings.distance == "wasserstein":
+            return find_outliers(ids, labels, lambda rows: self.mean_diagram(rows).distances)
+        return find_outliers(ids, labels, partial(from_medoid, self.distances))
+
+    @stage("embeddings", "hits", "cosine_threshold")
+    def network(self) -> HitNetwork:
+        """Residue hits between sequences. They do not depend on epsilon."""
+        return build_network(self.sequences, self.embeddings, self.settings)
+
+    @stage("network", also=lambda run: ["outliers"] * run.aligns_by_cluster)
+    def batches(self) -> Batches:
+        """The order of the aligner's merges."""
+        rows = self.network.pairing.representatives
+        if self.aligns_by_cluster:
+            return Batches.of_clusters(rows, self.clusters.labels, self.outliers.mask)
+        return Batches.by_likeness(rows, self.sequences, self.embeddings)
+
+    @stage(also=lambda run: ["batches"] * (run.kept_alignment is None))
+    def alignment(self) -> Alignment:
+        """The multiple alignment. Only a change among the representatives redoes the merge."""
+        if self.kept_alignment is not None:
+            return self.kept_alignment
+        batches = self.batches
+        key = digest(["merge", Analysis.network.task(self).key, batches])
+        return self.store.get_or_compute(
+            key, lambda: align(self.network, self.embeddings.features, batches.labels, batches.late)
+        )
+
+    @property
+    def aligns_by_cluster(self) -> bool:
+        """Whether the clusters, and so epsilon, have a say in the alignment."""
+        return self.kept_alignment is None and len(self.sequences) <= MOST_ALIGNED_BY_CLUSTER
+
+    def mean_diagram(self, rows: Ints) -> FrechetMean:
+        """The Frechet mean of these sequences' diagrams."""
+        diagrams = Analysis.diagrams.task(self)
+        key = digest(["mean_diagram", diagrams.key, rows])
+        return self.store.get_or_compute(
+            key, lambda: frechet_mean(list(map(diagrams.result().__getitem__, rows)))
+        )
+
+    @property
+    def _measured_by(self) -> tuple[str, ...]:
+        kind = self.settings.distance_kind
+        return ("embeddings",) * kind.needs_model + kind.settings

@@ -1,0 +1,27 @@
+"""The diagrams of single proteins as tasks, so that looking at one embeds only that one."""
+
+from pha_core.analysis.run import Analysis
+from pha_core.runtime.arrays import Floats
+from pha_core.settings import EMBEDDING, Settings
+from pha_core.topology.protein import ResidueCloud, residue_cloud
+from pha_core.topology.wasserstein import Matching, optimal_matching
+
+
+def alone(run: Analysis, row: int, dimension: int = 0) -> Analysis:
+    """One sequence, with none of the settings that only concern comparing and clustering."""
+    settings = Settings().replace(
+        dimension=dimension, **{name: getattr(run.settings, name) for name in EMBEDDING}
+    )
+    return Analysis(run.sequences.select([row]), settings, store=run.store)
+
+
+def cloud_of(protein: Analysis) -> ResidueCloud:
+    return residue_cloud(protein.sequences.residues[0], protein.states(0))
+
+
+def diagram_of(protein: Analysis) -> Floats:
+    return protein.diagrams[0]
+
+
+def match(first: Analysis, second: Analysis, order: float, norm: float) -> Matching:
+    return optimal_matching(diagram_of(first), diagram_of(second), order, norm)

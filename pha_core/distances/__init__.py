@@ -1,0 +1,1 @@
+"""How far apart whole proteins are. `registry` lists the ways to measure it."""

@@ -1,0 +1,1 @@
+"""Two sequences at a time: how their residues pair, and how surely."""

@@ -1,0 +1,1 @@
+"""Arrays, threads and compiled kernels: what every algorithm runs on."""

@@ -1,0 +1,1 @@
+"""The central types, beneath the algorithms that make them."""

@@ -1,0 +1,148 @@
+"""The tree type: rooted, binary, and stored as the joins that built it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pha_core.runtime.arrays import Floats, Ints, read_only
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree:
+    """Nodes `0` to `n - 1` are the `ids`; `joins[k]` are the two children of node `n + k`.
+
+    The last node is the root. `lengths` and `support` describe the branch above each node;
+    support is a share from 0 to 1, or NaN where it has no meaning.
+    """
+
+    ids: tuple[str, ...]
+    joins: Ints
+    lengths: Floats
+    support: Floats | None = None
+
+    def __post_init__(self) -> None:
+        for values in self.joins, self.lengths, self.support:
+            if values is not None:
+                read_only(values)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<Tree: {len(self)} leaves>"
+
+    @property
+    def root(self) -> int:
+        return len(self.lengths) - 1
+
+    @cached_property
+    def parents(self) -> Ints:
+        """The node above each node; the root is its own."""
+        parents = np.full(len(self.lengths), self.root)
+        parents[self.joins] = np.arange(len(self), self.root + 1)[:, None]
+        return read_only(parents)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many leaves lie below each node."""
+        return read_only(self.sum_below(np.ones(len(self), np.int64)))
+
+    @cached_property
+    def depths(self) -> Floats:
+        """Each node's distance from the root."""
+        return read_only(self._sum_above(self.lengths))
+
+    @cached_property
+    def first_places(self) -> Ints:
+        """Where each node's leaves begin in the drawing, which puts the smaller clade first."""
+        return read_only(self._sum_above(self._skipped))
+
+    @cached_property
+    def walk(self) -> Ints:
+        """When a walk round the whole drawing goes down each node's branch, and back up it."""
+        down = self._sum_above(1 + np.maximum(4 * self._skipped - 2, 0))
+        return read_only(np.column_stack([down, down + 4 * self.sizes - 3]))
+
+    @cached_property
+    def leaf_order(self) -> Ints:
+        """The leaves from the top of the drawing to its bottom."""
+        return read_only(np.argsort(self.first_places[: len(self)]))
+
+    @cached_property
+    def places(self) -> Floats:
+        """Each node's height in the drawing: leaves at 0, 1, 2 and so on, joins between them."""
+        places = self.first_places[: len(self)].astype(float).tolist()
+        for left, right in self.joins.tolist():
+            places.append((places[left] + places[right]) / 2)
+        return read_only(np.array(places))
+
+    def leaves(self, node: int) -> Ints:
+        """The leaves below a node, in drawing order."""
+        first = self.first_places[node]
+        return self.leaf_order[first : first + self.sizes[node]]
+
+    def sum_below(self, per_leaf: np.ndarray) -> np.ndarray:
+        """For each node, the sum of its leaves' values."""
+        sums = per_leaf.tolist()
+        for left, right in self.joins.tolist():
+            sums.append(sums[left] + sums[right])
+        return np.array(sums, per_leaf.dtype)
+
+    def shared_labels(self, labels: Ints, mixed: int = -1) -> Ints:
+        """For each node, the label that all its leaves have, or `mixed`."""
+        shared = labels.tolist()
+        for left, right in self.joins.tolist():
+            shared.append(shared[left] if shared[left] == shared[right] else mixed)
+        return np.array(shared)
+
+    def select(self, leaves: Iterable[int]) -> "Tree":
+        """The tree of these leaves alone, in the order given, with their path lengths kept.
+
+        Support is left out: it was measured for splits of all the leaves.
+        """
+        leaves = list(leaves)
+        heirs = {leaf: place for place, leaf in enumerate(leaves)}
+        lengths, joins = self.lengths[leaves].tolist(), []
+        for node, children in enumerate(self.joins.tolist(), len(self)):
+            kept = [heirs[child] for child in children if child in heirs]
+            if len(kept) == 2:
+                joins.append(kept)
+                heirs[node] = len(lengths)
+                lengths.append(self.lengths[node])
+            elif kept:
+                heirs[node] = kept[0]
+                lengths[kept[0]] += self.lengths[node]
+        lengths[-1] = 0.0
+        ids = tuple(self.ids[leaf] for leaf in leaves)
+        return Tree(ids, np.array(joins, np.int64).reshape(-1, 2), np.array(lengths))
+
+    def representatives(self, labels: Ints, count: int) -> list[int]:
+        """Up to `count` leaves: each group in turn gives its farthest from those taken."""
+        places = self.first_places[: len(self)]
+        groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+        groups.sort(key=len, reverse=True)
+        clearance, chosen = np.full(len(self), np.inf), list[int]()
+        while len(chosen) < min(count, len(self)):
+            for leaves in groups:
+                leaf = int(leaves[clearance[leaves].argmax()])
+                if clearance[leaf] > 0 and len(chosen) < count:
+                    chosen.append(leaf)
+                    clearance = np.minimum(clearance, np.abs(places - places[leaf]))
+        return chosen
+
+    @property
+    def _skipped(self) -> Ints:
+        """For each node drawn after its sibling, that sibling's leaves; for the others 0."""
+        left, right = self.joins.T
+        swap = self.sizes[left] > self.sizes[right]
+        skipped = np.zeros(len(self.lengths), np.int64)
+        skipped[np.where(swap, left, right)] = self.sizes[np.where(swap, right, left)]
+        return skipped
+
+    def _sum_above(self, per_node: np.ndarray) -> np.ndarray:
+        sums, parents = per_node.tolist(), self.parents.tolist()
+        for node in reversed(range(self.root)):
+            sums[node] += sums[parents[node]]
+        return np.array(sums)

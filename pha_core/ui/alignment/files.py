@@ -1,0 +1,97 @@
+"""Trimming and downloading the alignment."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from pha_core.alignment import trim
+from pha_core.figures.alignment_scene import ColumnSummary
+from pha_core.figures.alignment_tables import column_table
+from pha_core.formats import format_alignment
+from pha_core.formats.choices import FORMAT_NAMES, Format
+from pha_core.formats.tables import format_frame, format_id_map, safe_name
+from pha_core.formats.writing import needs_id_map
+from pha_core.types.alignment import Alignment
+from pha_core.ui import results, state, text, widgets
+from pha_core.wording import counted
+
+_USES: dict[Format, str] = {
+    "afa": "Read by nearly every program.",
+    "a3m": "For structure prediction. Columns follow the first row; the rest is lower case.",
+    "sto": "For HMMER. Carries the confidence of every residue, where there is one.",
+    "aln": "Blocks of 60 columns, for reading.",
+    "phy": "For tree programs.",
+}
+
+
+def trimming_control(alignment: Alignment) -> trim.Trimming | None:
+    """None while no column is trimmed."""
+    with st.popover("Trim", icon=":material/content_cut:"):
+        confidence = 0.0
+        if alignment.confidence is not None:
+            confidence = _limit("Lowest confidence", "min_confidence", 0.0)
+        gaps = _limit("Largest share of gaps", "max_gaps", 1.0)
+        st.caption(
+            "Trimmed columns are greyed in the viewer, and Download offers a trimmed file beside "
+            "the whole one. Other pages keep using every column."
+        )
+        with text.explained():
+            trimming = results.analysis().task(trim.trim, alignment, confidence, gaps).result()
+            st.markdown(
+                f"**{trimming.whole.width:,}** of {counted(alignment.width, 'column')} kept"
+            )
+            return None if trimming.kept.all() else trimming
+    return None
+
+
+def _limit(label: str, name: str, default: float) -> float:
+    return st.slider(
+        label, 0.0, 1.0, default, 0.05, help=trim.HELP[name], key=name, persist_state="session"
+    )
+
+
+def download_control(
+    alignment: Alignment, summary: ColumnSummary, trimming: trim.Trimming | None
+) -> None:
+    workspace = state.workspace()
+    with (
+        st.popover("Download", icon=":material/download:", type="primary"),
+        st.container(width=380, gap="xsmall"),
+    ):
+        format = widgets.choice("Format", FORMAT_NAMES, "alignment-format")
+        st.caption(f"{_USES[format]} Rows are whole sequences, in input order.")
+        _offer("Download alignment", format, lambda: format_alignment(alignment, format), True)
+        rows = sorted(workspace.rows[name] for name in workspace.selected_ids)
+        if rows:
+            label = f"Download the {counted(len(rows), 'selected sequence')}"
+            _offer(label, f"selected.{format}", lambda: _subset(alignment, rows, format))
+        if trimming:
+            with text.explained():
+                trimmed = (
+                    results.analysis().task(trim.Trimming.for_format, trimming, format).result()
+                )
+                _offer(
+                    "Download trimmed",
+                    f"trimmed.{format}",
+                    lambda: format_alignment(trimmed, format),
+                )
+                st.caption(trimming.notice(format))
+        kept = trimming.kept if trimming else None
+        _offer(
+            "Table of columns",
+            "columns.tsv",
+            lambda: format_frame(column_table(alignment, summary, workspace.reference_row, kept)),
+        )
+        if needs_id_map(alignment.sequences, format):
+            _offer("Map of ids", "ids.tsv", lambda: format_id_map(alignment.sequences))
+            st.caption("This format needs unique names, so some differ from their headers.")
+
+
+def _subset(alignment: Alignment, rows: list[int], format: Format) -> str:
+    chosen = alignment.select_rows(rows)
+    return format_alignment(chosen.select_columns(chosen.filled.sum(axis=0) > 0), format)
+
+
+def _offer(label: str, ending: str, make: Callable[[], str], primary: bool = False) -> None:
+    name = f"{safe_name(state.workspace().name)}.{ending}"
+    widgets.download(label, make, name, type="primary" if primary else "secondary", width="stretch")

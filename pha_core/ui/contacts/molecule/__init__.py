@@ -1,0 +1,31 @@
+"""The 3-D view, drawn by 3Dmol.js 2.5.5 (BSD licence, beside this file) with no outside request."""
+
+from typing import Any
+
+import streamlit as st
+
+from pha_core.figures import theme
+from pha_core.ui import text
+from pha_core.ui.scripts import source
+
+# The library is a classic script that registers itself on `this`.
+_LIBRARY = """(function () {{ {} \n}}).call(window);
+export default () => {{ window.dispatchEvent(new Event("pha-3dmol")); }};"""
+
+
+def show_molecule(scene: dict[str, Any]) -> None:
+    """`scene` comes from `figures.molecule.molecule_scene`."""
+    # In an element of its own, the library is sent once and not with every change of scene.
+    library = st.components.v2.component(
+        "pha_3dmol", js=_LIBRARY.format(source("contacts/molecule/3Dmol-min.js"))
+    )
+    view = st.components.v2.component(
+        "pha_molecule", js=source("contacts/molecule/view.js"), isolate_styles=False
+    )
+    look = {
+        "paper": theme.paper(text.is_dark()),
+        "ink": theme.ink(text.is_dark()),
+    }
+    with st.container(gap=None):
+        library(key="molecule-library")
+        view(key="molecule", data=scene | look)

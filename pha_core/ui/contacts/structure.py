@@ -1,0 +1,112 @@
+"""The structure on the Contacts page: choosing it, and its 3-D view."""
+
+import numpy as np
+import streamlit as st
+
+from pha_core.coevolution.contact_map import ContactMap
+from pha_core.coevolution.mapping import ChainMap, map_chain
+from pha_core.examples import EXAMPLES
+from pha_core.figures import theme
+from pha_core.figures.molecule import (
+    SHADES,
+    UNMAPPED,
+    conservation_shades,
+    molecule_scene,
+    specific_shades,
+)
+from pha_core.formats.structures import Structure, parse_structure
+from pha_core.ui import jobs, results, state, text, widgets
+from pha_core.ui.contacts.molecule import show_molecule
+from pha_core.ui.contacts.panels import PANEL_KEY
+from pha_core.ui.uploads import upload
+from pha_core.workspace import StructureFile
+
+_COLOURINGS = ("Conservation", "Subfamily-specific")
+
+
+def chosen_structure() -> tuple[Structure | None, ChainMap | None]:
+    """Either is `None` while it is being read, or after the reason has been shown."""
+    chosen, run = state.workspace(), results.analysis()
+    if chosen.structure is None:
+        return None, None
+    reading = run.task(parse_structure, chosen.structure.data)
+    if not (structure := jobs.maybe(reading, "Reading the structure")):
+        return None, None
+    sequence = run.sequences.residues[chosen.reference_row]
+    matching = run.task(map_chain, structure, sequence, chosen.chain)
+    return structure, jobs.maybe(matching, "Matching the structure")
+
+
+def show_structure_controls(structure: Structure | None, chain_map: ChainMap | None) -> None:
+    chosen = state.workspace()
+    if chosen.structure:
+        st.markdown(text.literal(chosen.structure.name))
+        if structure:
+            lengths = {chain.name: len(chain) for chain in structure.chains}
+            best = f"Best match ({chain_map.chain.name})" if chain_map and not chosen.chain else ""
+            widgets.linked(
+                st.selectbox,
+                "Chain",
+                chosen.chain if chosen.chain in lengths else "",
+                on_change=lambda name: state.update(chain=name or None),
+                key="contacts-chain",
+                options=["", *lengths],
+                format_func=lambda name: (
+                    f"{name}: {lengths[name]} residues" if name else best or "Best match"
+                ),
+            )
+            for notice in structure.notices:
+                st.caption(text.plain(notice))
+        st.button("Remove the structure", on_click=lambda: state.update(structure=None, chain=None))
+    upload(
+        "PDB or mmCIF file",
+        "structure",
+        _receive,
+        "A structure or model of the reference sequence, or of a close relative. It is matched by "
+        "sequence, so its numbering does not matter.",
+    )
+    if not chosen.structure:
+        st.caption("Or open an example that has one:")
+        for name, example in EXAMPLES.items():
+            if example.structure:
+                st.button(example.title, on_click=widgets.guarded(state.load_example), args=(name,))
+
+
+def _receive(data: bytes, name: str) -> None:
+    state.task(parse_structure, data).result()  # a bad file must not displace a good one
+    state.update(structure=StructureFile(name, data), chain=None)
+    st.session_state.pop(PANEL_KEY, None)  # back to the first panel, which is the 3-D view
+
+
+def show_3d(
+    contacts: ContactMap,
+    chain_map: ChainMap,
+    separation: int,
+    top: int,
+    pair: tuple[int, int] | None,
+) -> None:
+    target = contacts.target
+    view = st.container()
+    colouring = st.radio(
+        "Colour the chain by",
+        _COLOURINGS,
+        horizontal=True,
+        key="contacts-colouring",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+    if colouring == _COLOURINGS[0]:
+        meaning = "conserved"
+        shades = jobs.maybe(state.task(conservation_shades, target), "Measuring conservation")
+    else:
+        meaning = "tells the sidebar's groups apart"
+        marking = state.task(specific_shades, target, results.grouping().labels)
+        shades = jobs.maybe(marking, "Comparing the groups")
+    with view:
+        shades = np.zeros(target.width) if shades is None else shades
+        show_molecule(molecule_scene(contacts, chain_map, shades, separation, top, pair))
+        key = {theme.GOOD: "right pair", theme.BAD: "wrong pair", SHADES[1]: meaning}
+        if (chain_map.residues[target.positions] >= 0).sum() < len(chain_map.chain):
+            key[UNMAPPED] = "not in the map"
+        swatches = (f'<span style="color:{colour}">■</span> {name}' for colour, name in key.items())
+        st.html(f"<small>{' &ensp;'.join(swatches)} &ensp;· drawn by 3Dmol.js</small>")

@@ -1,0 +1,36 @@
+"""Small phrases that messages are built from."""
+
+import re
+from collections.abc import Iterable
+
+
+def shorten(text: str, width: int = 60) -> str:
+    """Users' text for a message: on one line, without control characters, and not too long."""
+    cut = text if len(text) <= width else text[: width - 1] + "…"
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", cut)
+
+
+def listing(names: Iterable[str], shown: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    names = list(names)
+    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+    return ", ".join(shorten(name) for name in names[:shown]) + more
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def describe_bytes(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
+
+
+def describe_seconds(seconds: float) -> str:
+    """Rounded as coarsely as an estimate deserves."""
+    if seconds < 7.5:
+        return "a few seconds"
+    if seconds < 90:
+        return f"about {round(seconds / 5) * 5} seconds"
+    if seconds < 5400:
+        return f"about {round(seconds / 60)} minutes"
+    return f"about {round(seconds / 3600)} hours"

@@ -1,0 +1,176 @@
+import io
+import json
+import zipfile
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pha_core import Analysis, Settings, make_sequences, read_sequences
+from pha_core.errors import InputError, LimitError
+from pha_core.examples import FOLDER
+from pha_core.formats import parse_alignment
+from pha_core.formats.labels import parse_labels
+from pha_core.project import open_project, save_project
+from pha_core.project.archive import zip_of
+from pha_core.project.provenance import provenance_of
+from pha_core.tasks import Store
+from pha_core.workspace import StructureFile, Workspace
+
+# Written by release 0.1.0. Never regenerate it: every later release must open it.
+VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.pha"
+SAVED_DEFAULTS = Settings(cosine_threshold=0.8)
+
+
+def full_workspace():
+    sequences = read_sequences(FOLDER / "fifteen.fa")
+    return Workspace(
+        source=sequences,
+        name="fifteen",
+        settings=SAVED_DEFAULTS.replace(model="8M"),
+        excluded=frozenset({"E3"}),
+        groups={"=<b>Ünï": ("A1", "A2")},
+        labels=parse_labels("id,family\nA1,A\nB1,B\n", sequences),
+        colour_by="label:family",
+        structure=StructureFile("../toy.pdb", b"END\n"),
+        chain="A",
+        pinned=(SAVED_DEFAULTS.replace(preset="original", epsilon=40),),
+        selected_ids=("B2", "B1"),
+        column_anchors=(("A1", 4),),
+        reference="B1",
+    )
+
+
+@pytest.fixture(scope="module")
+def saved():
+    workspace, store = full_workspace(), Store()
+    run = workspace.analysis(store)
+    assert run.diagrams and run.alignment
+    assert run.replace(preset="original", epsilon=40).clusters
+    return workspace, run, save_project(workspace, store)
+
+
+@pytest.fixture
+def no_model(monkeypatch):
+    monkeypatch.setattr(Analysis, "embedder", property(lambda _: pytest.fail("model wanted")))
+
+
+def edited(change):
+    with zipfile.ZipFile(VERSION_1) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    manifest = json.loads(files["project.json"])
+    change(manifest, files)
+    return zip_of(files | {"project.json": json.dumps(manifest).encode()})
+
+
+def assert_same_choices(opened, workspace):
+    for field in fields(Workspace):
+        if field.name != "source":
+            assert getattr(opened, field.name) == getattr(workspace, field.name)
+    assert opened.sequences.headers == workspace.sequences.headers
+
+
+def test_everything_comes_back_without_a_model(saved, no_model):
+    workspace, run, data = saved
+    store = Store()
+    opened = open_project(data, store)
+    again = opened.analysis(store)
+    assert_same_choices(opened, workspace)
+    assert np.array_equal(again.distances.values, run.distances.values)
+    assert np.array_equal(again.clusters.labels, run.clusters.labels)
+    assert np.array_equal(again.outliers.mask, run.outliers.mask)
+    assert all(map(np.array_equal, again.diagrams, run.diagrams))
+    assert again.sweep.suggested == run.sweep.suggested
+    assert again.alignment.rows == run.alignment.rows
+    assert np.array_equal(again.alignment.confidence, run.alignment.confidence)
+    assert np.array_equal(again.alignment.guideposts, run.alignment.guideposts)
+    assert len(provenance_of(again).model_revision) == 40
+    assert save_project(opened, store) == data
+
+
+def test_version_1_still_opens(no_model):
+    store = Store()
+    workspace = open_project(VERSION_1, store)
+    run = workspace.analysis(store)
+    assert_same_choices(workspace, full_workspace())
+    original = run.replace(preset="original", epsilon=40)
+    assert original.clusters.labels.tolist() == [0, 1, 0, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 5]
+    assert tuple(row.replace("-", "") for row in run.alignment.rows) == run.sequences.residues
+    assert provenance_of(run).versions["pha"] == "0.1.0"
+
+
+def test_a_project_keeps_its_numbering_when_the_first_row_is_a_fragment():
+    workspace = Workspace(source=make_sequences(["MKV", "MKVLAAGHHT", "MKVLAGHHT"]))
+    assert open_project(save_project(workspace), Store()).reference_row == 1
+    with zipfile.ZipFile(io.BytesIO(save_project(workspace))) as archive:
+        manifest = json.loads(archive.read("project.json")) | {"reference": None}
+    unnamed = zip_of({"project.json": json.dumps(manifest).encode()})
+    assert open_project(unnamed, Store()).reference_row == 0
+
+
+def test_restored_results_do_not_reach_others_who_share_the_store():
+    store = Store()
+    open_project(VERSION_1, store)
+    assert not Analysis.distances.task(full_workspace().analysis(store)).ready
+
+
+def test_an_uploaded_alignment_keeps_its_insertions_and_saving_computes_nothing(no_model):
+    alignment = parse_alignment(">q\nMKVL\n>h\nM-gsVL\n")
+    workspace = Workspace(source=alignment, settings=Settings(device="cuda"))
+    opened = open_project(save_project(workspace), Store())
+    assert np.array_equal(opened.analysis().alignment.index, alignment.index)
+    assert opened.settings.device == "auto"
+
+
+def test_a_newer_file_says_so():
+    data = edited(lambda manifest, _: manifest.update(version=2, sequences="laid out anew"))
+    with pytest.raises(InputError, match=r"newer release.*update PHA"):
+        open_project(data, Store())
+
+
+def pickled(manifest, files):
+    buffer = io.BytesIO()
+    np.save(buffer, np.array([{}]), allow_pickle=True)
+    files[manifest["results"][0]["distances"]] = buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        pickled,
+        lambda manifest, _: manifest.pop("sequences"),
+        lambda manifest, _: manifest.update(excluded=[]),
+        lambda manifest, _: manifest.update(reference="absent"),
+        lambda manifest, _: manifest.update(selected_residues=[["A1", 999]]),
+        lambda manifest, _: manifest["settings"].update(epsilon="wide"),
+        lambda manifest, _: manifest["labels"]["rows"].pop(),
+        lambda manifest, _: manifest["results"][0]["alignment"].update(width=3),
+        lambda manifest, files: files.pop(manifest["structure"]["file"]),
+    ],
+)
+def test_content_that_does_not_fit_is_called_damaged(change):
+    with pytest.raises(InputError, match="project file is damaged"):
+        open_project(edited(change), Store())
+
+
+def test_a_file_that_unpacks_to_too_much_is_refused_unread():
+    data = bytearray(VERSION_1.read_bytes())
+    size = data.index(b"PK\x01\x02") + 24
+    data[size : size + 4] = (2 * 10**9).to_bytes(4, "little")
+    with pytest.raises(LimitError, match="unpacked"):
+        open_project(bytes(data), Store())
+
+
+@given(st.integers(0, VERSION_1.stat().st_size - 1), st.integers(1, 255), st.booleans())
+def test_a_cut_or_a_flipped_byte_is_refused_or_harmless(position, mask, cut):
+    data = bytearray(VERSION_1.read_bytes())
+    data[position] ^= mask
+    try:
+        workspace = open_project(bytes(data[:position] if cut else data), Store())
+    except (InputError, LimitError) as error:
+        assert "project" in str(error)
+    else:
+        assert_same_choices(workspace, full_workspace())
