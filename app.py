@@ -1,10 +1,12 @@
 """The PHA app: navigation and the shared sidebar. Start it with `pha app`."""
 
+import warnings
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
+from pha_core.errors import PhaNotice
 from pha_core.server.garbage import shorten_pauses
 from pha_core.ui import frame, jobs, state, text
 from pha_core.ui.charts import LIBRARY_ROUTE
@@ -53,5 +55,6 @@ def main() -> None:
         frame.warm_up_behind_page(settings)
 
 
+warnings.simplefilter("ignore", PhaNotice)  # the pages show notices themselves
 shorten_pauses()
 app = st.App(main, routes=[LIBRARY_ROUTE], middleware=MIDDLEWARE, on_script_error=frame.on_error)

@@ -1,4 +1,10 @@
-"""Persistent Homology Alignment: cluster and align proteins by their ESM-2 embeddings."""
+"""Persistent Homology Alignment: cluster and align proteins by their ESM-2 embeddings.
+
+>>> from pha_core import Analysis, make_sequences
+>>> sequences = make_sequences({"a": "MKTAYIAKQRQISFVKSHFSRQ", "b": "MKTAYIAKQRQISFVKSHF"})
+>>> Analysis(sequences, model="8M").alignment.rows
+('MKTAYIAKQRQISFVKSHFSRQ', 'MKTAYIAKQRQISFVKSHF---')
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,44 +12,163 @@ from typing import TYPE_CHECKING, Any
 from pha_core.version import __version__
 
 if TYPE_CHECKING:
+    from pha_core.alignment.compare import compare
+    from pha_core.alignment.trim import trim
     from pha_core.analysis import Analysis
     from pha_core.analysis.contacts import predict_contacts
-    from pha_core.errors import PhaError
-    from pha_core.formats import make_sequences, read_alignment, read_sequences, write_alignment
+    from pha_core.batch import align_folder
+    from pha_core.errors import (
+        CancelledError,
+        InputError,
+        LimitError,
+        ModelError,
+        OutputError,
+        PhaError,
+        PhaNotice,
+        SettingsError,
+        UnavailableError,
+        UnknownIdError,
+    )
+    from pha_core.examples import EXAMPLES, open_example
+    from pha_core.formats import (
+        format_alignment,
+        format_sequences,
+        make_sequences,
+        parse_alignment,
+        parse_sequences,
+        read_alignment,
+        read_sequences,
+        write_alignment,
+    )
+    from pha_core.formats.labels import read_labels
+    from pha_core.formats.newick import format_newick
+    from pha_core.limits import estimate
+    from pha_core.methods import methods_of
+    from pha_core.progress import listening
+    from pha_core.project import open_project, save_project
+    from pha_core.report import write_report
     from pha_core.settings import Settings
+    from pha_core.shortcuts.diagrams import draw_contacts, draw_diagram
+    from pha_core.shortcuts.logos import draw_logo
+    from pha_core.shortcuts.projections import draw_projection, project_sequences
+    from pha_core.shortcuts.trees import build_tree, draw_tree, write_tree
+    from pha_core.tasks import Store
     from pha_core.types.alignment import Alignment
+    from pha_core.types.distance_matrix import DistanceMatrix
     from pha_core.types.sequences import Sequences
-
-__all__ = [
-    "Alignment",
-    "Analysis",
-    "PhaError",
-    "Sequences",
-    "Settings",
-    "__version__",
-    "make_sequences",
-    "predict_contacts",
-    "read_alignment",
-    "read_sequences",
-    "write_alignment",
-]
+    from pha_core.types.tree import Tree
+    from pha_core.workspace import Workspace
 
 # Resolved on first use, so that `import pha_core` and `pha --help` load nothing heavy.
 _HOMES = {
-    "Alignment": "types.alignment",
-    "Analysis": "analysis",
-    "PhaError": "errors",
-    "Sequences": "types.sequences",
-    "Settings": "settings",
-    "make_sequences": "formats",
-    "predict_contacts": "analysis.contacts",
-    "read_alignment": "formats",
-    "read_sequences": "formats",
-    "write_alignment": "formats",
+    "alignment.compare": ["compare"],
+    "alignment.trim": ["trim"],
+    "analysis": ["Analysis"],
+    "analysis.contacts": ["predict_contacts"],
+    "batch": ["align_folder"],
+    "errors": [
+        "CancelledError",
+        "InputError",
+        "LimitError",
+        "ModelError",
+        "OutputError",
+        "PhaError",
+        "PhaNotice",
+        "SettingsError",
+        "UnavailableError",
+        "UnknownIdError",
+    ],
+    "examples": ["EXAMPLES", "open_example"],
+    "formats": [
+        "format_alignment",
+        "format_sequences",
+        "make_sequences",
+        "parse_alignment",
+        "parse_sequences",
+        "read_alignment",
+        "read_sequences",
+        "write_alignment",
+    ],
+    "formats.labels": ["read_labels"],
+    "formats.newick": ["format_newick"],
+    "limits": ["estimate"],
+    "methods": ["methods_of"],
+    "progress": ["listening"],
+    "project": ["open_project", "save_project"],
+    "report": ["write_report"],
+    "settings": ["Settings"],
+    "shortcuts.diagrams": ["draw_contacts", "draw_diagram"],
+    "shortcuts.logos": ["draw_logo"],
+    "shortcuts.projections": ["draw_projection", "project_sequences"],
+    "shortcuts.trees": ["build_tree", "draw_tree", "write_tree"],
+    "tasks": ["Store"],
+    "types.alignment": ["Alignment"],
+    "types.distance_matrix": ["DistanceMatrix"],
+    "types.sequences": ["Sequences"],
+    "types.tree": ["Tree"],
+    "workspace": ["Workspace"],
 }
+__all__ = [
+    "EXAMPLES",
+    "Alignment",
+    "Analysis",
+    "CancelledError",
+    "DistanceMatrix",
+    "InputError",
+    "LimitError",
+    "ModelError",
+    "OutputError",
+    "PhaError",
+    "PhaNotice",
+    "Sequences",
+    "Settings",
+    "SettingsError",
+    "Store",
+    "Tree",
+    "UnavailableError",
+    "UnknownIdError",
+    "Workspace",
+    "__version__",
+    "align_folder",
+    "build_tree",
+    "compare",
+    "draw_contacts",
+    "draw_diagram",
+    "draw_logo",
+    "draw_projection",
+    "draw_tree",
+    "estimate",
+    "format_alignment",
+    "format_newick",
+    "format_sequences",
+    "listening",
+    "make_sequences",
+    "methods_of",
+    "open_example",
+    "open_project",
+    "parse_alignment",
+    "parse_sequences",
+    "predict_contacts",
+    "project_sequences",
+    "read_alignment",
+    "read_labels",
+    "read_sequences",
+    "save_project",
+    "trim",
+    "write_alignment",
+    "write_report",
+    "write_tree",
+]
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+def __dir__() -> list[str]:
+    return list(__all__)
+
+
+if not TYPE_CHECKING:  # or a misspelt import would pass a type check
+
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{home}"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from pha_core.runtime.arrays import Ints, read_only
+from pha_core.types.frames import table
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from pha_core.clustering.clusters import Clusters
 
 _LEGEND_GROUPS = 16  # as many as there are colours
@@ -80,6 +83,10 @@ class Grouping:
 
     def name_of(self, label: int) -> str:
         return self.rest_name if label < 0 else self.names[label]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Each sequence's `group`, missing where it has none, indexed by id."""
+        return table("id", self.ids, group=np.array([*self.names, None], object)[self.labels])
 
     def legend(self) -> list[LegendEntry]:
         """The largest groups, the smaller ones, clusters of one, and the rest. None is empty."""

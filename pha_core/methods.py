@@ -5,16 +5,12 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-import numpy as np
-
 from pha_core.analysis import Analysis
 from pha_core.clustering.clusters import Clusters
 from pha_core.limits import MAX_ALL_PAIRS, MOST_ALIGNED_BY_CLUSTER
 from pha_core.settings import Settings
-from pha_core.types.alignment import Alignment
-from pha_core.wording import counted, listing
+from pha_core.wording import counted
 
-_STRANGER_BELOW = 0.1  # mean confidence
 _REFERENCES = {
     "pha": "Persistent Homology Alignment (PHA): Replacing Multiple Sequence Alignments using "
     "ESM-2 and Persistent Homology. Online article.",
@@ -88,21 +84,6 @@ def describe_alignment(run: Analysis) -> str:
     if run.aligns_by_cluster:
         return f"{size}, clustered {describe_choice(run.clusters.epsilon, run.settings)}."
     return f"{size}. Past {MOST_ALIGNED_BY_CLUSTER} sequences, clusters and epsilon play no part."
-
-
-def describe_strangers(alignment: Alignment) -> list[str]:
-    """A sentence that names the sequences whose residues are hardly ever placed with confidence."""
-    if alignment.confidence is None or len(alignment) < 2:
-        return []
-    sequences = alignment.sequences
-    means = np.add.reduceat(alignment.confidence, sequences.offsets[:-1]) / sequences.lengths
-    names = [sequences.ids[row] for row in means.argsort() if means[row] < _STRANGER_BELOW]
-    if not names:
-        return []
-    return [
-        f"{counted(len(names), 'sequence')} could hardly be aligned, and may not be related to the "
-        f"others: {listing(names)}."
-    ]
 
 
 def methods_of(run: Analysis, views: Collection[str] = ()) -> Methods:

@@ -1,9 +1,12 @@
 """Every setting with its default, choices and help text, defined once for all fronts."""
 
+import inspect
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
-from typing import Any, Literal, get_args, get_origin
+from os import PathLike
+from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args, get_origin
 
 from pha_core.distances.registry import KINDS, Distance, DistanceKind
 from pha_core.errors import SettingsError
@@ -15,13 +18,62 @@ HitKind = Literal["posterior", "cosine"]
 Preset = Literal["original"]
 
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class SettingChanges(TypedDict, total=False):
+    """The fields of `Settings` as keywords, for editors and type checkers."""
+
+    model: str | PathLike[str]
+    device: str
+    precision: Precision
+    layer: int | None
+    keep_end_tokens: bool
+    distance: Distance
+    dimension: Dimension
+    order: float
+    norm: float
+    epsilon: float | None
+    min_samples: int
+    clusterer: Clusterer
+    cluster_count: int | None
+    hits: HitKind
+    cosine_threshold: float
+
+
+class _Unchanged:
+    def __repr__(self) -> str:
+        return "..."
+
+
+def takes_settings(function: Function) -> Function:
+    """List the settings in place of `**changes`, for `help` and a notebook's completion."""
+    signature = inspect.signature(function)
+    *own, _ = signature.parameters.values()
+    keywords = [
+        inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=_Unchanged(), annotation=kind
+        )
+        for name, kind in SettingChanges.__annotations__.items()
+    ]
+    vars(function)["__signature__"] = signature.replace(parameters=[*own, *keywords])
+    return function
+
+
 def _setting(default: Any, text: str) -> Any:
     return field(default=default, metadata={"help": text})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Validated when built. `HELP` explains each field."""
+    """Validated when built. `HELP` explains each field.
+
+    >>> Settings(model="150M").replace(epsilon=0.4).epsilon
+    0.4
+    >>> Settings(min_samples=0)
+    Traceback (most recent call last):
+    pha_core.errors.SettingsError: min_samples must be a whole number of at least 1, not 0.
+    """
 
     model: str = _setting(
         "35M", "ESM-2 size (8M, 35M, 150M or 650M), another ESM-2 hub name, or a local folder."
@@ -85,13 +137,16 @@ class Settings:
         if self.dimension > 0 and self.distance != "wasserstein":
             self._refuse("dimension", f"0 with the {self.distance} distance, which has no diagrams")
 
-    def replace(self, *, preset: Preset | None = None, **changes: Any) -> "Settings":
+    @takes_settings
+    def replace(
+        self, *, preset: Preset | None = None, **changes: Unpack[SettingChanges]
+    ) -> "Settings":
         """A copy with the preset applied first, then the changes."""
         if preset is not None and preset not in PRESETS:
             raise SettingsError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
         if unknown := sorted(changes.keys() - HELP.keys()):
             raise SettingsError(f"{unknown[0]!r} is not a setting. Choose from {', '.join(HELP)}.")
-        return replace(self, **(PRESETS[preset] if preset else {}) | changes)
+        return replace(self, **(PRESETS[preset] if preset else {}) | dict[str, Any](changes))
 
     @property
     def distance_kind(self) -> DistanceKind:

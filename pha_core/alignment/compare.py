@@ -2,16 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pha_core.errors import InputError, UnavailableError
 from pha_core.runtime.arrays import Bools, Floats, Ints, read_only
 from pha_core.types.alignment import Alignment
+from pha_core.types.frames import counting, table
 from pha_core.wording import listing
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
     """`sp` is the share of the reference's residue pairs that `test` also pairs, and `tc` the
     share of its columns of two or more residues that `test` keeps whole.
@@ -28,6 +33,19 @@ class Comparison:
     test_partners: Ints
     reference_partners: Ints
     shared_partners: Ints
+
+    def __repr__(self) -> str:
+        return f"<Comparison: SP {self.sp:.3f}, TC {self.tc:.3f}, precision {self.precision:.3f}>"
+
+    def to_frame(self) -> "pd.DataFrame":
+        """For each column of the test, from 1: its `agreement`, and the pairs behind that."""
+        sides = {
+            "test_pairs": self.test_partners,
+            "reference_pairs": self.reference_partners,
+            "shared_pairs": self.shared_partners,
+        }
+        pairs = {name: self.test.spread(each, 0).sum(axis=0) / 2 for name, each in sides.items()}
+        return table("column", counting(self.test.width), agreement=self.column_agreement, **pairs)
 
     @property
     def precision(self) -> float:
@@ -65,6 +83,11 @@ def compare(test: Alignment, reference: Alignment, scored: Bools | None = None) 
     """Score `test` on the `scored` columns of `reference`, or on all of them.
 
     Rows are matched by id, in any order, and `test` may have more. Insertions pair with nothing.
+
+    >>> from pha_core import parse_alignment
+    >>> mine = parse_alignment(">a\\nMKVLAG\\n>b\\nMK-LAG\\n")
+    >>> compare(mine, parse_alignment(">a\\nMKVLAG\\n>b\\nM-KLAG\\n"))
+    <Comparison: SP 0.800, TC 0.800, precision 0.800>
     """
     if scored is not None and scored.shape != (reference.width,):
         raise InputError("The scored columns need one flag for each column of the reference.")

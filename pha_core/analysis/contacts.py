@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from pha_core.analysis.run import Analysis
-from pha_core.coevolution.choices import METHOD_NAMES, MODEL_ROWS, Method
+from pha_core.coevolution.choices import METHOD_NAMES, MODEL_ROWS, PROBABILITIES, Method
 from pha_core.coevolution.combined import combine, trust
 from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.cost import check_fits
@@ -15,7 +15,7 @@ from pha_core.coevolution.language import language_logits
 from pha_core.coevolution.pairs import PairTables
 from pha_core.coevolution.potts import fit_potts
 from pha_core.coevolution.target import STATES, Target, choose_target
-from pha_core.errors import SettingsError, UnavailableError
+from pha_core.errors import SettingsError, UnavailableError, warn_caller
 from pha_core.runtime.arrays import Floats
 from pha_core.settings import Settings
 from pha_core.tasks import Task, digest
@@ -26,13 +26,23 @@ def predict_contacts(
     run: Analysis,
     method: Method = "combined",
     *,
-    reference: int = 0,
+    reference: int | str = 0,
     columns: range | None = None,
     model_rows: int = MODEL_ROWS,
 ) -> ContactMap:
-    """The map of row `reference` of `run.alignment`, within `columns` (from 0) if given."""
-    target = run.task(choose_target, run.alignment, reference, columns).result()
-    return contacts_task(run, target, method, model_rows).result()
+    """Which residues of `reference`, an id or a row, touch; within `columns` (from 0) if given.
+
+    >>> from pha_core import open_example
+    >>> ras = open_example("ras").analysis()
+    >>> list(predict_contacts(ras, "mi", columns=range(40)).to_frame())
+    ['i', 'j', 'score', 'residue_i', 'residue_j']
+    """
+    row = run.sequences.row_of(reference) if isinstance(reference, str) else reference
+    target = run.task(choose_target, run.alignment, row, columns).result()
+    contacts = contacts_task(run, target, method, model_rows).result()
+    warn_caller([target.summary] * (target.strangers > 0))
+    warn_caller([target.verdict] * (target.is_shallow and method not in PROBABILITIES))
+    return contacts
 
 
 def contacts_task(

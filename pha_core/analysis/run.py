@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, TypeVar, Unpack
 
 from pha_core.alignment.engine.batches import Batches
 from pha_core.alignment.engine.columns import align
 from pha_core.alignment.engine.network import HitNetwork, build_network
+from pha_core.alignment.strangers import describe_strangers
 from pha_core.analysis.stages import stage
 from pha_core.clustering.clusters import Clusters, find_clusters
 from pha_core.clustering.outliers import Outliers, find_outliers, from_medoid
@@ -18,7 +19,7 @@ from pha_core.embedding.diagrams import embed_diagrams
 from pha_core.errors import InputError
 from pha_core.limits import MOST_ALIGNED_BY_CLUSTER, check_alignable, check_all_pairs
 from pha_core.runtime.arrays import Floats, Ints
-from pha_core.settings import EMBEDDING, Preset, Settings
+from pha_core.settings import EMBEDDING, Preset, SettingChanges, Settings, takes_settings
 from pha_core.tasks import Store, Task, digest
 from pha_core.topology.diagrams import h0_diagram
 from pha_core.topology.frechet import FrechetMean, frechet_mean
@@ -26,6 +27,7 @@ from pha_core.types.alignment import Alignment
 from pha_core.types.distance_matrix import DistanceMatrix
 from pha_core.types.embeddings import Embeddings
 from pha_core.types.sequences import Sequences
+from pha_core.wording import counted
 
 if TYPE_CHECKING:
     from pha_core.embedding.embedder import Embedder
@@ -34,11 +36,23 @@ Value = TypeVar("Value")
 Arguments = ParamSpec("Arguments")
 
 
-@dataclass(frozen=True, init=False, eq=False)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Analysis:
     """Sequences and settings. Nothing is computed until a result is asked for.
 
-    Given an `Alignment`, the analysis keeps it and does not align again.
+    Given an `Alignment`, the analysis keeps it and does not align again. Any field of
+    `Settings` can be given as a keyword.
+
+    >>> from pha_core import open_example
+    >>> run = Analysis(open_example("cytochromes").sequences, model="8M")
+    >>> run
+    <Analysis: 10 sequences, model='8M'>
+    >>> run.distances.to_frame().shape
+    (10, 10)
+    >>> run.alignment[0].row.replace("-", "") == run.sequences[0].residues
+    True
+    >>> run.replace(epsilon=1).clusters
+    <Clusters: 1 at epsilon 1>
     """
 
     sequences: Sequences
@@ -46,6 +60,7 @@ class Analysis:
     settings: Settings
     store: Store = field(compare=False, repr=False)
 
+    @takes_settings
     def __init__(
         self,
         source: Sequences | Alignment,
@@ -53,7 +68,7 @@ class Analysis:
         *,
         preset: Preset | None = None,
         store: Store | None = None,
-        **changes: Any,
+        **changes: Unpack[SettingChanges],
     ) -> None:
         if not isinstance(source, Sequences | Alignment):
             raise InputError(
@@ -67,10 +82,19 @@ class Analysis:
             store=store or Store(),
         )
 
-    def replace(self, **changes: Any) -> "Analysis":
+    def __repr__(self) -> str:
+        usual = vars(Settings())
+        changed = [f", {k}={v!r}" for k, v in vars(self.settings).items() if v != usual.get(k, v)]
+        kept = ", already aligned" * (self.kept_alignment is not None)
+        return f"<Analysis: {counted(len(self.sequences), 'sequence')}{kept}{''.join(changed)}>"
+
+    @takes_settings
+    def replace(
+        self, *, preset: Preset | None = None, **changes: Unpack[SettingChanges]
+    ) -> "Analysis":
         """The same input under other settings, sharing every result that they do not affect."""
         source = self.kept_alignment or self.sequences
-        return Analysis(source, self.settings, store=self.store, **changes)
+        return Analysis(source, self.settings, preset=preset, store=self.store, **changes)
 
     def task(
         self,
@@ -118,7 +142,9 @@ class Analysis:
         related = self.settings.distance_kind.related_within
         return sweep_epsilon(self.distances, self.settings.min_samples, related)
 
-    @stage("sweep", "epsilon", "clusterer", "cluster_count")
+    @stage(
+        "sweep", "epsilon", "clusterer", "cluster_count", notices=lambda run: run._doubts_of_epsilon
+    )
     def clusters(self) -> Clusters:
         """The clusters at the chosen epsilon, or else at the suggested one."""
         return find_clusters(self.distances, self.sweep, self.settings)
@@ -144,7 +170,10 @@ class Analysis:
             return Batches.of_clusters(rows, self.clusters.labels, self.outliers.mask)
         return Batches.by_likeness(rows, self.sequences, self.embeddings)
 
-    @stage(also=lambda run: ["batches"] * (run.kept_alignment is None))
+    @stage(
+        also=lambda run: ["batches"] * (run.kept_alignment is None),
+        notices=lambda run: describe_strangers(run.alignment),
+    )
     def alignment(self) -> Alignment:
         """The multiple alignment. Only a change among the representatives redoes the merge."""
         if self.kept_alignment is not None:
@@ -167,6 +196,13 @@ class Analysis:
         return self.store.get_or_compute(
             key, lambda: frechet_mean(list(map(diagrams.result().__getitem__, rows)))
         )
+
+    @property
+    def _doubts_of_epsilon(self) -> list[str]:
+        suggested = self.settings.epsilon is None and not (
+            self.settings.clusterer != "dbscan" and self.settings.cluster_count
+        )
+        return [self.sweep.advice] if suggested and not self.sweep.clear else []
 
     @property
     def _measured_by(self) -> tuple[str, ...]:

@@ -1,8 +1,10 @@
 """The diagrams of single proteins as tasks, so that looking at one embeds only that one."""
 
+from typing import cast
+
 from pha_core.analysis.run import Analysis
 from pha_core.runtime.arrays import Floats
-from pha_core.settings import EMBEDDING, Settings
+from pha_core.settings import EMBEDDING, Dimension, Settings
 from pha_core.topology.protein import ResidueCloud, residue_cloud
 from pha_core.topology.wasserstein import Matching, optimal_matching
 
@@ -10,7 +12,8 @@ from pha_core.topology.wasserstein import Matching, optimal_matching
 def alone(run: Analysis, row: int, dimension: int = 0) -> Analysis:
     """One sequence, with none of the settings that only concern comparing and clustering."""
     settings = Settings().replace(
-        dimension=dimension, **{name: getattr(run.settings, name) for name in EMBEDDING}
+        dimension=cast(Dimension, dimension),
+        **{name: getattr(run.settings, name) for name in EMBEDDING},
     )
     return Analysis(run.sequences.select([row]), settings, store=run.store)
 

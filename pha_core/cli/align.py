@@ -33,10 +33,11 @@ def align(
         format = format_of(output) if output and not files.is_standard_output(output) else "afa"
     sequences = files.load_sequences(source, headerless)
     common.announce(sequences, settings, "alignment")
+    from pha_core.alignment.strangers import describe_strangers
     from pha_core.alignment.trim import trim
     from pha_core.analysis import Analysis
     from pha_core.formats.writing import format_alignment, needs_id_map
-    from pha_core.methods import describe_alignment, describe_strangers
+    from pha_core.methods import describe_alignment
 
     run = Analysis(sequences, settings)
     with common.showing_progress():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +13,10 @@ from pha_core.clustering.sweep import Sweep
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.settings import Settings
 from pha_core.types.distance_matrix import DistanceMatrix
+from pha_core.types.frames import table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,6 +53,10 @@ class Clusters:
         """The mean over all but noise, or None unless there are from 2 to n - 1 clusters."""
         defined = self.silhouettes[~np.isnan(self.silhouettes)]
         return float(defined.mean()) if len(defined) else None
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Each sequence's `cluster` (-1 for noise) and `silhouette`, indexed by id."""
+        return table("id", self.ids, cluster=self.labels, silhouette=self.silhouettes)
 
 
 def members_of(labels: Ints) -> list[Ints]:

@@ -2,20 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pha_core.clustering.clusters import members_of
 from pha_core.runtime.arrays import Bools, Floats, Ints, read_only
 from pha_core.types.distance_matrix import DistanceMatrix
+from pha_core.types.frames import table
 
+if TYPE_CHECKING:
+    import pandas as pd
 SMALLEST_JUDGED = 5
 _DEVIATIONS = 3.5  # the usual cut-off for a z-score made from the median and its deviation
 _MAD_TO_DEVIATION = 1.4826
 _TIMES_TYPICAL = 1.5
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Outliers:
     """`distances` run from each sequence to its cluster's centre, and are NaN for noise.
 
@@ -26,6 +30,14 @@ class Outliers:
     mask: Bools
     distances: Floats
     centres: Ints
+
+    def __repr__(self) -> str:
+        return f"<Outliers: {self.mask.sum()} of {len(self.ids)} sequences>"
+
+    def to_frame(self) -> "pd.DataFrame":
+        """`outlier`, `distance` from the centre, and whether it is the `centre`, by id."""
+        central = np.isin(np.arange(len(self.ids)), self.centres)
+        return table("id", self.ids, outlier=self.mask, distance=self.distances, centre=central)
 
 
 def from_medoid(distances: DistanceMatrix, members: Ints) -> Floats:

@@ -1,6 +1,7 @@
 """Everything that epsilon can do to one distance matrix, computed once."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,6 +10,10 @@ from pha_core.clustering.hierarchy import Hierarchy, build_hierarchy
 from pha_core.clustering.silhouette import silhouette_curve
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.types.distance_matrix import DistanceMatrix
+from pha_core.types.frames import table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +47,18 @@ class Sweep:
     @property
     def advice(self) -> str:
         return advise(self.gaps[0], self.hierarchy)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Indexed by epsilon: a row holds up to the next. `gap_rank` is 1 for the suggested gap."""
+        rank_of = {gap.low: rank for rank, gap in enumerate(self.gaps, 1)}
+        return table(
+            "epsilon",
+            self.epsilons,
+            clusters=self.cluster_counts,
+            noise=self.noise_counts,
+            silhouette=self.silhouettes,
+            gap_rank=[rank_of.get(low) for low in self.epsilons.tolist()],
+        ).astype({"gap_rank": "Int64"})
 
 
 def sweep_epsilon(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,6 +10,10 @@ from pha_core.coevolution.choices import METHOD_NAMES, PROBABILITIES, SEPARATION
 from pha_core.coevolution.pairs import PairTables, average_product
 from pha_core.coevolution.target import Target
 from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.types.frames import counting, table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,6 +60,21 @@ class ContactMap:
         """Pairs of matrix indices, best first, at least `separation` apart in the reference."""
         positions = self.target.positions[self._order]
         return np.asarray(self._order[positions[:, 1] - positions[:, 0] >= separation])
+
+    def to_frame(self, separation: int = SEPARATION) -> "pd.DataFrame":
+        """The `ranked` pairs as in `pairs.tsv`: `i` and `j` count from 1 along the reference."""
+        pairs = self.ranked(separation)
+        letters = np.array(list(self.target.sequence))
+        i, j = self.target.positions[pairs].T
+        return table(
+            "rank",
+            counting(len(pairs)),
+            i=i + 1,
+            j=j + 1,
+            score=self.scores[*pairs.T],
+            residue_i=letters[i],
+            residue_j=letters[j],
+        )
 
     @cached_property
     def _order(self) -> Ints:

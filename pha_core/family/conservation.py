@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import entr, gammaln
@@ -9,8 +10,11 @@ from scipy.special import entr, gammaln
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.runtime.compute import kernel
 from pha_core.types.alignment import GAP_CODE
+from pha_core.types.frames import counting, table
 from pha_core.types.sequences import AMINO_ACIDS
 
+if TYPE_CHECKING:
+    import pandas as pd
 MAX_BITS = float(np.log2(GAP_CODE))
 # Share of each of AMINO_ACIDS in proteins at large (Robinson and Robinson 1991), in percent.
 _PERCENT = (
@@ -80,6 +84,17 @@ class Profile:
         """The position-specific scoring matrix: log-odds against the background, in bits."""
         with np.errstate(divide="ignore"):
             return np.asarray(np.log2(self.probabilities(pseudocount) / BACKGROUND))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A summary of each column, from 1, then the frequency of each residue in it."""
+        return table(
+            "column",
+            counting(len(self.counts)),
+            consensus=list(self.consensus),
+            occupancy=self.occupancy,
+            conservation=self.conservation,
+            **dict(zip(AMINO_ACIDS, self.frequencies.T, strict=True)),
+        )
 
 
 def profile(codes: Ints, weights: Floats | None = None) -> Profile:

@@ -12,6 +12,7 @@ from pha_core.limits import check_all_pairs
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.runtime.compute import thread_map
 from pha_core.types.alignment import GAP_CODE, Alignment
+from pha_core.types.display import captioned
 from pha_core.types.distance_matrix import DistanceMatrix
 from pha_core.types.tree import Tree
 
@@ -24,6 +25,9 @@ class Phylogeny:
 
     tree: Tree
     notices: tuple[str, ...]
+
+    def _repr_html_(self) -> str:
+        return captioned(self.tree._repr_html_(), *self.notices)
 
     def with_outgroup(self, outgroup: Collection[str]) -> "Phylogeny":
         tree, notices = root_on_outgroup(self.tree, outgroup), self.notices

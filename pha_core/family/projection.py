@@ -1,7 +1,7 @@
 """Sequences as points on two or three axes, with measures of how far to trust the picture."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -12,7 +12,10 @@ from pha_core.family.space import Space
 from pha_core.family.umap_process import umap_layout
 from pha_core.progress import report
 from pha_core.runtime.arrays import Floats, euclidean, read_only
+from pha_core.types.frames import table
 
+if TYPE_CHECKING:
+    import pandas as pd
 Method = Literal["PCA", "MDS", "t-SNE", "UMAP"]
 FEWEST: dict[Method, int] = {"PCA": 3, "MDS": 3, "t-SNE": 5, "UMAP": 5}
 NEIGHBOURS = 15
@@ -21,7 +24,7 @@ _SHEPARD_PAIRS = 600
 _THREADS_FROM = 1_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Projection:
     """`coordinates` are sequences by axes; `source` names what was projected.
 
@@ -40,6 +43,13 @@ class Projection:
     shepard: Floats
     components: Components | None = None
     neighbours: int | None = None
+
+    def __repr__(self) -> str:
+        return f"<Projection: {self.method} of {self.source}, stress {self.stress:.2f}>"
+
+    def to_frame(self) -> "pd.DataFrame":
+        """`x`, `y` and in three dimensions `z`, indexed by id."""
+        return table("id", self.ids, **dict(zip("xyz", self.coordinates.T, strict=False)))
 
     @property
     def axis_names(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,7 +10,10 @@ from pha_core.errors import UnavailableError
 from pha_core.family.conservation import residue_counts
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.types.alignment import GAP_CODE
+from pha_core.types.frames import counting, table
 
+if TYPE_CHECKING:
+    import pandas as pd
 MARKED = 10
 MARK_ABOVE = 0.25  # what a column scores if one of two groups has only gaps there
 
@@ -42,6 +46,17 @@ class Specificity:
         """The best columns, leaving out those too weak to be worth a mark."""
         best = self.ranking[:count]
         return best[self.scores[best].round(9) > MARK_ABOVE]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Indexed by column, from 1, with the best first."""
+        return table(
+            "column",
+            counting(len(self.scores)),
+            score=self.scores,
+            within=self.within,
+            between=self.between,
+            occupancy=self.occupancy,
+        ).iloc[self.ranking]
 
 
 def specificity(codes: Ints, labels: Ints, weights: Floats | None = None) -> Specificity:

@@ -1,6 +1,7 @@
 """An alignment read by group: everything that logos and their tables are drawn from."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from pha_core.family.weights import sequence_weights
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Ints
 from pha_core.types.alignment import Alignment
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,15 @@ class Subfamilies:
 
     def top(self, count: int) -> Ints:
         return self.positions.top(count) if self.positions else np.zeros(0, np.int64)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The `positions`, best first, with the commonest residue of each group that has a logo."""
+        if self.positions is None:
+            raise UnavailableError(self.reason)
+        best, frame = self.positions.ranking, self.positions.to_frame()
+        for logo in self.logos[1:]:
+            frame[f"in {logo.name}"] = [logo.profile.consensus[column] for column in best]
+        return frame
 
 
 def subfamilies(

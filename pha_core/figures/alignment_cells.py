@@ -10,11 +10,12 @@ from pha_core.alignment.motif import Matches
 from pha_core.figures import theme
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.tasks import digest
-from pha_core.types.alignment import Alignment
+from pha_core.types.alignment import LOW_CONFIDENCE, Alignment
+from pha_core.types.residue_colours import RESIDUE_SCHEMES
 
 Fade = Literal["Low confidence", "Unlike the consensus", "Nothing"]
 CONFIDENCE, DISAGREEMENT, HYDROPHOBICITY = "Confidence", "Disagreement", "Hydrophobicity"
-LOW_CONFIDENCE, HIGH_CONFIDENCE = 0.5, 0.9
+HIGH_CONFIDENCE = 0.9
 _UNKNOWN = 255
 _FULL, _FADED = 0.76, 0.14
 # Kyte and Doolittle's scale (1982), in five steps.
@@ -55,7 +56,7 @@ def doubtful_share(alignment: Alignment) -> float:
 def colourings(alignment: Alignment) -> list[str]:
     """The choices that need nothing but the alignment, the default first."""
     measured = [] if alignment.confidence is None else [CONFIDENCE]
-    return [*theme.RESIDUE_SCHEMES, HYDROPHOBICITY, *measured]
+    return [*RESIDUE_SCHEMES, HYDROPHOBICITY, *measured]
 
 
 def fades(alignment: Alignment) -> list[Fade]:
@@ -129,7 +130,7 @@ def _classes(colouring: str) -> list[Swatch]:
             Swatch(theme.BAD if value > 0 else theme.GOOD, abs(value) * _FULL, letters)
             for letters, value in _HYDROPATHY.items()
         ]
-    scheme = theme.RESIDUE_SCHEMES[colouring]
+    scheme = RESIDUE_SCHEMES[colouring]
     return [
         Swatch(colour, _FULL, "".join(letter for letter in scheme if scheme[letter] == colour))
         for colour in dict.fromkeys(scheme.values())

@@ -51,16 +51,7 @@ def member_table(clusters: Clusters, outliers: Outliers) -> pd.DataFrame:
 
 def sweep_table(sweep: Sweep) -> pd.DataFrame:
     """Each row holds from its epsilon up to the next row's."""
-    rank_of = {gap.low: rank for rank, gap in enumerate(sweep.gaps, 1)}
-    return pd.DataFrame(
-        {
-            "epsilon": sweep.epsilons,
-            "clusters": sweep.cluster_counts,
-            "noise": sweep.noise_counts,
-            "silhouette": sweep.silhouettes,
-            "gap rank": pd.array([rank_of.get(low) for low in sweep.epsilons.tolist()], "Int64"),
-        }
-    )
+    return sweep.to_frame().reset_index().rename(columns={"gap_rank": "gap rank"})
 
 
 def opinion_table(opinions: Sequence[Opinion], clusters: Clusters) -> pd.DataFrame:

@@ -7,15 +7,21 @@ Units are points, from the top left. Text stays text in both SVG and PDF.
 
 import html
 import io
+import os
+import pathlib
 import re
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
+from pha_core.errors import OutputError
+from pha_core.formats.disk import write_together
 from pha_core.runtime.arrays import Floats
+from pha_core.types.display import captioned
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -109,6 +115,19 @@ class Drawing:
     def png(self) -> bytes:
         fitting = 72 * np.sqrt(_MOST_PIXELS / (self.width * self.height))
         return self._printed("png", dpi=min(_DOTS_PER_INCH, fitting))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a file whose name ends in .svg, .pdf or .png."""
+        path = pathlib.Path(path)
+        writers: dict[str, Callable[[], str | bytes]]
+        writers = {".svg": self.svg, ".pdf": self.pdf, ".png": self.png}
+        if path.suffix.lower() not in writers:
+            raise OutputError(f"Cannot write {path}: the name must end in .svg, .pdf or .png.")
+        write_together({path: writers[path.suffix.lower()]()})
+
+    def _repr_html_(self) -> str:
+        picture = self.svg(on_screen=True)
+        return captioned(f'<div style="max-width:{self.width:.0f}pt">{picture}</div>')
 
     def figure(self) -> "Figure":
         from matplotlib.collections import LineCollection, PathCollection, PolyCollection

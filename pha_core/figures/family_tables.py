@@ -93,13 +93,4 @@ def agreement_table(found: Agreement, groups: Grouping, clusters: Grouping) -> p
 
 
 def nodes_table(tree: Tree) -> pd.DataFrame:
-    """The leaves, then the joins. The root is last, and its own parent."""
-    return pd.DataFrame(
-        {
-            "node": np.arange(tree.root + 1) + 1,
-            "id": [*tree.ids, *[""] * len(tree.joins)],
-            "parent": tree.parents + 1,
-            "length": tree.lengths,
-            "support": tree.support,
-        }
-    )
+    return tree.to_frame().reset_index()

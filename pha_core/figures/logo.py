@@ -11,10 +11,12 @@ from pha_core.family.logo import Logo, LogoStyle, Numbering
 from pha_core.figures import theme
 from pha_core.figures.drawing import INK, Box, Drawing, Hotspot, Letters, Line, Text
 from pha_core.runtime.arrays import Floats, Ints
+from pha_core.types.display import MOST_COLUMNS, captioned, cut_notice
+from pha_core.types.residue_colours import RESIDUE_SCHEMES
 from pha_core.types.sequences import AMINO_ACIDS
-from pha_core.wording import shorten
+from pha_core.wording import listing, shorten
 
-COLOURS = theme.RESIDUE_SCHEMES["Colour-blind safe"]
+COLOURS = RESIDUE_SCHEMES["Colour-blind safe"]
 MARK = theme.PALETTE[1]
 PER_LINE = 50
 COLUMN_WIDTH = 12.0
@@ -26,7 +28,7 @@ _AXIS_WIDTH = 30.0
 _LOWEST_VISIBLE = 0.4
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class LogoStack:
     """`marked` columns are subfamily positions, and `selected` ones the reader's own choice."""
 
@@ -35,6 +37,17 @@ class LogoStack:
     style: LogoStyle = LogoStyle()
     marked: Collection[int] = ()
     selected: Collection[int] = ()
+
+    def __repr__(self) -> str:
+        return f"<LogoStack: {listing(logo.name for logo in self.logos)}>"
+
+    def _repr_html_(self) -> str:
+        return self.preview(np.arange(len(self.numbering.letters)))
+
+    def preview(self, columns: Ints) -> str:
+        """HTML for a notebook, of no more columns than it can hold."""
+        picture = self.drawing(columns[:MOST_COLUMNS])._repr_html_()
+        return captioned(picture, cut_notice("columns", len(columns), MOST_COLUMNS))
 
     def drawing(self, columns: Ints | None = None, per_line: int = PER_LINE) -> Drawing:
         """These columns, or all of them, wrapped into lines."""

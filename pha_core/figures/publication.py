@@ -9,10 +9,10 @@ from pha_core.errors import LimitError, UnavailableError
 from pha_core.figures import theme
 from pha_core.figures.drawing import INK, Box, Drawing, Line, Text, text_width
 from pha_core.figures.logo import COLOURS, COLUMN_WIDTH, MARGIN, LogoStack, is_scattered
-from pha_core.figures.tree import SUPPORT_SHOWN_FROM
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Ints
 from pha_core.types.alignment import Alignment
+from pha_core.types.display import SUPPORT_SHOWN_FROM
 from pha_core.types.tree import Tree
 from pha_core.wording import shorten
 

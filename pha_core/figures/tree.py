@@ -11,12 +11,12 @@ from pha_core.figures.points import point_traces
 from pha_core.figures.theme import Trace
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Floats, Ints, offsets_of
+from pha_core.types.display import SUPPORT_SHOWN_FROM
 from pha_core.types.tree import Tree
 from pha_core.wording import shorten
 
 MOST_NAMES = 300
 MOST_RADIAL_NAMES = 120
-SUPPORT_SHOWN_FROM = 0.5
 _ROW_PIXELS = 14
 _STEPS_PER_TURN = 120
 _INERT: Trace = {"type": "scatter", "hoverinfo": "skip", "showlegend": False}

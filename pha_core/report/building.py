@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from plotly.offline import get_plotlyjs
 
+from pha_core.alignment.strangers import describe_strangers
 from pha_core.analysis import Analysis
 from pha_core.errors import LimitError
 from pha_core.family.umap_process import start_umap
 from pha_core.formats.tables import safe_name
-from pha_core.methods import describe_clusters, describe_strangers, methods_of
+from pha_core.methods import describe_clusters, methods_of
 from pha_core.progress import report
 from pha_core.project import save_project
 from pha_core.project.archive import zip_of

@@ -10,10 +10,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pha_core.errors import InputError, LimitError, ModelError, UnavailableError
 from pha_core.figures.data import figure_table
 from pha_core.figures.drawing import Drawing
-from pha_core.figures.theme import RESIDUE_SCHEMES, translucent
+from pha_core.figures.theme import translucent
 from pha_core.formats.tables import format_frame
 from pha_core.report.views import Text, View
 from pha_core.types.alignment import Alignment
+from pha_core.types.residue_colours import RESIDUE_SCHEMES
 
 TEMPLATES = Environment(
     loader=PackageLoader(__package__, "templates"), autoescape=True, undefined=StrictUndefined

@@ -55,7 +55,7 @@ def link_parameters(workspace: Workspace) -> dict[str, str]:
 
 def follow_link(parameters: Mapping[str, str]) -> Workspace:
     workspace = open_example(parameters["example"]) if "example" in parameters else Workspace()
-    changes = {}
+    changes: dict[str, Any] = {}
     for name in _READERS.keys() & parameters.keys():
         value = parameters[name]
         try:

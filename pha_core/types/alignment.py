@@ -1,29 +1,63 @@
 """The alignment type, in which a residue cannot be lost or changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
 from pha_core.errors import InputError
 from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of, read_only
-from pha_core.types.sequences import AMINO_ACIDS, Sequences
+from pha_core.types import display
+from pha_core.types.frames import counting, matrix
+from pha_core.types.lookup import HasIds, One, Several, is_one
+from pha_core.types.sequences import AMINO_ACIDS, Record, Sequences
+from pha_core.wording import counted
 
+if TYPE_CHECKING:
+    import pandas as pd
+    from Bio.Align import MultipleSeqAlignment
+
+LOW_CONFIDENCE = 0.5
 _CHECKED_ROWS = 2_000  # at a time, to keep the largest uploads lean
 GAP_CODE = len(AMINO_ACIDS)
 _CODE_OF_LETTER = np.full(256, GAP_CODE, np.uint8)
 _CODE_OF_LETTER[list(AMINO_ACIDS.encode())] = np.arange(GAP_CODE)
 
 
+@dataclass(frozen=True, repr=False)
+class AlignedRecord(Record):
+    """One row of an `Alignment`. `row` is its `residues` with the gaps."""
+
+    row: str
+
+    @property
+    def _text(self) -> str:
+        return self.row
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Alignment:
+class Alignment(HasIds):
     """Sequences and the column of each residue.
 
     `index[row, column]` is a 0-based position in that row's sequence, or -1 for a gap. A residue
     in no column is an insertion, as in A3M; `rows` and `expanded` show it all the same.
     `confidence` has one value per residue, numbered by `sequences.offsets`, and `guideposts` one
     per column; alignments made by other programs have neither.
+
+    >>> from pha_core import parse_alignment
+    >>> alignment = parse_alignment(">a\\nMKVLA\\n>b\\nMK-LA\\n>c\\nMRVL-\\n")
+    >>> alignment["b"].row, alignment["b"].residues
+    ('MK-LA', 'MKLA')
+    >>> alignment[1:].rows
+    ('MK-LA', 'MRVL-')
+    >>> alignment[:, 1:3].to_frame()
+        1  2
+    id
+    a   K  V
+    b   K  -
+    c   R  V
     """
 
     sequences: Sequences
@@ -50,6 +84,26 @@ class Alignment:
 
     def __len__(self) -> int:
         return len(self.sequences)
+
+    def __iter__(self) -> Iterator[AlignedRecord]:
+        sequences = self.sequences
+        return map(AlignedRecord, self.ids, sequences.headers, sequences.residues, self.rows)
+
+    @overload
+    def __getitem__(self, key: One) -> AlignedRecord: ...
+    @overload
+    def __getitem__(self, key: Several) -> "Alignment": ...
+    def __getitem__(self, key: One | Several) -> "AlignedRecord | Alignment":
+        """`[rows]`, or `[rows, columns]` where either is a slice, a list or a mask."""
+        if is_one(key):
+            row = self.row_of(key)
+            return AlignedRecord(**vars(self.sequences[row]), row=self.rows[row])
+        if not isinstance(key, tuple) or all(isinstance(each, str) for each in key):
+            return self.select_rows(self.rows_of(key))
+        if len(key) != 2:
+            raise TypeError("Give [rows] or [rows, columns]. Several positions go in a list.")
+        columns = np.atleast_1d(np.arange(self.width)[key[1]])
+        return self.select_rows(self.rows_of(key[0])).select_columns(columns)
 
     def __repr__(self) -> str:
         return f"<Alignment: {len(self)} rows, {self.width} columns>"
@@ -141,6 +195,32 @@ class Alignment:
         if self.guideposts is None:
             return whole
         return replace(whole, guideposts=np.isin(np.arange(width), kept[self.guideposts]))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A letter or `-` for each id and column, from 1. Insertions are in no column."""
+        letters = self.letters.view("S1").astype(str)
+        return matrix(letters, "id", self.ids, counting(self.width))
+
+    def to_biopython(self) -> "MultipleSeqAlignment":
+        """The `rows`, so with every residue, for `Bio.AlignIO.write` and the like."""
+        from Bio.Align import MultipleSeqAlignment
+
+        return MultipleSeqAlignment([each.to_biopython() for each in self])
+
+    def _repr_html_(self) -> str:
+        shown = self[: display.MOST_ROWS, : display.MOST_COLUMNS]
+        rows = [row.tobytes().decode() for row in shown.letters]
+        sure = shown.confidence
+        pale = None if sure is None else shown.spread(sure < LOW_CONFIDENCE, False)
+        outside = int(self.sequences.offsets[-1] - self.filled.sum())
+        return display.captioned(
+            display.rows_html(shown.ids, rows, pale),
+            f"{counted(len(self), 'row')}, {counted(self.width, 'column')}.",
+            display.cut_notice("rows", len(self), display.MOST_ROWS),
+            display.cut_notice("columns", self.width, display.MOST_COLUMNS),
+            f"Not shown: {counted(outside, 'residue')} in no column." * (outside > 0),
+            "" if pale is None else f"Pale residues have a confidence below {LOW_CONFIDENCE}.",
+        )
 
     def _residue_numbers(self) -> Ints:
         starts = np.repeat(self.sequences.offsets[:-1], self.filled.sum(axis=1))

@@ -3,10 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.types import display
+from pha_core.types.frames import counting, table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from Bio.Phylo import Newick
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -131,6 +138,42 @@ class Tree:
                     chosen.append(leaf)
                     clearance = np.minimum(clearance, np.abs(places - places[leaf]))
         return chosen
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Nodes from 1: the leaves, then the joins. The root is last, and its own parent."""
+        return table(
+            "node",
+            counting(self.root + 1),
+            id=[*self.ids, *[""] * len(self.joins)],
+            parent=self.parents + 1,
+            length=self.lengths,
+            support=np.nan if self.support is None else self.support,
+        )
+
+    def to_biopython(self) -> "Newick.Tree":
+        """A `Bio.Phylo` tree. Its confidences are the support in percent, as in Newick files."""
+        from Bio.Phylo import Newick
+
+        lengths = self.lengths.tolist()
+        clades = [Newick.Clade(lengths[leaf], name) for leaf, name in enumerate(self.ids)]
+        for node, children in enumerate(self.joins.tolist(), len(self)):
+            below = [clades[each] for each in sorted(children, key=self.first_places.__getitem__)]
+            share = np.nan if self.support is None else float(self.support[node])
+            percent = None if np.isnan(share) else round(100 * share, 6)
+            clades.append(Newick.Clade(lengths[node], clades=below, confidence=percent))
+        return Newick.Tree(clades[-1], rooted=True)
+
+    def _repr_html_(self) -> str:
+        shown, note = self, "Numbers are bootstrap support, in percent."
+        if len(self) > display.MOST_LEAVES:
+            shown = self.select(self.representatives(np.zeros(len(self), int), display.MOST_LEAVES))
+            note = f"Only {len(shown)}, spread over the tree, are shown."
+        elif self.support is None:
+            note = ""
+        picture = display.tree_svg(
+            shown.ids, shown.parents, shown.depths, shown.places, shown.support
+        )
+        return display.captioned(picture, f"Leaves: {len(self):,}.", note)
 
     @property
     def _skipped(self) -> Ints:

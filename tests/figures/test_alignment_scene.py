@@ -6,11 +6,11 @@ import numpy as np
 from pha_core.alignment.compare import compare
 from pha_core.alignment.motif import find_motif
 from pha_core.figures import alignment_scene as scene
-from pha_core.figures import theme
 from pha_core.figures.alignment_cells import CONFIDENCE, DISAGREEMENT, paint_cells
 from pha_core.figures.alignment_tables import column_table, dispute_table
 from pha_core.formats import parse_alignment
 from pha_core.grouping import Grouping
+from pha_core.types.residue_colours import RESIDUE_SCHEMES
 
 ALIGNMENT = parse_alignment(">a\nMK-LD\n>b\nMKVLE\n>c\n-D-LE\n")
 ROWS = np.arange(3)
@@ -29,7 +29,7 @@ def swatches(cells, row):
 def test_cells_hold_the_letters_in_the_order_shown_with_their_colours():
     cells = paint_cells(ALIGNMENT, ROWS[::-1], SUMMARY.consensus, "Clustal")
     assert planes(cells)[0].tobytes() == b"-D-LEMKVLEMK-LD"
-    wanted = [theme.RESIDUE_SCHEMES["Clustal"][letter] for letter in "MKVLE"]
+    wanted = [RESIDUE_SCHEMES["Clustal"][letter] for letter in "MKVLE"]
     assert [swatch.colour for swatch in swatches(cells, 1)] == wanted
     assert swatches(cells, 0)[0].strength == 0
 

@@ -6,6 +6,7 @@ import pytest
 
 from pha_core.figures import theme
 from pha_core.figures.data import figure_table
+from pha_core.types.residue_colours import RESIDUE_SCHEMES
 from pha_core.types.sequences import AMINO_ACIDS
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
@@ -38,7 +39,7 @@ def test_colour_and_symbol_together_tell_eighty_groups_and_noise_apart():
 
 
 def test_every_scheme_colours_every_amino_acid():
-    assert all(set(scheme) == set(AMINO_ACIDS) for scheme in theme.RESIDUE_SCHEMES.values())
+    assert all(set(scheme) == set(AMINO_ACIDS) for scheme in RESIDUE_SCHEMES.values())
 
 
 def test_a_charts_data_has_its_axis_titles_and_users_text_as_written():

@@ -6,13 +6,13 @@ import streamlit as st
 
 from pha_core.alignment import motif
 from pha_core.alignment.compare import Comparison
+from pha_core.alignment.strangers import describe_strangers
 from pha_core.alignment.trim import Trimming
 from pha_core.analysis import Analysis
 from pha_core.errors import InputError
 from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_scene as scene
 from pha_core.grouping import Grouping
-from pha_core.methods import describe_strangers
 from pha_core.types.alignment import Alignment
 from pha_core.ui import jobs, results, state, text, widgets
 from pha_core.ui.alignment.viewer import show_scene

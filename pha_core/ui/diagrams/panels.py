@@ -1,5 +1,7 @@
 """The four views of the Diagrams page."""
 
+from typing import cast
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -19,6 +21,7 @@ from pha_core.figures.diagram import (
     mean_figure,
 )
 from pha_core.figures.heatmap import matrix_figure, residue_map_figure
+from pha_core.settings import Dimension
 from pha_core.topology.protein import ResidueCloud
 from pha_core.topology.wasserstein import DIAGONAL
 from pha_core.ui import charts, jobs, results, state, text, widgets
@@ -166,7 +169,7 @@ def _choose_protein(run: Analysis, label: str, default: int) -> int:
     return ids.index(widgets.choice(label, ids, f"diagram-{label}", index=default, width=340))
 
 
-def _choose_dimension(run: Analysis) -> int:
+def _choose_dimension(run: Analysis) -> Dimension:
     chosen = st.segmented_control(
         "Features",
         list(FEATURES),
@@ -177,10 +180,10 @@ def _choose_dimension(run: Analysis) -> int:
         help="H0 components, H1 loops or H2 voids.",
         persist_state="session",
     )
-    return int(chosen)
+    return cast(Dimension, int(chosen))
 
 
-def _choose_comparison(run: Analysis) -> int:
+def _choose_comparison(run: Analysis) -> Dimension:
     dimension = _choose_dimension(run)
     with st.container(horizontal=True, wrap=False):
         wasserstein_controls()

@@ -1,0 +1,1 @@
+"""One call for each usual job, as a notebook wants it. The work itself is done beneath."""

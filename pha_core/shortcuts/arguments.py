@@ -1,0 +1,77 @@
+"""What the shortcuts accept, turned into what the algorithms take."""
+
+from collections.abc import Iterable
+from typing import Any, get_args
+
+import pandas as pd
+
+from pha_core.analysis import Analysis
+from pha_core.clustering.clusters import Clusters
+from pha_core.errors import InputError, SettingsError
+from pha_core.formats.labels import Labels, LabelTable
+from pha_core.grouping import Grouping
+from pha_core.types.alignment import Alignment
+from pha_core.types.lookup import One
+from pha_core.types.sequences import Sequences
+from pha_core.wording import listing
+from pha_core.workspace import Workspace
+
+Aligned = Alignment | Analysis
+Groups = Clusters | Grouping | LabelTable | Labels | Iterable[Any]
+
+
+def check_choice(name: str, value: object, choices: Any) -> None:
+    """`choices` is a `Literal`."""
+    if value not in get_args(choices):
+        allowed = ", ".join(map(str, get_args(choices)))
+        raise SettingsError(f"{name} must be one of {allowed}, not {value!r}.")
+
+
+def as_alignment(source: Aligned) -> Alignment:
+    if not isinstance(source, Aligned):
+        raise InputError(
+            f"This needs an Alignment or an Analysis, not {type(source).__name__}. To align "
+            "sequences, use Analysis(sequences)."
+        )
+    return source.alignment if isinstance(source, Analysis) else source
+
+
+def reference_row(alignment: Alignment, reference: One | None) -> int:
+    """The row given, or else the one that the app would number positions by."""
+    if reference is not None:
+        return alignment.row_of(reference)
+    computed = alignment.confidence is not None
+    return Workspace(source=alignment.sequences if computed else alignment).reference_row
+
+
+def as_grouping(groups: Groups | None, ids: tuple[str, ...]) -> Grouping:
+    """Clusters, a table's first column, a label by id, or a label for each row in order."""
+    if groups is None:
+        return Grouping.whole(ids)
+    if isinstance(groups, Clusters):
+        groups = Grouping.of_clusters(groups)
+    if isinstance(groups, Grouping) and groups.ids == ids:
+        return groups
+    members: dict[str, list[str]] = {}
+    for name, label in zip(ids, _labels(groups, ids), strict=True):
+        if not pd.isna(label) and label not in ("", -1):
+            members.setdefault(str(label), []).append(name)
+    if not members:
+        raise InputError(f"The groups name none of these sequences: {listing(ids)}.")
+    return Grouping.of_members("Groups", ids, members, "No label")
+
+
+def _labels(groups: Any, ids: tuple[str, ...]) -> list[Any]:
+    if isinstance(groups, Grouping):
+        groups = groups.to_frame()["group"]
+    if isinstance(groups, LabelTable):
+        groups = groups.join(Sequences(ids, ids, ("X",) * len(ids)))
+    if isinstance(groups, pd.DataFrame | str):
+        raise InputError("Give the groups as one column of labels, such as frame['subfamily'].")
+    by_position = isinstance(getattr(groups, "index", None), pd.RangeIndex)
+    if hasattr(groups, "get") and not by_position:
+        return [groups.get(name) for name in ids]
+    labels = list(groups.values if isinstance(groups, Labels) else groups)
+    if len(labels) != len(ids):
+        raise InputError(f"There are {len(labels):,} labels for {len(ids):,} sequences.")
+    return labels
