@@ -117,9 +117,12 @@ def weigh(
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """What `lattice` needs (pair weights, costs along each chain), and the signs of closeness."""
     closeness = (_best_hit_mean(cosines) - _TYPICAL_CLOSENESS) / _CLOSENESS_SPREAD
-    words = _shared_words(first_letters, second_letters)
+    # Between tiny peptides one change would spoil every word, and no gap could pay for itself.
+    size = min(max(max(cosines.shape) // _WORD, 1), _WORD)
+    words = _shared_words(first_letters, second_letters, size)
     signs = np.array([1.0, closeness, closeness**2 / 2, _WORD_SCALE * words])
     by_cosine, by_letter, level, opening = [np.float32((row * signs).sum()) for row in response]
+    opening *= np.float32(size / _WORD)
     height, width = cosines.shape
     weights = np.empty_like(cosines)
     profile, known = np.empty((len(substitution), width), np.float32), np.zeros(128, np.bool_)
@@ -157,9 +160,9 @@ def _best_hit_mean(cosines: Floats) -> float:
 
 
 @vector_kernel
-def _shared_words(first: Ints, second: Ints) -> float:
-    """The share of the shorter chain's five-letter words that the other one has too."""
-    one, other = _sorted_words(first), _sorted_words(second)
+def _shared_words(first: Ints, second: Ints, size: int) -> float:
+    """The share of the shorter chain's words of `size` letters that the other one has too."""
+    one, other = _sorted_words(first, size), _sorted_words(second, size)
     i = j = shared = 0
     while i < len(one) and j < len(other):
         lag = one[i] - other[j]
@@ -168,10 +171,10 @@ def _shared_words(first: Ints, second: Ints) -> float:
 
 
 @vector_kernel
-def _sorted_words(letters: Ints) -> Ints:
-    words = np.zeros(max(len(letters) - _WORD + 1, 0), np.int64)
+def _sorted_words(letters: Ints, size: int) -> Ints:
+    words = np.zeros(max(len(letters) - size + 1, 0), np.int64)
     for start in range(len(words)):
-        for letter in letters[start : start + _WORD]:
+        for letter in letters[start : start + size]:
             words[start] = words[start] * 128 + letter
     return np.sort(words)
 
