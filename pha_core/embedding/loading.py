@@ -1,6 +1,7 @@
 """Finding, downloading and loading ESM-2, and choosing where and in what format it runs."""
 
 import json
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,12 +14,14 @@ from pha_core.embedding.catalogue import MODELS
 from pha_core.errors import CancelledError, ModelError, SettingsError
 from pha_core.progress import report
 from pha_core.tasks import digest
+from pha_core.wording import listing
 
 if TYPE_CHECKING:
     import torch
 
 _WEIGHTS = "model.safetensors"
 _FILES = ("config.json", "vocab.txt", _WEIGHTS)
+_LAYER_WEIGHT = re.compile(r"\.layer\.\d+\..*\.weight$")
 _loading = threading.Lock()
 
 
@@ -161,11 +164,31 @@ def _from_pretrained(checkpoint: Checkpoint, dtype: "torch.dtype") -> Any:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        return EsmForMaskedLM.from_pretrained(
-            checkpoint.folder, dtype=dtype, attn_implementation="eager", use_safetensors=True
+        model, found = EsmForMaskedLM.from_pretrained(
+            checkpoint.folder,
+            dtype=dtype,
+            attn_implementation="eager",
+            use_safetensors=True,
+            ignore_mismatched_sizes=True,
+            output_loading_info=True,
         )
     except (OSError, RuntimeError, ValueError, SafetensorError) as error:
         raise ModelError(
             f"The model's weights are damaged ({error}). Delete {checkpoint.folder} and fetch "
             "them again."
         ) from error
+    # transformers makes up what it cannot load, and drops what it has no place for.
+    faults = {
+        "are missing": found["missing_keys"],
+        "have another size than config.json gives": [key for key, *_ in found["mismatched_keys"]],
+        "are of layers that config.json lacks": [
+            key for key in found["unexpected_keys"] if _LAYER_WEIGHT.search(key)
+        ],
+    }
+    for fault, names in faults.items():
+        if names:
+            raise ModelError(
+                f"Some weights of the model in {checkpoint.folder} {fault}: "
+                f"{listing(sorted(names), 2)}. Fetch all its files again, from one model."
+            )
+    return model
