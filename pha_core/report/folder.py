@@ -86,12 +86,23 @@ def _write_folder(folder: Path, files: dict[str, bytes]) -> None:
             if not existed:
                 staged.rename(folder)
                 return
-            (staged / "old").mkdir()
-            for top in TOP_LEVEL:
-                if (folder / top).exists():
-                    (folder / top).rename(staged / "old" / top)
-            for top in reversed(TOP_LEVEL):
-                if (staged / top).exists():
-                    (staged / top).rename(folder / top)
+            _swap(folder, staged, folder / f"{beside.stem}.old")
         finally:
             shutil.rmtree(staged, ignore_errors=True)
+
+
+def _swap(folder: Path, new: Path, old: Path) -> None:
+    """If a file cannot be moved, as when another program has it open, every move is undone."""
+    moves = [(folder / top, old / top) for top in TOP_LEVEL if (folder / top).exists()]
+    moves += [(new / top, folder / top) for top in reversed(TOP_LEVEL) if (new / top).exists()]
+    old.mkdir()
+    try:
+        for source, target in moves:
+            source.rename(target)
+    except BaseException:
+        for source, target in reversed(moves):
+            if target.exists() and not source.exists():
+                target.rename(source)
+        old.rmdir()
+        raise
+    shutil.rmtree(old, ignore_errors=True)
