@@ -11,6 +11,11 @@ import plotly.graph_objects as go
 _TAG = re.compile(r"<[^>]*>")
 
 
+def true_x(title: str) -> dict[str, str]:
+    """The `meta` of a trace that may be drawn aside, and has its real x values in `customdata`."""
+    return {"true_x": title}
+
+
 def figure_table(figure: go.Figure) -> pd.DataFrame:
     """A row for each point or cell of each trace, with columns named after the axes."""
     tables = [_trace_table(figure, trace, k) for k, trace in enumerate(figure.data, 1)]
@@ -28,6 +33,9 @@ def _trace_table(figure: go.Figure, trace: Any, number: int) -> pd.DataFrame:
             "z": cells.ravel(),
         }
     values: dict[str, Any] = {}
+    if isinstance(trace.meta, dict) and "true_x" in trace.meta:
+        values[trace.meta["true_x"]] = trace.customdata
+        del axes["x"]
     for axis, column in axes.items():
         title = _axis_title(figure, trace, axis)
         values[f"{title} ({axis})" if title in values else title or axis] = column

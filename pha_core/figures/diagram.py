@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pha_core.figures import theme
+from pha_core.figures.data import true_x
 from pha_core.figures.shapes import polylines
 from pha_core.figures.theme import LEGEND_ABOVE
 from pha_core.runtime.arrays import Floats
@@ -67,11 +68,15 @@ def matching_figure(
         bars + np.array([side * shift, 0]) for bars, side in zip(diagrams, (-1, 1), strict=True)
     ]
     paired = matching.pairs[(matching.pairs != DIAGONAL).all(axis=1)]
-    _add_links(figure, drawn[0][paired[:, 0]], drawn[1][paired[:, 1]], "Matched", "solid")
+    ends = [[bars[side][paired[:, side]] for side in (0, 1)] for bars in (drawn, diagrams)]
+    _add_links(figure, ends[0], ends[1], "Matched", "solid")
     lone = [np.delete(np.arange(len(diagrams[side])), paired[:, side]) for side in (0, 1)]
     feet = np.concatenate([diagrams[side][lone[side]].mean(axis=1) for side in (0, 1)])
-    heads = np.concatenate([drawn[side][lone[side]] for side in (0, 1)])
-    _add_links(figure, heads, np.column_stack([feet, feet]), "Sent to the diagonal", "dot")
+    ends = [
+        [np.concatenate([bars[side][lone[side]] for side in (0, 1)]), np.column_stack([feet, feet])]
+        for bars in (drawn, diagrams)
+    ]
+    _add_links(figure, ends[0], ends[1], "Sent to the diagonal", "dot")
     if shift:
         span = [-1.5 * shift, feet.max(initial=shift) + 0.5 * shift]
         figure.update_xaxes(title_text="Birth (all at 0, drawn apart)", range=span)
@@ -143,17 +148,24 @@ def _add_points(
             "size": 7,
         },
         customdata=bars[:, 0],
+        meta=true_x("Birth"),
         hovertext=list(names) or None,
         hovertemplate="<b>%{hovertext}</b><br>" * (len(names) > 0) + _POINT,
     )
 
 
-def _add_links(figure: go.Figure, starts: Floats, ends: Floats, name: str, dash: str) -> None:
+def _add_links(
+    figure: go.Figure, drawn: Sequence[Floats], true: Sequence[Floats], name: str, dash: str
+) -> None:
+    """Each is the points that the links start from, and those that they end at."""
+    starts, ends = drawn
     figure.add_scatter(
         x=polylines(starts[:, 0], ends[:, 0]),
         y=polylines(starts[:, 1], ends[:, 1]),
         name=name,
         mode="lines",
         line={"color": theme.MUTED, "width": 1, "dash": dash},
+        customdata=polylines(true[0][:, 0], true[1][:, 0]),
+        meta=true_x("Birth"),
         hoverinfo="skip",
     )
