@@ -48,6 +48,7 @@ else:
     listed, choices = st.columns([7, 4], gap="large")
     with listed:
         table.show_summary()
+        input_panel.show_reading_offer()
         table.show_table()
     with choices:
         with st.container(horizontal=True):

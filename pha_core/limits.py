@@ -17,6 +17,7 @@ MAX_ALL_PAIRS = 5_000
 MAX_RESIDUES = 40_000
 MAX_ROWS = 200_000
 MAX_BYTES = 200 * 10**6
+MAX_CELLS = 10**7  # lines and cells of one file, each of which takes far more memory than its text
 MOST_ALIGNED_BY_CLUSTER = 400  # past this, aligning does not compare every pair
 
 Job = Literal["embeddings", "distances", "alignment"]
@@ -67,6 +68,14 @@ def check_size(size: int) -> None:
         raise LimitError(
             f"The input is larger than the limit of {describe_bytes(MAX_BYTES)} after "
             "decompression. Use fewer sequences."
+        )
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise LimitError(
+            f"The input has more than {MAX_CELLS:,} lines and cells, which is the limit. Leave "
+            "out empty rows and the columns that are not needed."
         )
 
 

@@ -1,14 +1,19 @@
 """Keep the columns worth trusting, and account for every residue in the others."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from pha_core.errors import SettingsError, UnavailableError
-from pha_core.runtime.arrays import Bools, read_only
+from pha_core.formats.ids import first_word, unique_ids
+from pha_core.formats.writing import match_columns
+from pha_core.runtime.arrays import Bools, Ints, read_only
 from pha_core.types.alignment import Alignment
-from pha_core.wording import listing
+from pha_core.types.annotations import Annotations, select_marks
+from pha_core.types.sequences import Sequences
+from pha_core.wording import listing, shorten
 
 HELP = {
     "min_confidence": "Trim columns whose mean confidence is below this, from 0 to 1.",
@@ -16,6 +21,7 @@ HELP = {
 }
 # The one format that can hold a residue outside every column.
 _LOSSLESS_FORMAT = "a3m"
+_RANGE = re.compile(r"(?<=.)/(\d{1,9})-(\d{1,9})$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,25 +50,88 @@ class Trimming:
                 "exclude such sequences, or write A3M, which keeps every residue."
             )
         rows = (row.tobytes().decode("ascii").replace("-", "") for row in whole.letters)
-        cut = Alignment.from_mask(replace(whole.sequences, residues=tuple(rows)), whole.filled)
+        ids, old = self.ids, whole.sequences
+        headers = (
+            header if new == name else f"{new} {header[len(first_word(header)) :].strip()}".strip()
+            for name, new, header in zip(old.ids, ids, old.headers, strict=True)
+        )
+        cut = Alignment.from_mask(
+            Sequences(ids, tuple(headers), tuple(rows), old.notices), whole.filled
+        )
         if whole.confidence is not None:
             cut = replace(cut, confidence=whole.confidence[whole.residue_columns >= 0])
-        return replace(cut, guideposts=whole.guideposts)
+        return replace(cut, guideposts=whole.guideposts, annotations=self._cut_annotations())
+
+    @cached_property
+    def ids(self) -> tuple[str, ...]:
+        """The ids of the cut rows. A range, as in NAME/25-272, follows the cut or is removed."""
+        sequences = self.source.sequences
+        rows = zip(
+            sequences.ids, sequences.headers, sequences.lengths, self.whole.index, strict=True
+        )
+        return unique_ids(
+            [
+                name if (index >= 0).sum() == length else _cut_name(name, header, length, index)
+                for name, header, length, index in rows
+            ]
+        )
+
+    def _cut_annotations(self) -> Annotations:
+        notes, rows = self.whole.annotations, {name: k for k, name in enumerate(self.source.ids)}
+        residues = []
+        for track in notes.residues:
+            index = self.whole.index[rows[track.id]]
+            marks = select_marks(track.marks, index[index >= 0])
+            residues.append(replace(track, id=self.ids[rows[track.id]], marks=marks))
+        sequences = (
+            (self.ids[rows[name]], feature, text) for name, feature, text in notes.sequences
+        )
+        return replace(notes, sequences=tuple(sequences), residues=tuple(residues))
 
     def for_format(self, format: str) -> Alignment:
         """What a trimmed file in this format holds. Show `notice` with it."""
         return self.whole if format == _LOSSLESS_FORMAT else self.cut()
 
-    def notice(self, format: str) -> str:
-        fate = (
-            "stay in the file, unaligned, so every row is still its whole sequence"
-            if format == _LOSSLESS_FORMAT
-            else "are left out, so rows are no longer whole sequences (A3M keeps them)"
-        )
+    def notice(self, format: str, reference_row: int = 0) -> str:
+        """An A3M has only the columns of its reference, so only those are counted."""
+        total = self.source.sequences.offsets[-1]
+        if format == _LOSSLESS_FORMAT:
+            before, after = (
+                match_columns(each, reference_row) for each in (self.source, self.whole)
+            )
+            return (
+                f"Trimming keeps {after.sum():,} of the {before.sum():,} match columns of "
+                f"{shorten(self.source.ids[reference_row])}. "
+                f"{total - self.whole.filled[:, after].sum():,} of {total:,} residues stay in the "
+                "file, unaligned, so every row is still its whole sequence."
+            )
         return (
             f"Trimming keeps {self.whole.width:,} of {self.source.width:,} columns. "
-            f"{self.residues_outside:,} of {self.source.sequences.offsets[-1]:,} residues {fate}."
+            f"{self.residues_outside:,} of {total:,} residues are left out, so rows are no longer "
+            f"whole sequences (A3M keeps them).{self._renaming()}"
         )
+
+    def _renaming(self) -> str:
+        changed = [
+            pair for pair in zip(self.source.ids, self.ids, strict=True) if len(set(pair)) > 1
+        ]
+        moved = [new for _, new in changed if _RANGE.search(new)]
+        lost = [old for old, new in changed if not _RANGE.search(new)]
+        sentences = {
+            f" Ranges in names follow the cut ends: {listing(moved, 3)}.": moved,
+            f" No range describes what is left of {listing(lost, 3)}, so it is removed.": lost,
+        }
+        return "".join(sentence for sentence, names in sentences.items() if names)
+
+
+def _cut_name(name: str, header: str, length: int, index: Ints) -> str:
+    if not (found := _RANGE.search(word := first_word(header))):
+        return name
+    kept, start, stem = index[index >= 0], int(found[1]), word[: found.start()]
+    fits = int(found[2]) - start + 1 == length
+    if fits and len(kept) and kept[-1] - kept[0] + 1 == len(kept):
+        return f"{stem}/{start + kept[0]}-{start + kept[-1]}"
+    return stem
 
 
 def trim(alignment: Alignment, min_confidence: float = 0.0, max_gaps: float = 1.0) -> Trimming:

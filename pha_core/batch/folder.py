@@ -12,15 +12,15 @@ from pha_core import limits
 from pha_core.batch.journal import Journal
 from pha_core.errors import InputError, LimitError, OutputError, PhaError, UnavailableError
 from pha_core.formats import format_alignment, read_alignment, read_sequences
-from pha_core.formats.choices import Format, Headerless
+from pha_core.formats.choices import Format, Headerless, Part
 from pha_core.formats.disk import writing_to
-from pha_core.formats.writing import write_formatted
+from pha_core.formats.writing import as_written, write_formatted, writing_notices
 from pha_core.settings import Settings
 from pha_core.types.sequences import Sequences
 from pha_core.wording import counted
 
 _SEQUENCE_FILES = ".fa .fasta .faa .fas .fsa .fst .pep .pro .pir"
-_ALIGNMENT_FILES = ".afa .mfa .a2m .a3m .sto .sth .stk .aln .clw .phy .phylip .msf .nex .nexus"
+_ALIGNMENT_FILES = ".afa .mfa .a2m .a3m .sto .sth .stk .aln .clw .phy .phylip .msf .nex .nexus .meg"
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,13 @@ def passed_over(folder: Path) -> list[Path]:
 def _is_finished(target: Path, sequences: Sequences, format: Format, journal: Journal) -> bool:
     """A result counts only if it is a whole alignment of exactly these sequences."""
     try:
-        found, content = read_alignment(target).sequences, target.read_bytes()
+        found, content = read_alignment(target, protein=True).sequences, target.read_bytes()
     except (PhaError, OSError):
         return False
     names = "headers" if format in ("afa", "a3m") else "ids"
     same_names = getattr(found, names) == getattr(sequences, names)
-    return same_names and found.residues == sequences.residues and journal.agrees_with(content)
+    same_residues = found.residues == as_written(sequences, format).residues
+    return same_names and same_residues and journal.agrees_with(content)
 
 
 def _align(sequences: Sequences, settings: Settings, format: Format) -> _Aligned | Exception:
@@ -99,6 +100,8 @@ def align_folder(
     format: Format = "afa",
     scheduler: str | None = None,
     headerless: Headerless | None = None,
+    protein: bool = False,
+    part: Part = None,
 ) -> Iterator[Outcome]:
     """Align `folder/NAME.fa` to `output/NAME.afa`, yielding each outcome as it is known.
 
@@ -118,7 +121,7 @@ def align_folder(
             try:
                 if claims[target.name.casefold()] > 1 or target.resolve() == path.resolve():
                     raise OutputError(f"{target.name} would overwrite an input or another result.")
-                sequences = read_sequences(path, headerless=headerless)
+                sequences = read_sequences(path, headerless=headerless, protein=protein, part=part)
             except PhaError as error:
                 settled.append(Outcome(path, "failed", (str(error),)))
                 continue
@@ -137,7 +140,8 @@ def align_folder(
             return Outcome(path, "failed", (str(error),))
         size = f"{counted(len(sequences), 'sequence')}, {counted(result.width, 'column')}."
         mapped = [f"{id_map.name} maps ids to headers."] if id_map else []
-        return Outcome(path, "aligned", (size, *sequences.notices, *mapped))
+        changes = writing_notices(sequences, format)
+        return Outcome(path, "aligned", (size, *sequences.notices, *changes, *mapped))
 
     work = partial(_align, settings=settings, format=format)
     results: Iterable[tuple[Path, Sequences, _Aligned | Exception]]

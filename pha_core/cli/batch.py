@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from pha_core.cli import common
-from pha_core.formats.choices import Format
+from pha_core.formats.choices import Format, Reading
 from pha_core.settings import Settings
 from pha_core.wording import listing
 
@@ -20,12 +20,12 @@ def batch(
         Path, typer.Option("--output", "-o", help="The folder to write NAME.afa files to.")
     ],
     settings: Settings,
+    reading: Reading,
     scheduler: Annotated[
         str | None,
         typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, not in this process."),
     ] = None,
     format: Annotated[Format, typer.Option(help="The format of the alignments.")] = "afa",
-    headerless: common.HeaderlessOption = None,
 ) -> None:
     """Align every family in a folder, loading the model once and skipping finished ones."""
     from pha_core.batch import align_folder, passed_over
@@ -38,7 +38,7 @@ def batch(
     failed = []
     with common.showing_progress():
         for outcome in align_folder(
-            folder, output, settings, format=format, scheduler=scheduler, headerless=headerless
+            folder, output, settings, format=format, scheduler=scheduler, **reading
         ):
             counts[outcome.status] += 1
             common.notify(f"{outcome.path.name}: {outcome.status}. {' '.join(outcome.messages)}")

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from pha_core.cli import common, files
+from pha_core.formats.choices import Reading
 from pha_core.formats.tables import format_matrix, format_table
 from pha_core.settings import Settings
 
@@ -14,14 +15,14 @@ from pha_core.settings import Settings
 def cluster(
     source: common.Input,
     settings: Settings,
+    reading: Reading,
     output: common.Output = None,
     matrix: Annotated[Path | None, typer.Option(help="Also write the distances here.")] = None,
     id_map: common.IdMap = None,
-    headerless: common.HeaderlessOption = None,
 ) -> None:
     """Cluster sequences, and write each one's id and cluster."""
     files.check_outputs(output, matrix, id_map, inputs=[source])
-    sequences = files.load_sequences(source, headerless)
+    sequences = files.load_sequences(source, reading)
     common.announce(sequences, settings, "distances")
     from pha_core.analysis import Analysis
     from pha_core.methods import describe_clusters

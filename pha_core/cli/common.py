@@ -37,16 +37,30 @@ Output = Annotated[
     typer.Option("--output", "-o", help="The file to write. The default is standard output."),
 ]
 IdMap = Annotated[Path | None, typer.Option(help="Write each id and its full header to this file.")]
-HeaderlessOption = Annotated[
-    Headerless | None,
-    typer.Option(help="How to read text without headers: a sequence on each line, or wrapped."),
-]
+_READING = {
+    "headerless": (
+        Headerless | None,
+        typer.Option(help="How to read text without headers: a sequence on each line, or wrapped."),
+        None,
+    ),
+    "protein": (
+        bool,
+        typer.Option("--protein", help="Read what looks like DNA as protein; do not translate it."),
+        False,
+    ),
+    "part": (
+        str | None,
+        typer.Option(help="The name or number of one of several alignments, chains or sheets."),
+        None,
+    ),
+}
 
 
 def with_settings(*groups: tuple[str, ...]) -> Callable[[Command], Command]:
     """Turn a command's `settings` parameter into `--preset` and an option for each setting.
 
     A command with a `changes` parameter instead receives just the options that were given.
+    A `reading` parameter becomes `--headerless`, `--protein` and `--part`.
     """
     names = [name for group in groups for name in group]
 
@@ -59,12 +73,24 @@ def with_settings(*groups: tuple[str, ...]) -> Callable[[Command], Command]:
             changes = {name: value for name, value in given.items() if value is not None}
             settings = Settings().replace(**changes)
             values |= {"changes": changes} if "changes" in own else {"settings": settings}
+            if "reading" in own:
+                values["reading"] = {name: values.pop(name) for name in _READING}
             command(**values)
 
         kept = [
             each.replace(kind=each.KEYWORD_ONLY)
             for each in own.values()
-            if each.name not in ("settings", "changes")
+            if each.name not in ("settings", "changes", "reading")
+        ]
+        kept += [
+            inspect.Parameter(
+                name,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=default,
+                annotation=Annotated[kind, option],
+            )
+            for name, (kind, option, default) in _READING.items()
+            if "reading" in own
         ]
         preset = _option("preset", Preset, _PRESET_HELP)
         parameters = [*kept, preset, *map(_setting_option, names)]

@@ -9,7 +9,7 @@ import typer
 from pha_core.cli import common, files
 from pha_core.coevolution import choices
 from pha_core.errors import InputError, SettingsError, UnavailableError
-from pha_core.formats.choices import Headerless, UnalignedError
+from pha_core.formats.choices import Reading, UnalignedError
 from pha_core.settings import Settings
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def contacts(
         ),
     ],
     settings: Settings,
+    reading: Reading,
     output: common.Output = None,
     method: Annotated[choices.Method, typer.Option(help=choices.METHOD_HELP)] = "combined",
     structure: Annotated[
@@ -53,7 +54,6 @@ def contacts(
     matrix: Annotated[Path | None, typer.Option(help="Also write the whole map here.")] = None,
     matrix_of: Annotated[Layer, typer.Option(help="Which map --matrix holds.")] = "scores",
     pymol: Annotated[Path | None, typer.Option(help="Also write a PyMOL script here.")] = None,
-    headerless: common.HeaderlessOption = None,
 ) -> None:
     """Predict which residues touch, from coevolution and the language model."""
     from pha_core.analysis.contacts import contacts_task
@@ -68,7 +68,7 @@ def contacts(
     files.check_outputs(output, matrix, pymol, inputs=[source, structure])
     if chain is not None and structure is None:
         raise SettingsError("--chain needs --structure.")
-    span, run, chain_map = _span(columns), _open(source, settings, align, headerless), None
+    span, run, chain_map = _span(columns), _open(source, settings, align, reading), None
     row = 0 if reference is None else row_named(reference, run.sequences)
     if structure:
         parsed = parse_structure(read_bytes(structure))
@@ -94,19 +94,17 @@ def contacts(
         common.notify(define_precision(distances, separation))
 
 
-def _open(
-    source: str, settings: Settings, align: bool, headerless: Headerless | None
-) -> "Analysis":
+def _open(source: str, settings: Settings, align: bool, reading: Reading) -> "Analysis":
     from pha_core.analysis import Analysis
     from pha_core.formats import read_alignment
 
     if align:
-        run = Analysis(files.load_sequences(source, headerless), settings)
+        run = Analysis(files.load_sequences(source, reading), settings)
         common.announce(run.sequences, settings, "alignment")
         return run
     try:
         with files.naming_the_option():
-            run = Analysis(read_alignment(source, headerless=headerless), settings)
+            run = Analysis(read_alignment(source, **reading), settings)
     except UnalignedError as error:
         raise InputError(
             f"{error.problem} Correct it, or add --align to align it first."

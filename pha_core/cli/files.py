@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pha_core.cli.common import notify
 from pha_core.errors import InputError, OutputError
-from pha_core.formats.choices import Headerless, HeaderlessError
+from pha_core.formats.choices import HeaderlessError, NucleotideError, PartError, Reading
 from pha_core.formats.disk import check_writable, is_stream, write_together
 from pha_core.formats.tables import format_id_map
 
@@ -52,20 +52,24 @@ def emit(text: str, output: Path | None, extras: dict[Path, str | bytes] | None 
 
 @contextmanager
 def naming_the_option() -> Iterator[None]:
-    """Where the app asks how to read bare lines, a command names its option."""
+    """Where the app asks how to read a file, a command names its option."""
     try:
         yield
     except HeaderlessError as error:
         raise InputError(f"{error} Use --headerless lines or --headerless wrapped.") from error
+    except NucleotideError as error:
+        raise InputError(f"{error} If it is a protein already, add --protein.") from error
+    except PartError as error:
+        raise InputError(f"{error} Name it with --part.") from error
 
 
-def load_sequences(source: str, headerless: Headerless | None) -> "Sequences":
+def load_sequences(source: str, reading: Reading) -> "Sequences":
     from pha_core.formats import read_sequences
 
     if source == "-" and sys.stdin.isatty():
         notify("Paste the sequences, then press Ctrl+D.")
     with naming_the_option():
-        return read_sequences(source, headerless=headerless)
+        return read_sequences(source, **reading)
 
 
 def id_map_file(

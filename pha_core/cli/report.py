@@ -7,6 +7,7 @@ import typer
 
 from pha_core.cli import common, files
 from pha_core.errors import SettingsError
+from pha_core.formats.choices import Reading
 
 
 @common.with_settings(common.MODEL, common.CLUSTERING, common.ALIGNING)
@@ -22,6 +23,7 @@ def report(
         Path, typer.Option("--output", "-o", help="The folder to write, or a name ending in .zip.")
     ],
     changes: dict[str, Any],
+    reading: Reading,
     keep_alignment: Annotated[
         bool, typer.Option("--keep-alignment", help="Report on this alignment; do not realign.")
     ] = False,
@@ -33,7 +35,6 @@ def report(
         Path | None, typer.Option(help="A PDB or mmCIF file to check contacts against.")
     ] = None,
     chain: Annotated[str | None, typer.Option(help="The chain of the structure.")] = None,
-    headerless: common.HeaderlessOption = None,
 ) -> None:
     """Write every table and figure, with an offline index.html and a methods paragraph."""
     from pha_core.analysis import Analysis
@@ -58,7 +59,7 @@ def report(
     else:
         parse = parse_alignment if keep_alignment else parse_sequences
         with files.naming_the_option():
-            workspace = Workspace.of(parse(data, headerless=headerless), name, Settings())
+            workspace = Workspace.of(parse(data, **reading), name, Settings())
     settings = workspace.settings.replace(**changes)
     if "epsilon" not in changes and not settings.measures_like(workspace.settings):
         settings = settings.replace(epsilon=None)

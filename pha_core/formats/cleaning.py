@@ -12,20 +12,24 @@ from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.choices import UnalignedError
 from pha_core.formats.ids import renamed, unique_ids
-from pha_core.formats.records import Records, match_count
+from pha_core.formats.records import GAPS, Records, match_count
+from pha_core.formats.stockholm import annotated
 from pha_core.runtime.arrays import Ints
 from pha_core.types.alignment import Alignment
 from pha_core.types.sequences import Sequences
 from pha_core.wording import counted, listing, shorten
 
-_GAPS = "-.~"
 _LOWER = string.ascii_lowercase.encode()
 _TO_RESIDUES = bytes.maketrans(_LOWER + b"?", _LOWER.upper() + b"X")
 _IS_INSERT = bytes(code in _LOWER + b"." for code in range(256))
 _THREE_LETTER_CODES = re.compile(
     r"(?:ALA|ARG|ASN|ASP|CYS|GL[NUY]|HIS|ILE|LEU|LYS|MET|PHE|PRO|SER|THR|TRP|TYR|VAL){5,}+"
 )
-_FREE_FORM = ("FASTA", "PIR", "plain text", "table")
+_ALIGNED = ("Clustal", "Stockholm", "PHYLIP", "MSF", "NEXUS", "MEGA")
+LOST_ANNOTATIONS = (
+    "The file's annotation lines (#=GF, #=GS, #=GC, #=GR) describe its own alignment, and are "
+    "not carried over to a new one."
+)
 _BYTES_PER_CELL = 32
 _ROWS_AT_ONCE = 2_000
 
@@ -34,20 +38,23 @@ def to_sequences(records: Records) -> Sequences:
     sequences, rows, notices = _clean(records)
     has_insertions = _match_width(records.format, rows)
     notices += [] if has_insertions else _case_notices(sequences, rows)
-    if gapped := sum(any(gap in row for gap in _GAPS) for row in rows):
+    if gapped := sum(any(gap in row for gap in GAPS) for row in rows):
         notices.append(f"Removed the gaps from {counted(gapped, 'sequence')}.")
     if has_insertions:
         notices.append("Kept the lower-case insertions, in upper case.")
-    elif records.format not in _FREE_FORM and (problem := _misfit(sequences.ids, rows)):
+    elif records.format in _ALIGNED and (problem := _misfit(sequences.ids, rows)):
         notices.append(f"This {records.format} file may be cut short or edited: {problem}")
+    if records.markup:
+        notices.append(LOST_ANNOTATIONS)
     return replace(sequences, notices=tuple(notices))
 
 
 def is_gapped(records: Records) -> bool:
     """Whether the records claim to be an alignment, by their format, gaps or insertions."""
     return (
-        records.format not in _FREE_FORM
-        or any(gap in row for row in records.rows for gap in _GAPS)
+        records.aligned
+        or records.format in _ALIGNED
+        or any(gap in row for row in records.rows for gap in GAPS)
         or bool(_match_width(records.format, records.rows))
     )
 
@@ -67,7 +74,8 @@ def to_alignment(records: Records) -> Alignment:
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         part = slice(start, start + _ROWS_AT_ONCE)
         index[part] = _index(rows[part], sequences.lengths[part], bool(width))
-    return Alignment(replace(sequences, notices=tuple(notices)), index)
+    alignment = Alignment(replace(sequences, notices=tuple(notices)), index)
+    return annotated(alignment, rows, records.markup) if records.markup else alignment
 
 
 def _index(rows: list[str], lengths: Ints, has_insertions: bool) -> Ints:
@@ -84,7 +92,7 @@ def _index(rows: list[str], lengths: Ints, has_insertions: bool) -> Ints:
 def _clean(records: Records) -> tuple[Sequences, list[str], list[str]]:
     """The sequences, their rows as written, and notices. Empty records are left out."""
     limits.check_rows(len(records.rows))
-    gaps, notices = _GAPS.encode(), list(records.notices)
+    gaps, notices = GAPS.encode(), list(records.notices)
     whole = [row.encode("ascii").translate(_TO_RESIDUES, gaps).decode() for row in records.rows]
     residues = [each.rstrip("*") for each in whole]
     kept = [k for k, each in enumerate(residues) if each]
@@ -109,7 +117,7 @@ def _clean(records: Records) -> tuple[Sequences, list[str], list[str]]:
         notices.append(f"Dropped the final * (stop) from {listing(stopped)}.")
     if unknown := [name for name, row in zip(ids, rows, strict=True) if "?" in row]:
         notices.append(f"Read ? (unknown) as X in {listing(unknown)}.")
-    notices += _stop_notices(sequences) + _nucleotide_notices(sequences)
+    notices += _stop_notices(sequences)
     return sequences, rows, notices
 
 
@@ -131,23 +139,6 @@ def _stop_notices(sequences: Sequences) -> list[str]:
     return [f"An inner * (stop) is kept, and embedded as X: {listing(places)}."] if places else []
 
 
-def _nucleotide_notices(sequences: Sequences) -> list[str]:
-    """Proteins are about a third A, C, G, T and N. Short peptides can be more by chance."""
-    others = [len(each.encode().translate(None, b"ACGTUNX")) for each in sequences.residues]
-    known = sequences.lengths - [each.count("X") for each in sequences.residues]
-    like = np.flatnonzero((np.array(others) < 0.1 * known) & (known >= 20))
-    if sum(others) < 0.1 * known.sum() and known.sum() >= 10:
-        subject = "The input"
-    elif len(like):
-        subject = f"Part of the input ({listing(sequences.ids[row] for row in like)})"
-    else:
-        return []
-    return [
-        f"{subject} looks like DNA or RNA, and is treated as protein. If it is DNA, translate it "
-        "first."
-    ]
-
-
 def _case_notices(sequences: Sequences, rows: list[str]) -> list[str]:
     lower = [name for name, row in zip(sequences.ids, rows, strict=True) if row != row.upper()]
     return [f"Changed lower case to upper case in {listing(lower)}."] if lower else []
@@ -160,10 +151,12 @@ def _match_width(format: str, rows: list[str]) -> int:
     width = match_count(rows[0])
     if all(row == row.lower() for row in rows) or any(match_count(row) != width for row in rows):
         return 0
-    # The same columns in lower case in every row, and no dots, is only emphasis.
+    if len(set(map(len, rows))) > 1:
+        return width
+    # In rows of one length, insertions share their columns with dots. Other lower case is emphasis.
     pattern = rows[0].encode().translate(_IS_INSERT)
-    marked = any("." in row or row.encode().translate(_IS_INSERT) != pattern for row in rows)
-    return width if marked else 0
+    shared = all(row.encode().translate(_IS_INSERT) == pattern for row in rows)
+    return width if shared and any("." in row for row in rows) else 0
 
 
 def _without_final_stops(rows: list[str]) -> list[str]:
@@ -173,7 +166,7 @@ def _without_final_stops(rows: list[str]) -> list[str]:
     trimmed = [row.rstrip("*") for row in rows]
     if any(len(set(map(size, trimmed))) == 1 for size in (len, match_count)):
         rows = trimmed
-    ends = [len(row.rstrip(_GAPS + "*")) for row in rows]
+    ends = [len(row.rstrip(GAPS + "*")) for row in rows]
     return [row[:end] + row[end:].replace("*", "-") for row, end in zip(rows, ends, strict=True)]
 
 

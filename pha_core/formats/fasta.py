@@ -1,118 +1,160 @@
-"""FASTA, with A2M and A3M, which differ only in what case means, and PIR."""
+"""FASTA, with A2M and A3M, which differ only in what case means, and PIR.
+
+A line that begins with > is a header, one that begins with # or ; is a comment, and any other
+holds residues. A line that does not is refused. One that might not is read, and named in a notice.
+"""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.records import (
     FRAME,
+    LONGEST_WORD,
     Line,
     Records,
+    blocks_of,
     check_before_reading,
     check_line_count,
+    full_header,
+    is_even,
     is_row,
     lines_of,
-    match_count,
     residues_of,
-    title_notices,
 )
 from pha_core.wording import counted, listing, shorten
 
-Entry = tuple[str, int, int]  # a header, and the span of the text below it
 _HEADER = re.compile(r">([^\n]*)")
 _PIR_TYPE = re.compile(r"(?:P1|F1|D[LC1]|R[LC]|N[13]|XX);")
-_RARE_LETTER = re.compile("[BJOUZ]", re.IGNORECASE)
-_WIDEST_PAGE = 120  # a longer line was not wrapped
 _ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp")  # rows that HH-suite adds to A3M
 
 
-def _headers(text: str, start: int = 0) -> Iterator[re.Match[str]]:
+class Entry(NamedTuple):
+    """A header, and the span of the text below it."""
+
+    header: str
+    start: int
+    end: int
+    commented: bool
+
+
+def _headers(text: str, start: int, end: int) -> Iterator[tuple[int, re.Match[str], bool]]:
     """Searching for the sign and then looking behind it is far quicker than trying each line."""
-    for match in _HEADER.finditer(text, start):
-        at = match.start()
-        if not text[text.rfind("\n", 0, at) + 1 : at].strip():
-            yield match
+    for match in _HEADER.finditer(text, start, end):
+        line_start = text.rfind("\n", 0, match.start()) + 1
+        before = text[line_start : match.start()].strip()
+        if not before.strip("#; "):
+            yield line_start, match, bool(before)
 
 
 def find_fasta(text: str) -> int | None:
-    return next((match.start() for match in _headers(text)), None)
+    found = _headers(text, 0, len(text))
+    first = next(found, None)
+    live = first and (not first[2] or any(not commented for *_, commented in found))
+    return first[0] if first and live else None
 
 
-def _entries(text: str, start: int) -> Iterator[Entry]:
-    matches = _headers(text, start)
-    current, count = next(matches, None), 0
-    while current:
-        following, count = next(matches, None), count + 1
-        limits.check_rows(count)
-        yield current[1].strip(), current.end(), following.start() if following else len(text)
-        current = following
+def entries_of(text: str, start: int, end: int) -> list[Entry]:
+    entries: list[Entry] = []
+    for line_start, match, commented in _headers(text, start, end):
+        if entries:
+            above = entries[-1]
+            if commented and not next(lines_of(text, above.start, line_start), None):
+                continue  # an old name, kept beneath the new one
+            entries[-1] = above._replace(end=line_start)
+        entries.append(Entry(match[1].strip(), match.end(), end, commented))
+        limits.check_rows(len(entries))
+    return entries
 
 
-def _ends_in_word(body: str, has_insertions: Callable[[], bool]) -> bool:
-    """Whether a record's last line is unlike those above it, by its case, letters or place."""
-    above, _, word = body.strip().rpartition("\n")
-    if not above or not 3 <= len(word := word.strip()) <= 20 or not word.isalpha():
-        return False
-    unlike = word.istitle() or (word.islower() and above.isupper())
-    if unlike and not has_insertions():
-        return True
-    first, *_, last = 2 * [len(line.strip()) for line in above.split("\n") if line.strip()]
-    if first == last and (first % 10 == 0 or "\n" in above.strip()):
-        return False  # where wrapping would put it
-    had_room = last + len(word) < 0.8 * first or last > _WIDEST_PAGE
-    has_vowel = not set(word.upper()).isdisjoint("AEI")
-    return (had_room and has_vowel) or bool(_RARE_LETTER.search(word))
+def _lines(text: str, start: int, end: int) -> list[Line]:
+    return [line for line in lines_of(text, start, end) if line.content not in FRAME]
 
 
-def _refuse_headings(text: str, entries: list[Entry], rows: list[str]) -> None:
-    """A word that heads the next group of records would pass for the end of a sequence."""
-    has_insertions = cache(lambda: len(rows) > 1 and len(set(map(match_count, rows))) == 1)
-    for _, start, end in entries:
-        if _ends_in_word(text[start:end], has_insertions):
-            word = text[start:end].split()[-1]
-            raise Line(word, text, text.rindex(word, start, end)).error(
-                "reads as a heading. Begin it with # to make it a comment or, if it is residues, "
-                "join it to the line above."
-            )
+def _pieces(text: str, header: str, start: int, end: int) -> list[str]:
+    """The residues on each line of one record."""
+    body = text[start:end]
+    check_line_count(body.count("\n"))
+    if is_row(body.replace("\n", "")) and "ORIGIN" not in body:
+        return body.split()
+    name, lines = (header.split() or ["without a name"])[0], _lines(text, start, end)
+    check_before_reading(name, body)
+    blocks = [blocks_of(line.content) for line in lines]
+    if is_even([block for each in blocks for block in each]):
+        pieces = [
+            residues_of(line, "".join(each), name) for line, each in zip(lines, blocks, strict=True)
+        ]
+    else:
+        pieces = [residues_of(line, owner=name) for line in lines]
+    numbers = [line for line, piece in zip(lines, pieces, strict=True) if not piece]
+    if numbers and all(len(line.content.split()) == 1 for line in numbers):  # not a ruler
+        raise numbers[0].error("is a number on its own. If it is a name, begin it with >.")
+    return list(filter(None, pieces))
 
 
-def _row(text: str, header: str, start: int, end: int) -> str:
-    row = text[start:end].replace("\n", "")
-    if is_row(row) and "ORIGIN" not in row:
-        return row
-    name = (header.split() or ["without a name"])[0]
-    check_before_reading(name, row)
-    check_line_count(end - start - len(row))
-    lines = (line for line in lines_of(text, start, end) if line.content not in FRAME)
-    return "".join(residues_of(line, owner=name) for line in lines)
+def _wrapping_width(records: list[list[str]]) -> int:
+    """The length at which most lines are carried on to the next, or 0 if there is none."""
+    carried = Counter(len(piece) for pieces in records for piece in pieces[:-1])
+    for width, count in carried.most_common(1):
+        ended = sum(len(pieces[-1]) >= width for pieces in records if pieces)
+        if width % 10 == 0 or count > max(ended, 1):
+            return width
+    return 0
+
+
+def _stray_words(pieces: list[str], width: int) -> Iterator[int]:
+    """The lines as short as a word that lie where wrapping would not put them, or in other case."""
+    for k, piece in enumerate(pieces if len(pieces) > 1 else ()):
+        if len(piece) <= LONGEST_WORD and len(piece) != width and piece.strip("-.~*"):
+            wrapped = k == len(pieces) - 1 and len(pieces[k - 1]) == width
+            if not wrapped or (piece != piece.upper() and "".join(pieces[:k]).isupper()):
+                yield k
+
+
+def _heading_notices(text: str, entries: list[Entry], records: list[list[str]]) -> list[str]:
+    """A heading, or a name that lost its >, cannot be told from a short line of residues."""
+    width, doubtful = _wrapping_width(records), []
+    for entry, pieces in zip(entries, records, strict=True):
+        if places := list(_stray_words(pieces, width)):
+            lines = [
+                each for each in _lines(text, entry.start, entry.end) if blocks_of(each.content)
+            ]
+            doubtful += [lines[k] for k in places]
+    for line in doubtful:
+        if len(blocks_of(line.content)) > 1:
+            raise line.error("reads as words. Begin it with > if it is a name, or else with #.")
+    more = f" So were {counted(len(doubtful) - 3, 'more short line')}." if doubtful[3:] else ""
+    named = ", ".join(f"line {line.number:,} ({line.content})" for line in doubtful[:3])
+    advice = "If it is a name, begin it with >; if it is a heading, with #."
+    return [f"Read as residues, but may be a heading: {named}.{more} {advice}"] if doubtful else []
 
 
 def parse_fasta(text: str, start: int) -> Records:
-    records = Records("FASTA", [], [], title_notices(text, start))
-    entries = list(_entries(text, start))
-    if all(_PIR_TYPE.match(header) for header, _, _ in entries) and "*" in text:
-        return _parse_pir(text, entries, records.notices)
-    skipped = []
-    for header, first, end in entries:
-        if header.startswith(_ANNOTATIONS) and header.split()[0] in _ANNOTATIONS:
-            skipped.append(header.split()[0])
-        else:
-            records.headers.append(header)
-            records.rows.append(_row(text, header, first, end))
-    _refuse_headings(text, entries, records.rows)
-    if skipped:
-        records.notices.append(
-            f"Skipped {counted(len(skipped), 'row')} of structure annotation: {listing(skipped)}."
-        )
-    return records
+    entries = entries_of(text, start, len(text))
+    notices = []
+    if muted := [each for each in entries if each.commented and _lines(text, each.start, each.end)]:
+        names = listing(each.header for each in muted)
+        notices.append(f"Skipped {counted(len(muted), 'commented-out record')}: {names}.")
+    entries = [each for each in entries if not each.commented]
+    if all(_PIR_TYPE.match(each.header) for each in entries) and "*" in text:
+        return _parse_pir(text, entries, notices)
+    if marks := [each for each in entries if each.header.partition(" ")[0] in _ANNOTATIONS]:
+        names = listing(each.header.split()[0] for each in marks)
+        notices.append(f"Skipped {counted(len(marks), 'row')} of structure annotation: {names}.")
+        entries = [each for each in entries if each.header.partition(" ")[0] not in _ANNOTATIONS]
+    pieces = [_pieces(text, each.header, each.start, each.end) for each in entries]
+    notices += _heading_notices(text, entries, pieces)
+    headers, rows = [each.header for each in entries], list(map("".join, pieces))
+    return Records("FASTA", headers, rows, notices)
 
 
 def _parse_pir(text: str, entries: list[Entry], notices: list[str]) -> Records:
     """Each record is a typed name, a description line that may be empty, and a row up to `*`."""
     records = Records("PIR", [], [], notices)
-    for header, start, end in entries:
+    for header, start, end, _ in entries:
         name, stop = header[3:].strip(), text.rfind("*", start, end)
         description, first = "", text.find("\n", start + 1, end)
         line = next(lines_of(text, start, end), None)
@@ -124,8 +166,6 @@ def _parse_pir(text: str, entries: list[Entry], notices: list[str]) -> Records:
                 f"PIR record {shorten(name)} needs a description line, then a sequence that ends "
                 "with *. The file may be cut short."
             )
-        records.headers.append(
-            description if description.split()[:1] == [name] else f"{name} {description}".strip()
-        )
-        records.rows.append(_row(text, name, first, stop))
+        records.headers.append(full_header(name, description))
+        records.rows.append("".join(_pieces(text, name, first, stop)))
     return records

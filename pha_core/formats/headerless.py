@@ -26,7 +26,7 @@ _NUMBER = re.compile(r"^\d{1,9}(?=\s)|(?<=\s)\d{1,9}$")
 _SHORTEST_LINE = 10
 _MOST_TITLES = 3
 _MOST_RARE_LETTERS = 0.1
-_UNKNOWN = "This is not FASTA, Clustal, Stockholm, PHYLIP, MSF, PIR, NEXUS or bare sequences."
+_UNKNOWN = "This is not FASTA, an alignment, a table with a column of sequences, or bare sequences."
 
 
 def parse_headerless(text: str, reading: Headerless | None) -> Records:

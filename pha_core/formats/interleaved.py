@@ -1,21 +1,23 @@
-"""Clustal, Stockholm and MSF: blocks of lines that each hold a name and a piece of its row."""
+"""Clustal and MSF: blocks of lines that each hold a name and a piece of its row."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from pha_core import limits
 from pha_core.errors import InputError
+from pha_core.formats.choices import Part, choose
 from pha_core.formats.records import Line, Records, is_row, lines_of, residues_of, title_notices
 
-_END = re.compile(r"^[^\S\n]*+//[^\S\n]*$", re.MULTILINE)
-_DESCRIPTION = re.compile(r"#=GS[ \t]+(\S+)[ \t]+DE[ \t]+([^\n]*)")
+END = re.compile(r"^[^\S\n]*+//[^\S\n]*$", re.MULTILINE)
+_CLUSTAL = re.compile(r"^ *CLUSTAL[^\n]*(?:alignment|\d\))", re.MULTILINE)
 _MSF_NAME = re.compile(r"Name:[ \t]*(\S++)[^\n]{0,200}?Len:[ \t]*(\d{1,9})", re.IGNORECASE)
 _CONSERVATION_OR_RULER = re.compile(r"[*:.\s]*|[\d\s]*")
 _RULER = re.compile(r"[\d\s]*")
 
 
-def _join_blocks(lines: Iterable[Line]) -> tuple[list[str], list[str]]:
+def join_blocks(lines: Iterable[Line]) -> tuple[list[str], list[str]]:
     """Names and rows. A name that repeats within a block belongs to another row."""
     pieces: dict[tuple[str, int], list[str]] = {}
     seen: Counter[str] = Counter()
@@ -41,36 +43,30 @@ def _next_line(text: str, start: int) -> int:
     return text.find("\n", start) + 1 or len(text)
 
 
-def parse_clustal(text: str, start: int) -> Records:
-    lines = lines_of(text, _next_line(text, start))
-    names, rows = _join_blocks(
+def parse_clustal(text: str, start: int, part: Part) -> Records:
+    first, last = chosen_span(_CLUSTAL, text, start, part)
+    lines = lines_of(text, _next_line(text, first), last)
+    names, rows = join_blocks(
         line for line in lines if not _CONSERVATION_OR_RULER.fullmatch(line.content)
     )
     return Records("Clustal", names, rows, title_notices(text, start))
 
 
-def parse_stockholm(text: str, start: int) -> Records:
-    notices, end = title_notices(text, start), _END.search(text, start)
-    if end is None:
-        notices.append("The closing // of this Stockholm file is missing: it may be cut short.")
-    elif extra := next(lines_of(text, end.end()), None):
-        raise extra.error("comes after the closing //. Put each alignment in a file of its own.")
-    names, rows = _join_blocks(lines_of(text, start, end.start() if end else None))
-    descriptions: dict[str, list[str]] = {}
-    for match in _DESCRIPTION.finditer(text):
-        descriptions.setdefault(match[1], []).append(match[2].strip())
-    headers = [" ".join([name, *descriptions.get(name, ())]).strip() for name in names]
-    return Records("Stockholm", headers, rows, notices)
+def chosen_span(opening: re.Pattern[str], text: str, start: int, part: Part) -> tuple[int, int]:
+    """Of alignments that follow one another, each under an `opening` line."""
+    later = [each.start() for each in opening.finditer(text, _next_line(text, start))]
+    spans = {str(k): span for k, span in enumerate(pairwise([start, *later, len(text)]), 1)}
+    return spans[choose(part, "alignment", dict.fromkeys(spans, ""))]
 
 
 def parse_msf(text: str, start: int) -> Records:
     """Rows may stop at their declared length, short of the others."""
-    divider = _END.search(text, start)
+    divider = END.search(text, start)
     if divider is None:
         raise InputError("This MSF file has no // line below its names. It may be cut short.")
     declared = dict(_MSF_NAME.findall(text, start, divider.start()))
     lines = lines_of(text, divider.end())
-    names, rows = _join_blocks(line for line in lines if not _RULER.fullmatch(line.content))
+    names, rows = join_blocks(line for line in lines if not _RULER.fullmatch(line.content))
     found = {name: len(row) for name, row in zip(names, rows, strict=True)}
     for name in declared | found:
         if name not in declared or found.get(name, 0) < int(declared[name]):

@@ -1,18 +1,26 @@
 """Tables of labels, in whatever layout they were saved."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 
 from pha_core import limits
-from pha_core.errors import InputError
+from pha_core.errors import InputError, warn_caller
 from pha_core.formats.ids import match_names
-from pha_core.formats.sheets import ID_HEADING, Row, plain_numbers, rows_of
+from pha_core.formats.sheets import (
+    DELIMITERS,
+    ID_HEADING,
+    Row,
+    id_rank,
+    is_row_numbers,
+    lacks_first_cell,
+    plain_values,
+    rows_of,
+)
 from pha_core.formats.text import Source, read_bytes, to_text
+from pha_core.formats.workbook import is_workbook, sheets_of
 from pha_core.types.sequences import Sequences
 from pha_core.wording import counted, listing, shorten
 
-_DELIMITERS = "\t,; "
 _ID_COLUMNS = 20
 _ACCESSION = re.compile(r"(?=.*[\d|])\S+")
 _WORDS = re.compile(r"[A-Z]?[a-z _]+(?:ID)?")
@@ -59,15 +67,43 @@ class LabelTable:
 
 
 def read_labels(source: Source, sequences: Sequences) -> LabelTable:
-    return parse_labels(read_bytes(source), sequences)
+    """A table of labels from a path or an open file: CSV, TSV or .xlsx.
+
+    >>> from io import StringIO
+    >>> from pha_core import make_sequences
+    >>> sequences = make_sequences({"a": "MKV", "b": "MKL"})
+    >>> read_labels(StringIO("id,host\\nb,mouse\\na,fly\\n"), sequences).join(sequences).values
+    ('fly', 'mouse')
+    """
+    table = parse_labels(read_bytes(source), sequences)
+    warn_caller((*table.notices, *table.join(sequences).notices))
+    return table
 
 
 def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
     """The separator and the column of ids are those that fit `sequences` best."""
+    if is_workbook(data):
+        return _best_sheet(sheets_of(data), sequences)
     notices: list[str] = []
-    delimiter, rows, id_column = _layout(to_text(data, notices), sequences)
+    return _table(to_text(data, notices), sequences, notices)
+
+
+def _best_sheet(sheets: dict[str, str], sequences: Sequences) -> LabelTable:
+    """The first of those that label most sequences."""
+
+    def named(name: str) -> int:
+        found = _matches(rows_of(sheets[name], "\t"), sequences)
+        return max(map(_named, found.values()), default=0)
+
+    name = max(sheets, key=named)
+    notice = f"Read the sheet {shorten(name)}, of {len(sheets)}, as it labels most sequences."
+    return _table(sheets[name], sequences, [notice] if len(sheets) > 1 else [])
+
+
+def _table(text: str, sequences: Sequences, notices: list[str]) -> LabelTable:
+    delimiter, rows, id_column = _layout(text, sequences)
     width = max(map(len, rows))
-    limits.check_size(width * len(rows))
+    limits.check_cells(width * len(rows))
     rows = [row + [""] * (width - len(row)) for row in rows]
     titles, heading, body = _split(rows, id_column, sequences)
     if titles:
@@ -76,7 +112,7 @@ def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
         notices.append(f"Skipped {counted(nameless, 'row')} without an id.")
     body = [row for row in body if row[id_column]]
     used = [k for k in range(width) if k != id_column and any(row[k] for row in body)]
-    if heading and not heading[0] and len(used) > 1 and _is_row_numbers([row[0] for row in body]):
+    if heading and not heading[0] and len(used) > 1 and is_row_numbers([row[0] for row in body]):
         used.sort(key=lambda k: k == 0)  # the first label colours the figures
     if not used:
         raise InputError("The label table has ids but no labels.")
@@ -84,7 +120,7 @@ def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
     names = _column_names([heading[k] if heading else "" for k in used])
     ids = tuple(row[id_column] for row in body)
     columns = (
-        plain_numbers(name, [row[k] for row in body], delimiter)
+        plain_values(name, [row[k] for row in body], delimiter)
         for name, k in zip(names, used, strict=True)
     )
     values = tuple(zip(*columns, strict=True))
@@ -94,9 +130,9 @@ def parse_labels(data: str | bytes, sequences: Sequences) -> LabelTable:
 
 
 def _layout(text: str, sequences: Sequences) -> tuple[str, list[Row], int]:
-    """The separator, the rows, and the column that names most sequences beside a label."""
+    """The separator that names most sequences beside a label, the rows, and the column of ids."""
     best, layout, fault = 0, None, None
-    for delimiter in _DELIMITERS:
+    for delimiter in DELIMITERS:
         if delimiter not in text or (delimiter == " " and layout):
             continue
         try:
@@ -104,20 +140,63 @@ def _layout(text: str, sequences: Sequences) -> tuple[str, list[Row], int]:
         except InputError as error:
             fault = fault or error
             continue
-        labelled = (row for row in rows if sum(map(bool, row)) > 1)
-        cells = [each for row in labelled for each in enumerate(row[:_ID_COLUMNS]) if each[1]]
-        matches = match_names([cell for _, cell in cells], sequences)
-        found = {(k, row) for (k, _), row in zip(cells, matches, strict=True) if row is not None}
-        for column, count in Counter(sorted(k for k, _ in found)).most_common(1):
-            if count > best:
-                best, layout = count, (delimiter, rows, column)
+        found = _matches(rows, sequences)
+        if (count := max(map(_named, found.values()), default=0)) > best:
+            best, layout = count, (delimiter, rows, found)
     if layout is None or (fault and layout[0] == " "):
         raise fault or InputError(
             "The label table needs a column of sequence ids and one of labels, separated by "
             f"commas, semicolons or tabs. No row has a label and an id such as "
             f"{listing(sequences.ids[:2])}."
         )
-    return layout
+    delimiter, rows, found = layout
+    first = min(min(each) for each in found.values())
+    _complete_heading(rows, first)
+    return delimiter, rows, _id_column(rows[:first], found)
+
+
+def _matches(rows: list[Row], sequences: Sequences) -> dict[int, dict[int, int]]:
+    """For each column that names sequences, the sequence that each row names in it."""
+    labelled = [(k, row) for k, row in enumerate(rows) if sum(map(bool, row)) > 1]
+    cells = [(k, *each) for k, row in labelled for each in enumerate(row[:_ID_COLUMNS]) if each[1]]
+    found: dict[int, dict[int, int]] = {}
+    matches = match_names([cell for *_, cell in cells], sequences)
+    for (k, column, _), match in zip(cells, matches, strict=True):
+        if match is not None:
+            found.setdefault(column, {})[k] = match
+    return dict(sorted(found.items()))
+
+
+def _named(column: dict[int, int]) -> int:
+    return len(set(column.values()))
+
+
+def _complete_heading(rows: list[Row], first: int) -> None:
+    """A short row above the data is R's heading, unless a whole heading lies between."""
+    at = max((k for k in range(first) if len(rows[k]) < len(rows[first])), default=None)
+    if at is None or not lacks_first_cell(rows[at], rows[at + 1 :]):
+        return
+    if at + 1 == first or _ACCESSION.fullmatch(rows[at + 1][0]):
+        rows[at] = ["", *rows[at]]
+
+
+def _id_column(above: list[Row], found: dict[int, dict[int, int]]) -> int:
+    """Numbers match by accident, so a column headed as ids wins unless it names far fewer."""
+    most = max(map(_named, found.values()))
+    headings = {k: [row[k] for row in above if row[k:] and row[k]] for k in found}
+    ranks = {
+        k: (max(map(id_rank, headings[k]), default=0), bool(headings[k]), _named(found[k]))
+        for k in found
+        if 2 * _named(found[k]) >= most
+    }
+    best, *rivals = (k for k in ranks if ranks[k] == max(ranks.values()))
+    for rival in rivals:
+        if headings[best] and found[rival] != found[best]:
+            raise InputError(
+                f"The columns {shorten(headings[best][-1])} and {shorten(headings[rival][-1])} "
+                "could each hold the ids of the sequences. Head the right one with id."
+            )
+    return best
 
 
 def _split(
@@ -153,11 +232,6 @@ def _first_of_data(rows: list[Row], id_column: int, sequences: Sequences) -> int
             break
         first -= 1
     return first
-
-
-def _is_row_numbers(cells: list[str]) -> bool:
-    """As R and pandas write them, in a first column that has no name."""
-    return all(map(str.isdigit, cells)) and len(set(cells)) == len(cells)
 
 
 def _check_cells(body: list[Row], heading: Row, id_column: int, delimiter: str) -> None:

@@ -6,8 +6,8 @@ import numpy as np
 
 from pha_core.types.tree import Tree
 
-# Unquoted, an underscore would be read back as a space.
-_PLAIN = re.compile(r"[A-Za-z0-9.|/+-]+")
+# Tree programs take quotes for part of the name, so only what Newick itself uses is quoted.
+_PLAIN = re.compile(r"[^\s()\[\]':;,]+")
 
 
 def format_newick(tree: Tree) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from pha_core import limits
 from pha_core.errors import InputError
-from pha_core.formats.records import ROW, Records, title_notices
+from pha_core.formats.choices import Part, choose
+from pha_core.formats.records import ROW, Records, title_notices, with_matches
 from pha_core.wording import shorten
 
 _TOKEN = re.compile(r"""'(?:[^'\n]|'')*+'|"[^"\n]*+"|[\[;=\n]|[^\s\[;=]+""")
@@ -73,32 +74,42 @@ def _matrix(words: list[str], width: int, interleaved: bool) -> tuple[list[str],
     return names, ["".join(pieces) for pieces in rows]
 
 
-def parse_nexus(text: str, start: int) -> Records:
+def _chosen_matrix(text: str, start: int, part: Part) -> tuple[dict[str, str], list[str]]:
+    """Its options and its words. Each block keeps only the count of taxa from those above it."""
     options: dict[str, str] = {}
-    matrices: list[list[str]] = []
+    matrices: list[tuple[dict[str, str], list[str]]] = []
     for words in _commands(text, text.index("#", start) + len("#NEXUS")):
         command = words[0].lower() if words else ""
-        if command in ("dimensions", "format") and not matrices:
+        if command in ("dimensions", "format"):
             options |= _options(words[1:])
             limits.check_rows(_number(options, "ntax") or 0)
         elif command == "matrix" and _number(options, "nchar"):
-            matrices.append(words[1:])
-    if len(matrices) != 1:
+            matrices.append((options, words[1:]))
+            options = {key: value for key, value in options.items() if key == "ntax"}
+    if not matrices:
         raise InputError(
-            f"A NEXUS file needs one MATRIX that follows DIMENSIONS NCHAR and ends with a "
-            f"semicolon, and this one has {len(matrices)}."
+            "A NEXUS file needs a MATRIX that follows DIMENSIONS NCHAR and ends with a semicolon."
         )
+    offered = {
+        str(k): f"{each.get('datatype', '')} {each['nchar']} columns".strip()
+        for k, (each, _) in enumerate(matrices, 1)
+    }
+    return matrices[int(choose(part, "alignment", offered)) - 1]
+
+
+def parse_nexus(text: str, start: int, part: Part) -> Records:
+    options, words = _chosen_matrix(text, start, part)
     if "transpose" in options or "nolabels" in options:
         raise InputError("This NEXUS matrix is transposed or unlabelled. Save it as FASTA.")
     width = int(options["nchar"])
-    names, rows = _matrix(matrices[0], width, options.get("interleave", "no").lower() != "no")
+    names, rows = _matrix(words, width, options.get("interleave", "no").lower() != "no")
     symbols = {options.get("missing", "?")[:1]: "?", options.get("gap", "-")[:1]: "-"}
     plain = {ord(old): new for old, new in symbols.items() if old and old not in "XxNn"}
     same = options.get("matchchar", "" if "." in symbols else ".")
     for k, name in enumerate(names):
         row = rows[k].translate(plain)
-        if k and same and same in row and len(row) == width:
-            row = "".join(a if b == same else b for a, b in zip(rows[0], row, strict=True))
+        if k and same:
+            row = with_matches(row, rows[0], same)
         if (odd := ROW.sub("", row)) or len(row) != width:
             found = f"{odd[0]!r}, which is not an amino acid" if odd else f"{len(row):,} columns"
             raise InputError(
@@ -109,4 +120,5 @@ def parse_nexus(text: str, start: int) -> Records:
         raise InputError(
             f"This NEXUS file declares {shorten(options['ntax'])} rows, but has {len(rows):,}."
         )
-    return Records("NEXUS", names, rows, title_notices(text, start))
+    protein = options.get("datatype", "").lower() == "protein"
+    return Records("NEXUS", names, rows, title_notices(text, start), protein)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pha_core.errors import InputError
 from pha_core.formats.ids import match_names
+from pha_core.formats.nucleotides import nucleotide_rows
 from pha_core.formats.reading import parse_alignment
 from pha_core.types.alignment import Alignment
 from pha_core.types.sequences import Sequences
@@ -16,7 +17,9 @@ def parse_counterpart(data: str | bytes, sequences: Sequences) -> Alignment:
 
     Rows on one side only are left out, and named in the notices.
     """
-    other = parse_alignment(data, headerless="lines")
+    other = parse_alignment(
+        data, headerless="lines", protein=bool(nucleotide_rows(sequences.residues))
+    )
     rows = _match(other.sequences, sequences)
     if len(rows) < 2:
         raise InputError(
@@ -33,7 +36,7 @@ def parse_counterpart(data: str | bytes, sequences: Sequences) -> Alignment:
         f"{side}, so not compared: {listing(names)}." for side, names in one_sided.items() if names
     ]
     shared = other.select_rows(rows)
-    return replace(shared, sequences=replace(shared.sequences, ids=ids, notices=tuple(notices)))
+    return Alignment(replace(shared.sequences, ids=ids, notices=tuple(notices)), shared.index)
 
 
 def _match(theirs: Sequences, mine: Sequences) -> dict[int, int]:

@@ -6,6 +6,8 @@ from itertools import islice, pairwise
 
 from pha_core import limits
 from pha_core.errors import InputError
+from pha_core.formats.choices import Part
+from pha_core.formats.interleaved import chosen_span
 from pha_core.formats.records import ROW, Records, check_line_count, is_row, lines_of, title_notices
 from pha_core.wording import shorten
 
@@ -68,11 +70,15 @@ def _sequential(lines: list[str], count: int, width: int, split: Splitter) -> Ro
     return rows
 
 
-def parse_phylip(text: str, start: int) -> Records:
-    contents = (line.content for line in lines_of(text, start))
+def parse_phylip(text: str, start: int, part: Part) -> Records:
+    # Bootstrap replicates follow one another, each under the same sizes.
+    sizes = next(lines_of(text, start)).content.split()[0]
+    opening = re.compile(rf"^[^\S\n]*+{sizes}[^\S\n]+\d+[^\S\n]*$", re.MULTILINE)
+    span = chosen_span(opening, text, start, part)
+    contents = (line.content for line in lines_of(text, *span))
     count, width = map(int, next(contents).split()[:2])
     limits.check_rows(count)
-    check_line_count(text.count("\n") // count)
+    check_line_count(text.count("\n", *span) // count)
     lines = list(contents)
 
     def fits(row: tuple[str, str]) -> bool:

@@ -1,97 +1,84 @@
 """The one reader behind the app, the command line and the API."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Number
+from typing import Any
 
-from pha_core.errors import InputError
-from pha_core.formats.choices import Headerless, UnalignedError
+from pha_core.errors import InputError, warn_caller
+from pha_core.formats.choices import Headerless, Part, UnalignedError
 from pha_core.formats.cleaning import is_gapped, to_alignment, to_sequences
-from pha_core.formats.fasta import find_fasta, parse_fasta
-from pha_core.formats.headerless import parse_headerless
-from pha_core.formats.interleaved import parse_clustal, parse_msf, parse_stockholm
-from pha_core.formats.nexus import parse_nexus
-from pha_core.formats.phylip import find_phylip, parse_phylip
-from pha_core.formats.records import Records, lines_of, residues_of
-from pha_core.formats.sheets import parse_sheet
+from pha_core.formats.databases import header_of
+from pha_core.formats.nucleotides import translated
+from pha_core.formats.recognition import records_of
+from pha_core.formats.records import Records, residues_of_text
 from pha_core.formats.text import Source, read_bytes, to_text
 from pha_core.types.alignment import Alignment
 from pha_core.types.sequences import Sequences
 from pha_core.wording import shorten
 
-Finder = Callable[[str], int | None]
-Parser = Callable[[str, int], Records]
-_HEAD = 100_000
+
+def _proteins(
+    data: str | bytes, headerless: Headerless | None, protein: bool, part: Part
+) -> Records:
+    records = records_of(data, headerless, part)
+    return records if protein else translated(records)
 
 
-def _line(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"^[^\S\n]*+(?:{pattern})", re.MULTILINE | re.IGNORECASE)
-
-
-def _search(pattern: str) -> Finder:
-    """Where the first line that begins with this lies, near the top of a text."""
-    search = _line(pattern).search
-    return lambda text: found.start() if (found := search(text, 0, _HEAD)) else None
-
-
-# In order of certainty, since a title can imitate the later ones.
-_FORMATS: tuple[tuple[Finder, Parser], ...] = (
-    (_search(r"#[ \t]*STOCKHOLM[ \t]+\d"), parse_stockholm),
-    (_search(r"#NEXUS\b"), parse_nexus),
-    (_search(r"(?![>;#])[^\n]{0,300}?\bMSF:[ \t]*\d"), parse_msf),
-    (find_fasta, parse_fasta),
-    (find_phylip, parse_phylip),
-    (_search(r"(?-i:CLUSTAL\b|CLUSTAL[WXO])"), parse_clustal),
-    (_search(r"(?![;#])[^\n]{0,60}(?:\bclustal|multiple sequence alignment)"), parse_clustal),
-)
-_OTHER_FILES = {
-    _line(r"(?-i:ATOM  [ \d]{5} |HEADER {4}|_atom_site\.)"): "a structure",
-    _line(
-        r"(?-i:LOCUS {5}|ID {3}\S+ [^\n]{0,200} (?:AA|BP)\.)"
-    ): "a GenBank, EMBL or UniProt entry",
-    _line(r"<!DOCTYPE html|<html"): "a web page",
-    _line(r"@[^\n]*\n[A-Z]++\n\+"): "FASTQ, which holds DNA reads",
-}
-
-
-def _records(data: str | bytes, headerless: Headerless | None) -> Records:
-    if headerless not in (None, "lines", "wrapped"):
-        raise InputError(f"headerless must be lines or wrapped, not {headerless!r}.")
-    notices: list[str] = []
-    records = _parse(to_text(data, notices), headerless)
-    records.notices += notices
-    return records
-
-
-def _parse(text: str, headerless: Headerless | None) -> Records:
-    for pattern, kind in _OTHER_FILES.items():
-        if pattern.search(text, 0, _HEAD):
-            raise InputError(f"This file is {kind}. Give the protein sequences as FASTA.")
-    for find, parser in _FORMATS:
-        if (start := find(text)) is not None:
-            return parser(text, start)
-    return parse_sheet(text) or parse_headerless(text, headerless)
-
-
-def parse_sequences(data: str | bytes, *, headerless: Headerless | None = None) -> Sequences:
+def parse_sequences(
+    data: str | bytes,
+    *,
+    headerless: Headerless | None = None,
+    protein: bool = False,
+    part: Part = None,
+) -> Sequences:
     """The sequences, without gaps, in pasted text or the bytes of a file in any format.
 
-    Bare lines that could also be one wrapped sequence raise `HeaderlessError`, unless
-    `headerless` says which they are.
+    Where the input does not speak for itself, an error asks for one of the options:
+
+    - `headerless`: whether bare lines are a sequence each (`"lines"`) or `"wrapped"`.
+    - `protein`: read letters that look like DNA as amino acids, instead of translating them.
+    - `part`: the name, or number from 1, of one of several alignments, chains, sheets or columns.
+
+    Whatever was changed on the way in is in `notices`, and is raised as a `PhaNotice` warning.
+
+    >>> parse_sequences(">a\\nMKVLA\\n>b\\nMKLA\\n").residues
+    ('MKVLA', 'MKLA')
+    >>> parse_sequences(">linker\\nGATGGCAGTACC\\n", protein=True).residues
+    ('GATGGCAGTACC',)
     """
-    return to_sequences(_records(data, headerless))
+    sequences = to_sequences(_proteins(data, headerless, protein, part))
+    warn_caller(sequences.notices)
+    return sequences
 
 
-def parse_alignment(data: str | bytes, *, headerless: Headerless | None = None) -> Alignment:
-    """The alignment as it stands. Rows of unequal length raise `UnalignedError`."""
-    return to_alignment(_records(data, headerless))
+def parse_alignment(
+    data: str | bytes,
+    *,
+    headerless: Headerless | None = None,
+    protein: bool = False,
+    part: Part = None,
+) -> Alignment:
+    """The alignment as it stands. Rows of unequal length raise `UnalignedError`.
+
+    The options are those of `parse_sequences`.
+
+    >>> parse_alignment(">a\\nMKVLA\\n>b\\nMK-LA\\n").rows
+    ('MKVLA', 'MK-LA')
+    """
+    alignment = to_alignment(_proteins(data, headerless, protein, part))
+    warn_caller(alignment.sequences.notices)
+    return alignment
 
 
 def parse_input(
-    data: str | bytes, *, headerless: Headerless | None = None
+    data: str | bytes,
+    *,
+    headerless: Headerless | None = None,
+    protein: bool = False,
+    part: Part = None,
 ) -> Sequences | Alignment:
     """An alignment if the input is one, by its format or its gaps, and otherwise sequences."""
-    records = _records(data, headerless)
+    records = _proteins(data, headerless, protein, part)
     try:
         return to_alignment(records) if is_gapped(records) else to_sequences(records)
     except UnalignedError as error:
@@ -99,29 +86,86 @@ def parse_input(
         return to_sequences(records)
 
 
-def read_sequences(source: Source, *, headerless: Headerless | None = None) -> Sequences:
-    """`parse_sequences` of a file, or of standard input for `-`."""
-    return parse_sequences(read_bytes(source), headerless=headerless)
+def read_sequences(
+    source: Source,
+    *,
+    headerless: Headerless | None = None,
+    protein: bool = False,
+    part: Part = None,
+) -> Sequences:
+    """`parse_sequences` of a path, an open file, or standard input for `-`.
+
+    >>> from io import StringIO
+    >>> read_sequences(StringIO(">a\\nMKVLA\\n>b\\nMKLA\\n")).ids
+    ('a', 'b')
+    """
+    sequences = to_sequences(_proteins(read_bytes(source), headerless, protein, part))
+    warn_caller(sequences.notices)
+    return sequences
 
 
-def read_alignment(source: Source, *, headerless: Headerless | None = None) -> Alignment:
-    """`parse_alignment` of a file, or of standard input for `-`."""
-    return parse_alignment(read_bytes(source), headerless=headerless)
+def read_alignment(
+    source: Source,
+    *,
+    headerless: Headerless | None = None,
+    protein: bool = False,
+    part: Part = None,
+) -> Alignment:
+    """`parse_alignment` of a path, an open file, or standard input for `-`.
+
+    >>> from io import StringIO
+    >>> read_alignment(StringIO("2 5\\na MKVLA\\nb MK-LA\\n"))
+    <Alignment: 2 rows, 5 columns>
+    """
+    alignment = to_alignment(_proteins(read_bytes(source), headerless, protein, part))
+    warn_caller(alignment.sequences.notices)
+    return alignment
 
 
-def make_sequences(source: Mapping[str, str] | Iterable[str] | str) -> Sequences:
-    """Sequences from a dict of headers and residues, or from strings named seq1, seq2 and so on."""
-    if not isinstance(source, Mapping):
-        strings = [source] if isinstance(source, str) else source
-        source = {f"seq{number}": each for number, each in enumerate(strings, 1)}
-    headers = [" ".join(to_text(str(header)).split("\n")).strip() for header in source]
-    for header, residues in zip(headers, source.values(), strict=True):
+def make_sequences(
+    source: Mapping[str, Any] | Iterable[Any], *, protein: bool = False
+) -> Sequences:
+    """Sequences from a dict of headers and residues, from records, or from strings.
+
+    Records are Biopython's or those of a `Sequences`. Strings are named seq1, seq2 and so on.
+
+    >>> make_sequences({"first": "MKVLA", "second a description": "MKLA"}).ids
+    ('first', 'second')
+    >>> make_sequences(["MKVLA", "MKLA"]).ids
+    ('seq1', 'seq2')
+    """
+    if isinstance(source, Sequences):
+        return source
+    if isinstance(source, str | bytes) or _is_record(source) or not isinstance(source, Iterable):
+        raise InputError(
+            "make_sequences takes a list or a dict. Put one sequence in a list, give text to "
+            "parse_sequences, or give a path to read_sequences."
+        )
+    named = source.items() if isinstance(source, Mapping) else ((None, each) for each in source)
+    records, known = Records("plain text", [], []), []
+    for number, (name, each) in enumerate(named, 1):
+        own, residues = _header_and_residues(each)
+        header = str(name) if name is not None else own or f"seq{number}"
+        records.headers.append(" ".join(to_text(header).split("\n")).strip())
         if residues is None or isinstance(residues, Number | bytes):  # str() would give letters
             raise InputError(
                 f"Sequence {shorten(header)} must be text, not {type(residues).__name__}."
             )
-    rows = [
-        "".join(residues_of(line, owner=header) for line in lines_of(to_text(str(residues))))
-        for header, residues in zip(headers, source.values(), strict=True)
-    ]
-    return to_sequences(Records("plain text", headers, rows))
+        records.rows.append(residues_of_text(to_text(str(residues)), header))
+        kind = getattr(each, "annotations", {}).get("molecule_type")
+        known.append(hasattr(each, "residues") or kind == "protein")
+    sequences = to_sequences(records if protein or all(known) else translated(records))
+    warn_caller(sequences.notices)
+    return sequences
+
+
+def _is_record(value: Any) -> bool:
+    return hasattr(value, "residues") or hasattr(value, "seq") or hasattr(value, "translate")
+
+
+def _header_and_residues(value: Any) -> tuple[str, Any]:
+    if hasattr(value, "residues"):
+        return value.header, value.residues
+    if hasattr(value, "seq"):
+        return header_of(value), value.seq if getattr(value.seq, "defined", True) else None
+    return "", value

@@ -1,4 +1,4 @@
-"""Delimited text as spreadsheets save it, and the sheets that hold sequences."""
+"""Delimited text as spreadsheets save it."""
 
 import csv
 import io
@@ -8,16 +8,17 @@ from itertools import islice
 
 from pha_core import limits
 from pha_core.errors import InputError
-from pha_core.formats.records import ROW, Records, is_prose
 from pha_core.formats.tables import as_typed
 from pha_core.wording import shorten
 
 Row = list[str]
 ID_HEADING = re.compile(r"(?i)#?\s*(?:(?:seq(?:uence)?|protein)[ _]?)?(?:id|name|accession|entry|)")
-_SEQUENCE_HEADING = re.compile(r"(?i)(?:(?:protein|amino[ _]acid|aa)[ _]?)?seq(?:uence)?s?")
-_END = "\0"  # which `to_text` never lets through
-# As R, pandas, databases and spreadsheets write it.
-_MISSING = re.compile(r"NA|NaN|nan|None|NULL|null|(?i:n/a|n\.?d\.)|#[A-Z/0]+[!?]?")
+DELIMITERS = "\t,; "
+_SOME_ID = re.compile(r"(?i:[ _.](?:id|name|accession))$|[a-z]I[Dd]$")
+_END = "\0"  # which `to_text` never leaves on a line of its own
+# As R, pandas, databases and spreadsheets write it. None and ND can be labels, but not numbers.
+_MISSING = re.compile(r"<?NA>?|NaN|nan|NULL|null|(?i:n/a|n\.a\.)|#[A-Z/0]+[!?]|#N/A")
+NO_NUMBER = re.compile(rf"{_MISSING.pattern}|None|(?i:na|n\.?d\.?)|[-–—?.]")
 _NUMBER = r"[+-]?(?:[1-9]\d?\d?(?:[%s]\d{3})+|\d+)(?:[%s]\d+)?(?:[eE][+-]?\d+)?"
 _WITH_COMMA, _WITH_POINT = re.compile(_NUMBER % (". ", ",")), re.compile(_NUMBER % (", ", "."))
 _MOST_TITLES = 10
@@ -25,6 +26,7 @@ _MOST_TITLES = 10
 
 def rows_of(text: str, delimiter: str) -> list[Row]:
     """The rows that are not empty, with each cell trimmed."""
+    limits.check_cells(text.count(delimiter))
     reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
     tidy = ([as_typed(" ".join(cell.split())) for cell in row] for row in reader)
     try:
@@ -39,16 +41,16 @@ def rows_of(text: str, delimiter: str) -> list[Row]:
     return rows
 
 
-def plain_numbers(name: str, cells: list[str], delimiter: str) -> list[str]:
-    """A column of numbers as Python reads them, from any country. Other columns are unchanged."""
+def plain_values(name: str, cells: list[str], delimiter: str) -> list[str]:
+    """A column of numbers as Python reads them, from any country. NA is empty in any column."""
     numbers = [
-        "" if _MISSING.fullmatch(cell) else unicodedata.normalize("NFKC", cell).replace("−", "-")
+        "" if NO_NUMBER.fullmatch(cell) else unicodedata.normalize("NFKC", cell).replace("−", "-")
         for cell in cells
     ]
     given = list(filter(None, numbers))
     comma, point = (all(map(form.fullmatch, given)) for form in (_WITH_COMMA, _WITH_POINT))
     if not given or not (comma or point):
-        return cells
+        return ["" if _MISSING.fullmatch(cell) else cell for cell in cells]
     if comma and point:
         marked = next((each for each in given if "," in each), None)
         if marked and delimiter not in ",;":
@@ -62,44 +64,19 @@ def plain_numbers(name: str, cells: list[str], delimiter: str) -> list[str]:
     return [each.translate(table) for each in numbers]
 
 
-def parse_sheet(text: str) -> Records | None:
-    """A table with a column headed "sequence", such as UniProt exports. Otherwise `None`."""
-    for delimiter in "\t,;":
-        top = [line.split(delimiter) for line in text[:5000].split("\n")]
-        if any(len(row) > 1 and _sequence_column(row) is not None for row in top):
-            return _records(rows_of(text, delimiter))
-    return None
+def lacks_first_cell(heading: Row, body: list[Row]) -> bool:
+    """R writes no heading, not even an empty one, over its column of row names."""
+    longer = all(len(row) == len(heading) + 1 for row in body) and any(row[-1] for row in body)
+    return longer and len({row[0] for row in body}) == len(body)
 
 
-def _sequence_column(row: Row) -> int | None:
-    found = (k for k, cell in enumerate(row) if _SEQUENCE_HEADING.fullmatch(cell.strip(' "')))
-    return next(found, None)
+def id_rank(heading: str) -> int:
+    """How surely a heading is that of ids: 2 for id or name, 1 for sample_id or none, else 0."""
+    if heading and ID_HEADING.fullmatch(heading):
+        return 2
+    return int(not heading or bool(_SOME_ID.search(heading)))
 
 
-def _residues(name: str, cell: str) -> str:
-    row = cell.replace(" ", "")
-    odd = ROW.sub("", row)
-    if odd or is_prose(cell.split()) or _MISSING.fullmatch(cell):
-        raise InputError(
-            f"The sequence of {shorten(name)} in the table has {odd[:1] or shorten(cell, 40)!r}, "
-            "which is not amino acid letters. Correct it, or empty the cell."
-        )
-    return row
-
-
-def _records(rows: list[Row]) -> Records | None:
-    headings = ((k, _sequence_column(row)) for k, row in enumerate(rows) if sum(map(bool, row)) > 1)
-    at, column = next((each for each in headings if each[1] is not None), (0, None))
-    if column is None:
-        return None
-    heading = rows[at]
-    others = [k for k, cell in enumerate(heading) if cell and k != column]
-    named = next((k for k in others if ID_HEADING.fullmatch(heading[k])), others[0])
-    notice = f"Read a table, with names from its column {shorten(heading[named])}."
-    records = Records("table", [], [], [notice])
-    for row in rows[at + 1 :]:
-        if row != heading:
-            name, residues = ("".join(row[k : k + 1]) for k in (named, column))
-            records.headers.append(name)
-            records.rows.append(_residues(name, residues))
-    return records
+def is_row_numbers(cells: list[str]) -> bool:
+    """As R and pandas write them, in a first column that has no name."""
+    return all(map(str.isdigit, cells)) and len(set(cells)) == len(cells)

@@ -7,17 +7,28 @@ import sys
 import zlib
 from os import PathLike
 from pathlib import Path
+from typing import IO, Any
 
-from charset_normalizer import from_bytes
+import chardet
 
 from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.wording import shorten
 
-Source = str | PathLike[str]
+Source = str | PathLike[str] | IO[Any]
+END_OF_BLOCK = "#\0\n"  # a comment, where ColabFold puts a zero between blocks of hits
 
 _CODE_PAGES = {"cp1252": "Western", "cp1251": "Cyrillic"}
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", *_CODE_PAGES]
+_ENCODINGS = [
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    *_CODE_PAGES,
+]
 _PLAIN_FORMS = {
     "\n": "\r\x0b\x0c\x85\u2028\u2029",
     " ": "\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000",
@@ -25,9 +36,10 @@ _PLAIN_FORMS = {
 }
 # Terminal colours, and the fences around a block of Markdown.
 _DECORATION = re.compile(r"\x1b\[[\d;]{0,20}[mK]|^ *+```\w*+ *$", re.MULTILINE)
+_STRAY_ZERO = re.compile(r"\0(?!\s*+(?:>|\Z))")
 _NOT_TEXT = {
-    b"PK\x03\x04": "a zip archive or an Office document",
-    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"PK\x03\x04": "a zip archive, or an Office document other than .xlsx",
+    b"\xd0\xcf\x11\xe0": "an old Office document",
     b"%PDF-": "a PDF",
     b"{\\rtf": "rich text (RTF)",
     b"BZh91AY": "compressed with bzip2",
@@ -37,17 +49,23 @@ _NOT_TEXT = {
 
 
 def read_bytes(source: Source) -> bytes:
-    """The content of a file, or of standard input for `-`."""
+    """The content of a path or an open file, or of standard input for `-`."""
     try:
-        if source == "-":
-            data = sys.stdin.buffer.read(limits.MAX_BYTES + 1)
-        else:
+        if isinstance(source, str | PathLike) and source != "-":
             with Path(source).expanduser().open("rb") as file:
                 data = file.read(limits.MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {shorten(str(source), 200)}: {error.strerror}.") from error
+        elif hasattr(handle := sys.stdin.buffer if source == "-" else source, "read"):
+            data = handle.read(limits.MAX_BYTES + 1)
+        else:
+            raise InputError(f"Give a path or an open file, not {type(source).__name__}.")
+    except InputError:
+        raise
+    except (OSError, ValueError, EOFError) as error:  # such as a closed or undecodable handle
+        name, cause = getattr(source, "name", source), getattr(error, "strerror", None) or error
+        name = source if isinstance(source, PathLike) else name
+        raise InputError(f"Cannot read {shorten(str(name), 200)}: {cause}.") from error
     limits.check_size(len(data))
-    return data
+    return data.encode(errors="replace") if isinstance(data, str) else data
 
 
 def to_text(data: str | bytes, notices: list[str] | None = None) -> str:
@@ -59,12 +77,15 @@ def to_text(data: str | bytes, notices: list[str] | None = None) -> str:
             f"The file is not UTF-8, and was read as {_CODE_PAGES[encoding]} Windows text. "
             "If a name looks garbled, save it as UTF-8."
         )
-    text = text.replace("\r\n", "\n").removesuffix("\0")  # as ColabFold ends an A3M file
+    text = text.replace("\r\n", "\n").rstrip("\0")
     if "\0" in text:
-        raise InputError("This is not a text file. Save it as plain text, gzipped or not.")
+        if _STRAY_ZERO.search(text):
+            raise InputError("This is not a text file. Save it as plain text, gzipped or not.")
+        text = text.replace("\0", "\n" + END_OF_BLOCK)
     for plain, forms in _PLAIN_FORMS.items():
         for form in forms:
             text = text.replace(form, plain)
+    limits.check_cells(sum(map(text.count, "\n\t,;")))
     if "\x1b" in text or "```" in text:
         text = _DECORATION.sub("", text)
     return text
@@ -85,7 +106,15 @@ def _decode(data: bytes) -> tuple[str, str]:
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             raise InputError(f"This file is {kind}. Save it as plain text, gzipped or not.")
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) + 1,
+        include_encodings=_ENCODINGS,
+        compat_names=False,
+    )
+    # One accent is often no evidence either way, and Western text is the commoner.
+    encoding = max(guesses, key=lambda g: (g["confidence"], g["encoding"] == "cp1252"))["encoding"]
+    if encoding is None:
         raise InputError("This is not a text file in a known encoding. Save it as UTF-8 text.")
-    return str(match), match.encoding
+    return data.decode(encoding, "replace"), encoding

@@ -21,7 +21,7 @@ _SECOND = ("GEDLSA", "GEEINS", "GEDLQT", "GEEVTA", "GEDIAS", "GEELGT")
 
 def read_rows(text: str) -> Alignment:
     try:
-        alignment = parse_alignment(text, headerless="lines")
+        alignment = parse_alignment(text, headerless="lines", protein=True)
     except UnalignedError as error:
         raise InputError("Give every row the same length. A hyphen stands for a gap.") from error
     if len(alignment) > MOST_ROWS or alignment.width > MOST_COLUMNS:

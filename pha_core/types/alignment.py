@@ -10,6 +10,7 @@ import numpy as np
 from pha_core.errors import InputError
 from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of, read_only
 from pha_core.types import display
+from pha_core.types.annotations import Annotations
 from pha_core.types.frames import counting, matrix
 from pha_core.types.lookup import HasIds, One, Several, is_one
 from pha_core.types.sequences import AMINO_ACIDS, Record, Sequences
@@ -44,7 +45,7 @@ class Alignment(HasIds):
     `index[row, column]` is a 0-based position in that row's sequence, or -1 for a gap. A residue
     in no column is an insertion, as in A3M; `rows` and `expanded` show it all the same.
     `confidence` has one value per residue, numbered by `sequences.offsets`, and `guideposts` one
-    per column; alignments made by other programs have neither.
+    per column; alignments made by other programs have neither, but may have `annotations`.
 
     >>> from pha_core import parse_alignment
     >>> alignment = parse_alignment(">a\\nMKVLA\\n>b\\nMK-LA\\n>c\\nMRVL-\\n")
@@ -64,6 +65,7 @@ class Alignment(HasIds):
     index: Ints
     confidence: Floats | None = None
     guideposts: Bools | None = None
+    annotations: Annotations = Annotations()
 
     def __post_init__(self) -> None:
         index = read_only(np.ascontiguousarray(self.index, np.int32))
@@ -179,12 +181,14 @@ class Alignment(HasIds):
         sequences, confidence = self.sequences.select(rows), self.confidence
         if confidence is not None:
             confidence = np.concatenate([confidence[offsets[r] : offsets[r + 1]] for r in rows])
-        return Alignment(sequences, self.index[rows], confidence, self.guideposts)
+        annotations = self.annotations.select_rows(sequences.ids)
+        return Alignment(sequences, self.index[rows], confidence, self.guideposts, annotations)
 
     def select_columns(self, columns: Ints | Bools) -> "Alignment":
         """These columns only; the residues of the others become insertions."""
         guideposts = None if self.guideposts is None else self.guideposts[columns]
-        return replace(self, index=self.index[:, columns], guideposts=guideposts)
+        index, annotations = self.index[:, columns], self.annotations.select_columns(columns)
+        return replace(self, index=index, guideposts=guideposts, annotations=annotations)
 
     def expanded(self) -> "Alignment":
         """With columns added for the insertions, which share them without being aligned."""
@@ -192,6 +196,9 @@ class Alignment(HasIds):
             return self
         columns, kept, width = make_room(self.residue_columns, self.sequences.offsets, self.width)
         whole = Alignment.from_columns(self.sequences, columns, width, self.confidence)
+        sources = np.full(width, -1)
+        sources[kept] = np.arange(self.width)
+        whole = replace(whole, annotations=self.annotations.select_columns(sources))
         if self.guideposts is None:
             return whole
         return replace(whole, guideposts=np.isin(np.arange(width), kept[self.guideposts]))

@@ -46,7 +46,10 @@ def test_an_option_overrides_the_preset(pha):
 def test_awkward_input_comes_out_whole_in_every_format(pha, format):
     done = pha("align", "-", "--model", "8M", "-o", f"out.{format}", stdin=AWKWARD)
     written, given = read_alignment(f"out.{format}").sequences, parse_sequences(AWKWARD)
-    assert (done.code, written.ids, written.residues) == (0, given.ids, given.residues)
+    start = {"a3m": "JUXX", "phy": "XXX*"}.get(format, "JUO*")
+    residues = tuple(each.replace("JUO*", start) for each in given.residues)
+    assert (done.code, written.ids, written.residues) == (0, given.ids, residues)
+    assert ("written as X" in done.err) == (start != "JUO*")
     assert all(notice in done.err for notice in given.notices)
     if format in ("afa", "a3m"):
         assert written.headers == given.headers

@@ -106,6 +106,6 @@ def test_a_comma_before_three_digits_is_settled_by_the_separator_or_refused():
         parse_labels("id\tmass\nK3\t1,234\n", SEQUENCES)
 
 
-def test_na_is_missing_among_numbers_and_a_label_among_words():
-    table = parse_labels("id,pI,region\nK3,NA,NA\nK4,7.5,EU\n", SEQUENCES)
-    assert table.rows == (("", "NA"), ("7.5", "EU"))
+def test_na_is_no_label_and_none_is_one_among_words():
+    table = parse_labels("id,pI,region,drug\nK3,None,NA,None\nK4,7.5,EU,#N/A\n", SEQUENCES)
+    assert table.rows == (("", "", "None"), ("7.5", "EU", ""))

@@ -167,8 +167,6 @@ def test_an_exported_table_of_sequences():
         (">a\nMJUOBZXK*\n", ("MJUOBZXK",), "final * (stop) from a"),
         (">a\nMKV*LA\n", ("MKV*LA",), "a at 4"),
         (">a\nMKV\n>blank\n\n>gaps\n---\n>b\nMK", ("MKV", "MK"), "2 empty records: blank, gaps"),
-        (">a\nGCGAAAGGGAGCATACGATASW", ("GCGAAAGGGAGCATACGATASW",), "looks like DNA"),
-        (f">a\n{RESIDUES[0]}\n>b\n{'ACGU' * 6}", (RESIDUES[0], "ACGU" * 6), "(b) looks like DNA"),
         (">a\nMK?L", ("MKXL",), "? (unknown) as X"),
         (">ss_pred\nCCHH\n>ss_conf\n9876\n>a\nMKVL", ("MKVL",), "structure annotation"),
     ],
@@ -240,11 +238,7 @@ def test_equal_lengths_alone_do_not_make_an_alignment():
         (">a\nMKVLAAGHHTEEW note\n", "reads as words"),
         (f"{RESIDUES[0]}\n>b\nMKV\n", "without a header"),
         (">a\nMet-Lys-Val-Leu-Ala-Gly\n", "three-letter"),
-        ("id,sequence\na,MKVL\nb,not found\n", "sequence of b"),
-        ("id,sequence\na,MKVL\nb,NA\n", "sequence of b"),
         ("3 4\na MKVL\nb MKV\nc MKVL\n", "row b has 3"),
-        ("# STOCKHOLM 1.0\na MK\n//\n# STOCKHOLM 1.0\nb MK\n//\n", "file of its own"),
-        ("ATOM      1  CA  ALA A  21       2.300", "a structure"),
         ("<!DOCTYPE html>\n<html\n>Not found", "web page"),
         (b"{\\rtf1\\ansi >a", "rich text"),
         (bytes(range(256)), "not a text file"),
@@ -288,7 +282,6 @@ def test_paths_and_standard_input(tmp_path, monkeypatch):
 
 def test_sequences_from_strings_or_a_dict():
     assert make_sequences(["mkv", "MK-L"]).residues == ("MKV", "MKL")
-    assert make_sequences("MKV").ids == ("seq1",)
     assert make_sequences({"a first": "MK\nV", "a second": "MK"}).ids == ("a", "a_2")
     for value in ("MK9", None, float("nan")):
         with pytest.raises(InputError, match="bad"):
@@ -301,24 +294,6 @@ def test_sequences_from_strings_or_a_dict():
 )
 def test_a_title_is_not_taken_for_residues_or_another_format(title):
     assert parse_sequences(f"{title}\n>a\n{RESIDUES[0]}\n").residues == RESIDUES[:1]
-
-
-@pytest.mark.parametrize("word", ["Outgroups", "Plants", "plants", "OUTGROUPS", "PLANTS"])
-@pytest.mark.parametrize("space", ["", "\n"])
-def test_a_heading_between_records_never_joins_a_sequence(word, space):
-    with pytest.raises(InputError, match=rf"Line {4 + len(space)} \({word}\) reads as a heading"):
-        parse_sequences(f">a\n{'MKVLA' * 12}\nGHHTE\n{space}{word}\n>b\n{RESIDUES[1]}\n")
-
-
-def test_a_heading_in_residue_letters_does_not_join_an_unwrapped_sequence():
-    with pytest.raises(InputError, match=r"Line 3 \(PLANTS\) reads as a heading"):
-        parse_sequences(f">a\n{'MKVLAAG' * 21}\nPLANTS\n>b\n{RESIDUES[1]}\n")
-
-
-@pytest.mark.parametrize("end", ["QAGCUG", "Vlaa", "MKV\nHHHHHH"])
-def test_the_last_line_of_a_wrapped_sequence_is_no_heading(end):
-    row = "MKVLA" * 12
-    assert len(parse_sequences(f">a\n{row}V\n>b\n{row}\n{end}\n")) == 2
 
 
 def test_the_zero_that_ends_a_colabfold_file_is_not_data():

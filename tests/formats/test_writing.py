@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from pha_core.formats.ids import unique_ids
 
 BIOPYTHON = {"afa": "fasta", "sto": "stockholm", "aln": "clustal", "phy": "phylip-relaxed"}
 LONG_ID = "sp|P00001|A_NAME_OF_WELL_OVER_THIRTY_CHARACTERS"
-SAMPLE = f">{LONG_ID} some words\n{'MKV-L' * 15}\n>dup 1\n{'MR-AL' * 15}\n>dup 2\n{'-KIAJ' * 15}\n"
+SAMPLE = f">{LONG_ID} some words\n{'MKV-L' * 15}\n>dup 1\n{'MR-AL' * 15}\n>dup 2\n{'-KIAB' * 15}\n"
 
 headers = st.lists(
     st.text("ab1_|=#>;/'\"<*.-(:,é白", min_size=1, max_size=12), min_size=1, max_size=3
@@ -35,15 +36,17 @@ def alignments(draw):
 @pytest.mark.parametrize("format", ["afa", "sto", "aln", "phy"])
 @given(alignments())
 def test_round_trip(format, alignment):
-    again = parse_alignment(format_alignment(alignment, format))
-    assert (again.ids, again.rows) == (alignment.ids, alignment.rows)
+    again = parse_alignment(format_alignment(alignment, format), protein=True)
+    rows = tuple(re.sub("[JOU]", "X", row) if format == "phy" else row for row in alignment.rows)
+    assert (again.ids, again.rows) == (alignment.ids, rows)
     assert format != "afa" or again.sequences.headers == alignment.sequences.headers
 
 
 @given(alignments())
 def test_a3m_keeps_every_residue_and_the_columns_of_the_first_row(alignment):
-    again = parse_alignment(format_alignment(alignment, "a3m"))
-    assert again.sequences.residues == alignment.sequences.residues
+    again = parse_alignment(format_alignment(alignment, "a3m"), protein=True)
+    written = tuple(re.sub("[*O]", "X", each) for each in alignment.sequences.residues)
+    assert again.sequences.residues == written
     assert again.sequences.headers == alignment.sequences.headers
     assert again.filled[0].sum() == alignment.sequences.lengths[0]
     before = alignment.index[:, alignment.filled[0]]
