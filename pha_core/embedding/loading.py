@@ -179,7 +179,8 @@ def _from_pretrained(checkpoint: Checkpoint, dtype: "torch.dtype") -> Any:
         ) from error
     # transformers makes up what it cannot load, and drops what it has no place for.
     faults = {
-        "are missing": found["missing_keys"],
+        # Only contact maps need that head, and they refuse a model without one.
+        "are missing": [key for key in found["missing_keys"] if "contact_head" not in key],
         "have another size than config.json gives": [key for key, *_ in found["mismatched_keys"]],
         "are of layers that config.json lacks": [
             key for key in found["unexpected_keys"] if _LAYER_WEIGHT.search(key)
