@@ -14,6 +14,7 @@ from pha_core.errors import InputError
 from pha_core.formats.records import (
     FRAME,
     LONGEST_WORD,
+    READS_AS_WORDS,
     Line,
     Records,
     blocks_of,
@@ -89,6 +90,10 @@ def _pieces(text: str, header: str, start: int, end: int) -> list[str]:
         ]
     else:
         pieces = [residues_of(line, owner=name) for line in lines]
+        if any(len(each) == 1 and len(each[0]) > LONGEST_WORD for each in blocks):
+            for line, each, piece in zip(lines, blocks, pieces, strict=True):
+                if len(each) > 1 and len(piece) <= LONGEST_WORD:  # blocks, among unspaced lines
+                    raise line.error(f"in sequence {shorten(name)} {READS_AS_WORDS}")
     numbers = [line for line, piece in zip(lines, pieces, strict=True) if not piece]
     if numbers and all(len(line.content.split()) == 1 for line in numbers):  # not a ruler
         raise numbers[0].error("is a number on its own. If it is a name, begin it with >.")
@@ -109,7 +114,8 @@ def _stray_words(pieces: list[str], width: int) -> Iterator[int]:
     """The lines as short as a word that lie where wrapping would not put them, or in other case."""
     for k, piece in enumerate(pieces if len(pieces) > 1 else ()):
         if len(piece) <= LONGEST_WORD and len(piece) != width and piece.strip("-.~*"):
-            wrapped = k == len(pieces) - 1 and len(pieces[k - 1]) == width
+            ends = all(len(each) <= LONGEST_WORD for each in pieces[k + 1 : k + 2])
+            wrapped = k and ends and len(pieces[k - 1]) == width
             if not wrapped or (piece != piece.upper() and "".join(pieces[:k]).isupper()):
                 yield k
 
@@ -123,9 +129,6 @@ def _heading_notices(text: str, entries: list[Entry], records: list[list[str]]) 
                 each for each in _lines(text, entry.start, entry.end) if blocks_of(each.content)
             ]
             doubtful += [lines[k] for k in places]
-    for line in doubtful:
-        if len(blocks_of(line.content)) > 1:
-            raise line.error("reads as words. Begin it with > if it is a name, or else with #.")
     more = f" So were {counted(len(doubtful) - 3, 'more short line')}." if doubtful[3:] else ""
     named = ", ".join(f"line {line.number:,} ({line.content})" for line in doubtful[:3])
     advice = "If it is a name, begin it with >; if it is a heading, with #."

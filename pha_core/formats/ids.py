@@ -9,6 +9,7 @@ from pha_core.types.sequences import Sequences
 from pha_core.wording import listing
 
 _UNSAFE_ID = re.compile(r"^(?:[#;>]|//)|[\x00-\x1f\x7f-\x9f]")  # comments and the like elsewhere
+_POINT_ZERO = re.compile(r"^(\d+)\.0$")  # as pandas writes a whole number beside an empty cell
 
 
 def first_word(header: str) -> str:
@@ -57,6 +58,7 @@ def match_names(names: Sequence[str], sequences: Sequences) -> list[int | None]:
     rows = []
     for name in (each.removeprefix(">").strip() for each in names):
         word = first_word(name)
+        word = word if word in by_id else _POINT_ZERO.sub(r"\1", word)
         rows.append(owners.get(name, by_id.get(word) if shared[word] == 1 else None))
     return rows
 

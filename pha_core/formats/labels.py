@@ -1,6 +1,8 @@
 """Tables of labels, in whatever layout they were saved."""
 
 import re
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pha_core import limits
@@ -124,6 +126,7 @@ def _table(text: str, sequences: Sequences, notices: list[str]) -> LabelTable:
         for name, k in zip(names, used, strict=True)
     )
     values = tuple(zip(*columns, strict=True))
+    notices += [each for column in zip(*values, strict=True) for each in _near_twins(column)]
     table = LabelTable(ids, names, values, tuple(notices))
     _check_conflicts(table, sequences)
     return table
@@ -208,7 +211,9 @@ def _split(
     above = [k for k in range(first) if filled[k] >= min(2, filled[first] - 1)]
     named = [k for k in above if ID_HEADING.fullmatch(rows[k][id_column])]
     named = [k for k in named if filled[k] > 1 or not rows[k][id_column]]
-    full = [k for k in above if filled[k] >= max(2, filled[first])]
+    # The corner above a column of row names is empty.
+    corner = [not row[0] and bool(rows[first][0]) for row in rows[:first]]
+    full = [k for k in above if filled[k] + corner[k] >= max(2, filled[first])]
     if not named and not full:
         return rows[:first], [], rows[first:]
     # A title may hold the separator, and then has as many cells as the heading below it.
@@ -253,6 +258,16 @@ def _column_names(headings: Row) -> tuple[str, ...]:
             number += 1
         names.append(candidate)
     return tuple(names)
+
+
+def _near_twins(labels: Iterable[str]) -> list[str]:
+    """Case can matter, as in gene names, so labels that may be slips are named and not merged."""
+    spellings: dict[str, list[str]] = {}
+    for label in dict.fromkeys(filter(None, labels)):
+        plain = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+        spellings.setdefault(plain, []).append(label)
+    twins = [" and ".join(each) for each in spellings.values() if len(each) > 1]
+    return [f"Spelt almost alike, but kept apart: {listing(twins, 3)}."] if twins else []
 
 
 def _check_conflicts(table: LabelTable, sequences: Sequences) -> None:

@@ -19,6 +19,10 @@ _POSITION = re.compile(r"(?<!\S)\d[\d,]*+[.:)]?(?!\S)|^\d++(?=[A-Za-z]{10})|(?<=
 _DASHES = str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-----")
 _BLOCK = 10
 LONGEST_WORD = 25
+READS_AS_WORDS = (
+    "reads as words, not as a protein sequence. Begin it with > if it is a name, or with # to make "
+    "it a comment. If it is residues, remove its spaces."
+)
 GAPS = "-.~"
 FRAME = ("ORIGIN", "//")  # the lines around a sequence that is copied from a GenBank page
 
@@ -172,10 +176,7 @@ def residues_of(line: Line, content: str | None = None, owner: str = "") -> str:
             advice = "A header must begin its own line."
         raise line.error(f"{where}has {odd[0]!r}, which is not an amino acid letter. {advice}")
     if is_prose(blocks):
-        raise line.error(
-            f"{where}reads as words, not as a protein sequence. Begin it with > if it is a "
-            "name, or with # to make it a comment. If it is residues, remove its spaces."
-        )
+        raise line.error(where + READS_AS_WORDS)
     return row
 
 

@@ -1,7 +1,8 @@
 """Sequences in a column of a table, such as UniProt, AIRR and spreadsheets give."""
 
 import re
-from statistics import median
+from collections.abc import Iterator
+from statistics import median_high
 
 from pha_core.errors import InputError
 from pha_core.formats.choices import Part, choose
@@ -27,7 +28,8 @@ _PLACEHOLDER = re.compile(
     r"(?i)tb[acd]|todo|missing|pending|unknown|unavailable|none|null|nil|empty|blank|failed|error"
     r"|same|ditto|yes|no|true|false|x+|\?+"
 )
-_SHORTEST_AMONG_PROTEINS, _PROTEIN = 10, 50
+_MOST_TITLES = 30
+_SHORTEST_AMONG_PROTEINS, _PROTEIN = 10, 40
 
 
 def _words(heading: str) -> str:
@@ -41,19 +43,26 @@ def _headed(row: Row) -> list[int]:
 
 def parse_sheet(text: str, part: Part) -> Records | None:
     """`None` unless the text is a table with a column that is headed as sequences."""
-    top = text[:5000].split("\n")
+    top = text[:5000]
     for delimiter in DELIMITERS:
-        if delimiter in text[:5000] and any(_headed(line.split(delimiter)) for line in top):
-            rows = rows_of(text, delimiter)
-            for at, heading in enumerate(rows[: len(top)]):
-                body = [row for row in rows[at + 1 :] if row != heading] if _headed(heading) else []
-                if body and lacks_first_cell(heading, body):
-                    heading = ["", *heading]
+        if delimiter in top and any(_headed(line.split(delimiter)) for line in top.split("\n")):
+            for heading, body in _headings(rows_of(text, delimiter)):
                 # Spaces also lie between the words of a title, and between blocks of residues.
                 fits = delimiter != " " or all(len(row) == len(heading) for row in body)
-                if body and fits and (records := _records(heading, body, part)):
+                if fits and (records := _records(heading, body, part)):
                     return records
     return None
+
+
+def _headings(rows: list[Row]) -> Iterator[tuple[Row, list[Row]]]:
+    """Each row that may be the heading, with those below it. A title can have the word too."""
+    top = list(enumerate(rows[:_MOST_TITLES]))
+    usual = [k for k, row in top if any(_USUAL.fullmatch(_words(cell[:60])) for cell in row)]
+    last = rows.index(rows[max(usual, default=0)]) if rows else 0
+    for at, heading in top[last:]:
+        if _headed(heading):
+            body = [row for row in rows[at + 1 :] if row != heading]
+            yield ["", *heading] if lacks_first_cell(heading, body) else heading, body
 
 
 def _is_placeholder(cell: str) -> bool:
@@ -88,9 +97,9 @@ def _records(heading: Row, body: list[Row], part: Part) -> Records | None:
         return ["".join(row[column : column + 1]) for row in body]
 
     headed = _headed(heading)
-    others = [k for k in range(len(heading)) if any(cells(k))]
+    others = [k for k in range(len(heading)) if heading[k] or any(cells(k))]
     column = None
-    if len(others) > 1 and max(map(len, body[:10])) < len(heading) + 2:
+    if len(others) > 1 and max(map(len, body[:10]), default=0) < len(heading) + 2:
         column = _sequence_column(heading, {k: cells(k) for k in headed}, part)
     if column is None:
         return None
@@ -98,6 +107,7 @@ def _records(heading: Row, body: list[Row], part: Part) -> Records | None:
     named = max(
         others,
         key=lambda k: (
+            any(cells(k)),
             bool(heading[k]) or not is_row_numbers(cells(k)),
             id_rank(heading[k]),
             k not in headed,
@@ -114,8 +124,8 @@ def _records(heading: Row, body: list[Row], part: Part) -> Records | None:
 
 def _fill(records: Records, names: Row, cells: Row) -> None:
     """A word that is no known placeholder is one if it is in another case than the sequences."""
-    proteins = median(map(len, cells)) >= _PROTEIN or median(map(len, set(cells))) >= _PROTEIN
-    in_capitals, skipped, doubtful = max(cells, key=len).isupper(), [], []
+    proteins = median_high(map(len, {*cells, ""})) >= _PROTEIN
+    in_capitals, skipped, doubtful = max(cells, key=len, default="").isupper(), [], []
     for name, cell in zip(names, cells, strict=True):
         row, label = cell.replace(" ", ""), f"{shorten(name, 30)} ({shorten(cell, 20)})"
         odd = ROW.sub("", row)
@@ -124,10 +134,11 @@ def _fill(records: Records, names: Row, cells: Row) -> None:
         if cell and (_is_placeholder(cell) or (unlike and not row.isupper())):
             skipped.append(label)
             continue
-        if odd:
+        if odd or is_prose(cell.split()):
+            found = repr(odd[0]) if odd else "words in it"
             raise InputError(
-                f"The sequence of {shorten(name)} in the table has {odd[0]!r}, which is not an "
-                "amino acid letter. Correct it, or empty the cell."
+                f"The sequence of {shorten(name)} in the table has {found}, and needs amino acid "
+                "letters alone. Correct it, or empty the cell."
             )
         if proteins and row.isalpha() and len(row) < _SHORTEST_AMONG_PROTEINS:
             doubtful.append(label)

@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import sys
+import unicodedata
 import zlib
 from os import PathLike
 from pathlib import Path
@@ -88,7 +89,7 @@ def to_text(data: str | bytes, notices: list[str] | None = None) -> str:
     limits.check_cells(sum(map(text.count, "\n\t,;")))
     if "\x1b" in text or "```" in text:
         text = _DECORATION.sub("", text)
-    return text
+    return unicodedata.normalize("NFC", text)  # macOS can store an accent apart from its letter
 
 
 def _gunzip(data: bytes) -> bytes:
@@ -115,6 +116,9 @@ def _decode(data: bytes) -> tuple[str, str]:
     )
     # One accent is often no evidence either way, and Western text is the commoner.
     encoding = max(guesses, key=lambda g: (g["confidence"], g["encoding"] == "cp1252"))["encoding"]
-    if encoding is None:
-        raise InputError("This is not a text file in a known encoding. Save it as UTF-8 text.")
-    return data.decode(encoding, "replace"), encoding
+    try:
+        return data.decode(encoding or "utf-8"), encoding or "utf-8"
+    except UnicodeDecodeError as error:
+        raise InputError(
+            "This is not a text file in a known encoding. Save it as UTF-8 text."
+        ) from error

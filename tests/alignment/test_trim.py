@@ -57,3 +57,23 @@ def test_impossible_limits_are_explained():
         trim(parse_alignment(">a\nML--\n>b\n--KE\n"), max_gaps=0)
     with pytest.raises(SettingsError, match="max_gaps must be a number from 0 to 1, not 50"):
         trim(GAPPED, max_gaps=50)
+
+
+def test_a_range_in_a_name_follows_the_cut_or_is_removed():
+    text = (
+        ">a/25-29 words\nMK-VLE\n>b/1-5\n-KWVLE\n>b/7-9\n-K-VL-\n>b/20-24\n-KWVLD\n>c/1-99\nMK-VL-"
+    )
+    trimming = trim(parse_alignment(text), max_gaps=0)
+    assert trimming.cut().sequences.headers == ("a/26-28 words", "b", "b/7-9", "b_2", "c")
+    assert "a/26-28" in trimming.notice("afa") and "b/1-5, b/20-24" in trimming.notice("afa")
+    assert trimming.for_format("a3m").ids == trimming.source.ids
+
+
+def test_the_notice_of_an_a3m_counts_the_columns_of_its_reference():
+    trimming = trim(GAPPED, max_gaps=0)
+    text = format_alignment(trimming.for_format("a3m"), "a3m", reference="b")
+    assert text.split()[:2] == [">b", "mKLE"]
+    assert "keeps 3 of the 4 match columns of b" in trimming.notice("a3m", 1)
+    assert f"{sum(map(str.islower, ''.join(text.splitlines()[1::2])))} of 18" in trimming.notice(
+        "a3m", 1
+    )

@@ -1,0 +1,34 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+
+from pha_core.embedding.loading import loaded_model, locate
+from pha_core.errors import ModelError
+
+
+@pytest.mark.parametrize(
+    ("dropped", "config", "cause"),
+    [
+        ("layer.3.", {}, "are missing"),
+        ("none", {"num_hidden_layers": 7}, "are missing"),
+        ("none", {"num_hidden_layers": 5}, "config.json"),
+        ("none", {"intermediate_size": 640}, "another size"),
+    ],
+)
+def test_weights_that_do_not_fit_the_model_are_refused(tmp_path, dropped, config, cause):
+    folder = locate("8M").folder
+    weights = load_file(f"{folder}/model.safetensors")
+    kept = {name: each for name, each in weights.items() if dropped not in name}
+    save_file(kept, tmp_path / "model.safetensors")
+    shutil.copy(f"{folder}/vocab.txt", tmp_path)
+    given = json.loads(Path(folder, "config.json").read_text())
+    (tmp_path / "config.json").write_text(json.dumps(given | config))
+    with (
+        pytest.raises(ModelError, match=cause),
+        loaded_model(locate(str(tmp_path)), torch.device("cpu"), torch.float32),
+    ):
+        pass
