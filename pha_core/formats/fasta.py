@@ -29,6 +29,7 @@ from pha_core.formats.records import (
 from pha_core.wording import counted, listing, shorten
 
 _HEADER = re.compile(r">([^\n]*)")
+_INTERRUPTION = re.compile(r"\n[\n#;]")
 _PIR_TYPE = re.compile(r"(?:P1|F1|D[LC1]|R[LC]|N[13]|XX);")
 _ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp")  # rows that HH-suite adds to A3M
 
@@ -110,29 +111,43 @@ def _wrapping_width(records: list[list[str]]) -> int:
     return 0
 
 
-def _stray_words(pieces: list[str], width: int) -> Iterator[int]:
-    """The lines as short as a word that lie where wrapping would not put them, or in other case."""
-    for k, piece in enumerate(pieces if len(pieces) > 1 else ()):
-        if len(piece) <= LONGEST_WORD and len(piece) != width and piece.strip("-.~*"):
-            ends = all(len(each) <= LONGEST_WORD for each in pieces[k + 1 : k + 2])
-            wrapped = k and ends and len(pieces[k - 1]) == width
-            if not wrapped or (piece != piece.upper() and "".join(pieces[:k]).isupper()):
+def _out_of_place(pieces: list[str], width: int, interrupted: bool) -> Iterator[int]:
+    """The lines that wrapping does not explain: a lone word, or residues that start afresh."""
+    sizes = list(map(len, pieces))
+    # A file may join records that were wrapped at different widths.
+    full = sizes[0] if sizes[0] % 10 == 0 or sizes[0] == sizes[1] else width
+    for k, (piece, size) in enumerate(zip(pieces, sizes, strict=True)):
+        carried = k > 0 and sizes[k - 1] == full
+        if size > LONGEST_WORD:
+            afresh = size > sizes[k - 1] or (interrupted and not carried)
+            if k and afresh and sizes[k - 1] > LONGEST_WORD:
+                yield k
+        elif size != full and piece.strip("-.~*"):
+            ends = max(sizes[k + 1 : k + 2], default=0) <= LONGEST_WORD
+            recased = piece != piece.upper() and "".join(pieces[:k]).isupper()
+            if recased or not (carried and ends):
                 yield k
 
 
 def _heading_notices(text: str, entries: list[Entry], records: list[list[str]]) -> list[str]:
-    """A heading, or a name that lost its >, cannot be told from a short line of residues."""
-    width, doubtful = _wrapping_width(records), []
-    for entry, pieces in zip(entries, records, strict=True):
-        if places := list(_stray_words(pieces, width)):
-            lines = [
-                each for each in _lines(text, entry.start, entry.end) if blocks_of(each.content)
-            ]
-            doubtful += [lines[k] for k in places]
-    more = f" So were {counted(len(doubtful) - 3, 'more short line')}." if doubtful[3:] else ""
-    named = ", ".join(f"line {line.number:,} ({line.content})" for line in doubtful[:3])
-    advice = "If it is a name, begin it with >; if it is a heading, with #."
-    return [f"Read as residues, but may be a heading: {named}.{more} {advice}"] if doubtful else []
+    """A heading, or a name that lost its >, cannot be told from a line of residues."""
+    width = _wrapping_width(records)
+    doubtful: list[Line] = []
+    for (_, start, end, _), pieces in zip(entries, records, strict=True):
+        if len(pieces) > 1:
+            interrupted = bool(_INTERRUPTION.search(text[start:end].strip()))
+            if places := list(_out_of_place(pieces, width, interrupted)):
+                lines = [each for each in _lines(text, start, end) if blocks_of(each.content)]
+                doubtful += [lines[k] for k in places]
+    named = ", ".join(
+        f"line {each.number:,} ({shorten(each.content, 25)})" for each in doubtful[:3]
+    )
+    more = f" and {len(doubtful) - 3:,} more" if doubtful[3:] else ""
+    notice = (
+        f"Read as part of a sequence, but may be a heading or lack one: {named}{more}. Begin a "
+        "name with >, and any other heading with #."
+    )
+    return [notice] if doubtful else []
 
 
 def parse_fasta(text: str, start: int) -> Records:

@@ -17,7 +17,8 @@ from pha_core.formats.records import (
     lines_of,
     residues_of,
 )
-from pha_core.wording import counted, shorten
+from pha_core.formats.sheets import NO_SEQUENCE
+from pha_core.wording import counted, listing, shorten
 
 _NAMED = re.compile(r'"?([^\t,;"]{1,200}?)"?[\t,; ]++"?([A-Za-z*?.~-]{11,}+)"?[\t,;]*')
 _BLOCK_OF_RESIDUES = re.compile(r"[\d\s.:)]*(?:[A-Z*.-]{10}.*|[a-z*.-]{10}.*)?")
@@ -38,6 +39,10 @@ def parse_headerless(text: str, reading: Headerless | None) -> Records:
     titles = _count_titles(lines)
     notices = [f"Ignored the title: {shorten(lines[0].content)}"] if titles else []
     lines = lines[titles:]
+    if reading != "wrapped" and 0 < len(empty := list(filter(_is_placeholder, lines))) < len(lines):
+        named_lines = listing(each.content for each in empty)
+        notices.append(f"Skipped {counted(len(empty), 'row')} without a sequence: {named_lines}.")
+        lines = [each for each in lines if not _is_placeholder(each)]
     if named := _named_rows(lines):
         notices.append("The text has no headers. Each line was read as a name, then its sequence.")
         return Records("plain text", *named, notices)
@@ -60,6 +65,12 @@ def parse_headerless(text: str, reading: Headerless | None) -> Records:
 def _has_words(line: Line) -> bool:
     """Not a ruler, nor an empty row of a spreadsheet."""
     return bool(re.search(r"[^\d\s,;]", line.content))
+
+
+def _is_placeholder(line: Line) -> bool:
+    """Such as TBD, alone or beside a name."""
+    cells = re.split(r"[\t,;]", line.content[:300])
+    return len(cells) <= 2 and bool(NO_SEQUENCE.fullmatch(cells[-1].strip(' "')))
 
 
 def _count_titles(lines: list[Line]) -> int:

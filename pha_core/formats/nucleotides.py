@@ -16,22 +16,22 @@ _SHORTEST, _SHORTEST_INPUT = 20, 10  # a shorter peptide can pass that share by 
 _WHOLE_CODONS = re.compile(r"(?:[A-Z]{3}|---)*+")
 
 
-def _looks_like_bases(letters: bytes, shortest: int) -> bool:
-    """A repeat of one or two letters, such as a linker, does not."""
+def _looks_like_bases(letters: bytes, shortest: int, kinds: int) -> bool:
+    """Proteins of low complexity can have the share, but seldom so many kinds of base."""
     others = len(letters.translate(None, b"ACGTUNacgtun"))
     if len(letters) < shortest or others > (1 - _LEAST_SHARE) * len(letters):
         return False
-    return len(set(letters.upper()) & set(b"ACGTU")) >= 3
+    return len(set(letters.upper()) & set(b"ACGTU")) >= kinds
 
 
 def nucleotide_rows(rows: Sequence[str]) -> list[int]:
     """Short rows, and those with many codes for ambiguous bases, go with the input as a whole."""
     letters = [row.encode(errors="replace").translate(None, _NOT_LETTERS) for row in rows]
-    overall = _looks_like_bases(b"".join(letters), _SHORTEST_INPUT)
+    overall = _looks_like_bases(b"".join(letters), _SHORTEST_INPUT, 3)
     return [
         row
         for row, each in enumerate(letters)
-        if _looks_like_bases(each, _SHORTEST)
+        if _looks_like_bases(each, _SHORTEST, 4)
         or (overall and each and not each.upper().translate(None, b"ACGTUNRYKMSWBDHV"))
     ]
 

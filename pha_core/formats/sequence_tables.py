@@ -10,7 +10,7 @@ from pha_core.formats.nucleotides import nucleotide_rows
 from pha_core.formats.records import LONGEST_WORD, ROW, Records, is_prose, is_row
 from pha_core.formats.sheets import (
     DELIMITERS,
-    NO_NUMBER,
+    NO_SEQUENCE,
     Row,
     id_rank,
     is_row_numbers,
@@ -22,11 +22,7 @@ from pha_core.wording import counted, listing, shorten
 _USUAL = re.compile(r"(?:(?:protein|amino acid|aa) ?)?seq(?:uence)?s?(?: aa)?")
 _POSSIBLE = re.compile(
     r"(?:\w+ ){0,2}(?:(?:aa|nt|dna|protein)?seq(?:uence)?s?|aa)(?: (?!id|name|len|no|num)\w+){0,2}"
-    r"|proteins?|peptides?|translation|amino acids|cds|dna"
-)
-_PLACEHOLDER = re.compile(
-    r"(?i)tb[acd]|todo|missing|pending|unknown|unavailable|none|null|nil|empty|blank|failed|error"
-    r"|same|ditto|yes|no|true|false|x+|\?+"
+    r"|prot(?:eins?)?|peptides?|translation|amino acids|cds|dna"
 )
 _MOST_TITLES = 30
 _SHORTEST_AMONG_PROTEINS, _PROTEIN = 10, 40
@@ -70,7 +66,7 @@ def _is_placeholder(cell: str) -> bool:
     words = cell.split()
     if max(map(len, words)) > LONGEST_WORD or (len(words) == 1 and len(cell) > 11):
         return False
-    return bool(_PLACEHOLDER.fullmatch(cell) or NO_NUMBER.fullmatch(cell) or is_prose(words))
+    return bool(NO_SEQUENCE.fullmatch(cell) or is_prose(words))
 
 
 def _sequence_column(heading: Row, columns: dict[int, Row], part: Part) -> int | None:
@@ -83,7 +79,7 @@ def _sequence_column(heading: Row, columns: dict[int, Row], part: Part) -> int |
         for k in columns
         if rows[k] and 2 * len(rows[k]) >= len(given[k]) and max(map(len, rows[k])) > 4
         if 2 * sum(map(_is_placeholder, given[k])) <= len(given[k]) or k in usual
-        if k in usual or "seq" in heading[k].lower() or "".join(rows[k]).isupper()
+        if k in usual or "seq" in heading[k].lower() or max(rows[k], key=len).isupper()
     ] or usual
     if part is None:
         found = [k for k in found if 2 * len(nucleotide_rows(rows[k])) < len(rows[k])] or found

@@ -19,6 +19,10 @@ _END = "\0"  # which `to_text` never leaves on a line of its own
 # As R, pandas, databases and spreadsheets write it. None and ND can be labels, but not numbers.
 _MISSING = re.compile(r"<?NA>?|NaN|nan|NULL|null|(?i:n/a|n\.a\.)|#[A-Z/0]+[!?]|#N/A")
 NO_NUMBER = re.compile(rf"{_MISSING.pattern}|None|(?i:na|n\.?d\.?)|[-–—?.]")
+NO_SEQUENCE = re.compile(
+    rf"{NO_NUMBER.pattern}|(?i:tb[acd]|todo|missing|pending|unknown|unavailable|none|null|nil|empty"
+    r"|blank|failed|error|same|ditto|yes|no|true|false|x{1,3}|\?+)"
+)
 _NUMBER = r"[+-]?(?:[1-9]\d?\d?(?:[%s]\d{3})+|\d+)(?:[%s]\d+)?(?:[eE][+-]?\d+)?"
 _WITH_COMMA, _WITH_POINT = re.compile(_NUMBER % (". ", ",")), re.compile(_NUMBER % (", ", "."))
 _MOST_TITLES = 10

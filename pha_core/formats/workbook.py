@@ -43,6 +43,9 @@ def _text(sheet: Any) -> str:
         cells += len(row) + 1
         limits.check_cells(cells)
         limits.check_size(text.tell())
-        # Every row ends in a tab, so that a sheet is never taken for text with another separator.
-        writer.writerow([*row, None, None][: max(len(row), 1) + 1])
+        if row and str(row[0]).startswith(">") and not any(row[1:]):
+            text.write(f"{row[0]}\n")  # FASTA that was pasted in: quotes would hide its header
+        else:
+            # The final tab keeps a sheet from being taken for text with another separator.
+            writer.writerow([*(row or [None]), None])
     return to_text(text.getvalue())

@@ -78,10 +78,12 @@ def test_a_header_that_runs_on_is_refused(rest):
         (f">a\n{ONE}\nmouse\n{TWO}", "3 (mouse)"),
         (f">a\n{wrapped(LONG[:70])}\nHBA\n{wrapped(LONG)}", "4 (HBA)"),
         (f">a Homo\nsapiens\n{wrapped(LONG)}", "2 (sapiens)"),
+        (f">a\n{TWO}\n#b\n{ONE}", f"4 ({ONE[:24]}…)"),
+        (f">a\n{wrapped(LONG[:99])}\n{wrapped(LONG)}", f"4 ({ONE[:24]}…)"),
     ],
 )
-def test_one_word_is_residues_and_a_notice_names_it(text, line):
-    assert f"may be a heading: line {line}." in parse_sequences(text).notices[0]
+def test_a_line_out_of_place_is_residues_and_a_notice_names_it(text, line):
+    assert f"or lack one: line {line}." in parse_sequences(text).notices[0]
 
 
 @pytest.mark.parametrize("size", [1, 3, 5, 10])

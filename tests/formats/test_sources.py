@@ -56,6 +56,10 @@ def test_linkers_and_tiny_peptides_are_protein(row):
     assert read(f">a\n{row}") == {"a": row}
 
 
+def test_a_glycine_rich_protein_among_others_is_not_translated():
+    assert read(f">a\n{ONE}\n>b\n{'GGAGGNGGT' * 4}")["b"] == "GGAGGNGGT" * 4
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -122,6 +126,18 @@ def test_a_placeholder_is_named_and_skipped(cell):
     assert f"Skipped 1 row without a sequence: b ({cell})." in sequences.notices
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"sequence\n{ONE}\nTBD\n{TWO}",
+        f"a\t{ONE}\nb\tmissing\nc\t{TWO}",
+        f"id,peptide\na,{ONE}\nb,missing\nc,{TWO}",
+    ],
+)
+def test_a_placeholder_is_skipped_in_any_layout(text):
+    assert list(read(text).values()) == [ONE, TWO]
+
+
 def test_a_note_beside_a_sequence_does_not_join_it():
     with pytest.raises(InputError, match="sequence of a"):
         parse_sequences(f"id,sequence\na,{ONE} see notes\n")
@@ -137,7 +153,7 @@ def test_one_of_two_protein_columns_is_chosen():
 def test_a_workbook_offers_the_sheets_that_hold_sequences():
     notes, first = [["Made for the spring class"]], [["id", "sequence"], [1, ONE], [2, TWO]]
     assert read(xlsx(Notes=notes, Old=first)) == {"1": ONE, "2": TWO}
-    data = xlsx(Notes=notes, Old=first, New=[[">x"], [TWO]])
+    data = xlsx(Notes=notes, Old=first, New=[['>x "toy", 1'], [TWO]])
     with pytest.raises(PartError) as asked:
         parse_sequences(data)
     assert list(asked.value.parts) == ["Old", "New"]
