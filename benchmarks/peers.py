@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pha_core import Alignment, Sequences, read_alignment
 from pha_core.formats import format_sequences
-from pha_core.runtime.compute import CORES
+from pha_core.runtime.machine import thread_count
 
 COMMANDS = {
     "muscle": "muscle -align in.fa -output /dev/stdout -threads {cores}",
@@ -25,7 +25,10 @@ def run_peer(name: str, sequences: Sequences) -> tuple[Alignment, float]:
     """The peer's alignment, and the seconds that it took."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "in.fa").write_text(format_sequences(sequences))
-        result, command = Path(folder, "out.afa"), COMMANDS[name].format(cores=CORES).split()
+        result, command = (
+            Path(folder, "out.afa"),
+            COMMANDS[name].format(cores=thread_count()).split(),
+        )
         started = time.perf_counter()
         with result.open("wb") as out:
             subprocess.run(

@@ -35,6 +35,10 @@ class ModelError(PhaError):
     """The language model cannot be found, downloaded or run."""
 
 
+class DeviceError(ModelError):
+    """A GPU failed, or ran out of memory."""
+
+
 class UnavailableError(PhaError):
     """The input is fine, but this view is not defined for it (a tree of one sequence)."""
 

@@ -7,6 +7,7 @@ import psutil
 
 from pha_core.embedding.catalogue import MODELS
 from pha_core.errors import LimitError
+from pha_core.runtime.machine import free_memory
 from pha_core.wording import describe_bytes, describe_seconds
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ def check_cells(count: int) -> None:
 
 def check_memory(needed: float, work: str, advice: str = "Use fewer or shorter sequences.") -> None:
     """Refuse `work`, named as the subject of a sentence, if `needed` bytes are not free."""
-    free = psutil.virtual_memory().available
+    free = free_memory()
     if needed > free:
         raise LimitError(
             f"{work} needs about {describe_bytes(needed)} of memory, and "

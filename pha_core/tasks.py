@@ -2,21 +2,30 @@
 
 import hashlib
 import threading
+import time
+from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, fields, is_dataclass
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import partial
+from itertools import islice
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
 import numpy as np
-from cachetools import LRUCache
 
 from pha_core.progress import report
+from pha_core.runtime.machine import total_memory
+from pha_core.runtime.sizes import Size
 
 Value = TypeVar("Value")
 Arguments = ParamSpec("Arguments")
 _SMALLEST_ENTRY = 10_000
+_WATCHED = 256  # of the latest results, which may still be caching properties
+_IDLE_SECONDS = 300
+# What a running computation has read stays with it, or a full store would make it start over.
+_in_use: ContextVar[dict[tuple["Store", str], Any] | None] = ContextVar("in_use", default=None)
 
 
 def digest(value: Any) -> str:
@@ -47,31 +56,31 @@ def _parts(value: Any) -> list[Any]:
     return [getattr(value, each.name) for each in fields(value) if each.compare]
 
 
-def _size_in_bytes(value: Any) -> int:
-    if isinstance(value, np.ndarray):
-        return value.nbytes
-    if isinstance(value, str | bytes):
-        return len(value)
-    if is_dataclass(value):
-        value = _parts(value)
-    if isinstance(value, Mapping):
-        value = list(value.values())
-    return sum(map(_size_in_bytes, value)) if isinstance(value, tuple | list) else 8
+@dataclass
+class _Entry:
+    value: Any
+    size: Size
+    used: float = field(default_factory=time.monotonic)
 
 
 class Store:
-    """Finished results by key. Past `capacity` bytes, the least recently used are dropped."""
+    """Finished results by key. Past `capacity` bytes, the least recently used are dropped.
 
-    def __init__(self, capacity: int = 4 * 2**30) -> None:
-        # An oversized result counts as half the store, so it is kept beside smaller ones.
-        self._results: LRUCache[str, Any] = LRUCache(
-            capacity, lambda value: min(_size_in_bytes(value) + _SMALLEST_ENTRY, capacity // 2)
-        )
+    The default is 4 GiB, or half the memory if that is less. One result that would crowd out all
+    others is let in, since it could not be used otherwise, but is dropped once it lies idle.
+    """
+
+    def __init__(self, capacity: int | None = None) -> None:
+        self.capacity = capacity or min(4 * 2**30, total_memory() // 2)
+        self._largest = self.capacity * 3 // 4
+        self._entries: OrderedDict[str, _Entry] = OrderedDict()  # the latest used is last
+        self._oversized: set[str] = set()
+        self._total = 0
         self._guard = threading.Lock()
         self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
 
     def __contains__(self, key: str) -> bool:
-        return key in self._results
+        return key in self._entries
 
     def task(
         self,
@@ -84,17 +93,67 @@ class Store:
         return Task(key, partial(function, *args, **kwargs), self)
 
     def put(self, key: str, value: Any) -> None:
+        entry = _Entry(value, Size(value))
         with self._guard:
-            self._results[key] = value
+            self._drop(key)
+            self._entries[key] = entry
+            self._count(key, entry)
+            for name, each in islice(reversed(self._entries.items()), _WATCHED):
+                self._measure_again(name, each)
+            self._make_room()
 
     def get_or_compute(self, key: str, compute: Callable[[], Value]) -> Value:
         """Threads that ask for the same key wait for the one that computes it."""
+        outer = _in_use.get()
+        in_use = {} if outer is None else outer
+        if (self, key) in in_use and key not in self:
+            return cast(Value, in_use[self, key])
         with self._turn(key):
-            with self._guard, suppress(KeyError):
-                return cast(Value, self._results[key])
-            value = compute()
-            self.put(key, value)
-            return value
+            if entry := self._recall(key):
+                in_use[self, key] = entry.value
+            else:
+                token = _in_use.set(in_use)
+                try:
+                    in_use[self, key] = compute()
+                finally:
+                    _in_use.reset(token)
+                self.put(key, in_use[self, key])
+        return cast(Value, in_use[self, key])
+
+    def _recall(self, key: str) -> _Entry | None:
+        with self._guard:
+            if entry := self._entries.get(key):
+                entry.used = time.monotonic()
+                self._entries.move_to_end(key)
+                self._measure_again(key, entry)
+                self._make_room()
+            return entry
+
+    def _weight(self, entry: _Entry) -> int:
+        return min(entry.size.bytes + _SMALLEST_ENTRY, self._largest)
+
+    def _count(self, key: str, entry: _Entry) -> None:
+        self._total += self._weight(entry)
+        if entry.size.bytes > self._largest:
+            self._oversized.add(key)
+
+    def _measure_again(self, key: str, entry: _Entry) -> None:
+        if entry.size.outdated:
+            self._total -= self._weight(entry)
+            entry.size = Size(entry.value)
+            self._count(key, entry)
+
+    def _make_room(self) -> None:
+        for key in list(self._oversized):
+            if time.monotonic() - self._entries[key].used > _IDLE_SECONDS:
+                self._drop(key)
+        while self._total > self.capacity:
+            self._drop(next(iter(self._entries)))
+
+    def _drop(self, key: str) -> None:
+        if entry := self._entries.pop(key, None):
+            self._total -= self._weight(entry)
+            self._oversized.discard(key)
 
     @contextmanager
     def _turn(self, key: str) -> Iterator[None]:

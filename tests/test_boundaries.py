@@ -1,45 +1,57 @@
-"""Which part of the code may import what."""
+"""The boundaries that the contracts in pyproject.toml cannot see: the pages, and single names."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parents[1]
 SOURCES = [ROOT / "app.py", *ROOT.glob("pages/**/*.py"), *ROOT.glob("pha_core/**/*.py")]
-HOMES = {
-    "streamlit": ("pha_core/ui/", "pages/", "app.py"),
-    "transformers": ("pha_core/embedding/",),
-    "gudhi": ("pha_core/topology/",),
-    "pha_core.ui": ("pha_core/ui/", "pages/", "app.py"),
-    "pha_core.cli": ("pha_core/cli/", "pha_core/__main__.py"),
-    "pickle": (),
-    "gudhi.hera": (),
-    "benchmarks": (),
-}
+PRIVATE_HOME = "pha_core/runtime/private/"
+TREES = {path.relative_to(ROOT).as_posix(): ast.parse(path.read_text("utf-8")) for path in SOURCES}
+NEVER = r"pickle|gudhi\.hera|benchmarks"
+NOT_IN_PAGES = r"transformers|gudhi|numba|umap|pha_core\.cli|pha_core\.runtime\.private"
+PRIVATE = (
+    r"llvmlite|numba\.(core|extending|cpython|np)|torch\.ops"
+    r"|(numba|torch|umap)(\.\w+)*\._[^_]\w*|(vars|setattr)\((numba|torch|umap).*"
+)
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+def names(tree):
+    """What is imported, every dotted name, and the calls that could patch a module."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Attribute) or isinstance(getattr(node, "func", None), ast.Name):
+            yield ast.unparse(node)
 
 
-IMPORTS = {path.relative_to(ROOT).as_posix(): list(imports(path)) for path in SOURCES}
+NAMES = {path: set(names(tree)) for path, tree in TREES.items()}
 
 
-@pytest.mark.parametrize("library", HOMES)
-def test_a_library_stays_in_its_place(library):
-    users = [
-        path
-        for path, names in IMPORTS.items()
-        if any(f"{name}.".startswith(f"{library}.") for name in names)
-    ]
-    assert [path for path in users if not path.startswith(HOMES[library])] == []
+def users(pattern):
+    starts = re.compile(f"({pattern})(\\.|$)").match
+    return [path for path, used in NAMES.items() if any(map(starts, used))]
+
+
+def test_some_libraries_are_never_used_and_others_not_by_pages():
+    assert users(NEVER) == []
+    assert [path for path in users(NOT_IN_PAGES) if not path.startswith("pha_core/")] == []
+
+
+def test_private_names_of_libraries_are_in_one_place():
+    assert {path.rpartition("/")[0] + "/" for path in users(PRIVATE)} == {PRIVATE_HOME}
+
+
+def test_that_place_is_entered_only_inside_a_function():
+    """So that a name that has gone fails a call, which can fall back, and not an import."""
+    for path, tree in TREES.items():
+        at_top = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
+        if not path.startswith(PRIVATE_HOME):
+            assert not any("runtime.private" in name for node in at_top for name in names(node))
 
 
 def test_the_package_and_the_command_line_load_nothing_heavy():

@@ -1,10 +1,13 @@
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
 import pytest
 
-from pha_core import Analysis, Settings, make_sequences
+from pha_core import Alignment, Analysis, Settings, make_sequences, tasks
 from pha_core.errors import SettingsError
 from pha_core.tasks import Store, digest
 
@@ -67,3 +70,53 @@ def test_a_stage_is_keyed_on_just_what_it_reads():
 def test_a_bad_setting_is_named_at_once(bad):
     with pytest.raises(SettingsError, match=next(iter(bad))):
         Settings().replace(**bad)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: np.zeros(900_000, np.uint8),
+        lambda: np.zeros(900_000, np.uint8)[:10],
+        lambda: pd.DataFrame({"a": np.zeros(112_000)}),
+        lambda: go.Figure(go.Scatter(x=np.zeros(90_000))),
+        lambda: tuple(f"{k}" for k in range(14_000)),
+    ],
+    ids=["array", "view", "frame", "figure", "short strings"],
+)
+def test_the_store_counts_all_that_a_result_holds(make):
+    store = Store(capacity=1_300_000)
+    for key in "abc":
+        store.put(key, make())
+    assert [key in store for key in "abc"] == [False, False, True]
+
+
+def test_the_store_counts_what_a_result_caches_later():
+    sequences, store = make_sequences(["MKVLA" * 200] * 100), Store(capacity=1_600_000)
+    for key in "abc":
+        store.put(key, Alignment.from_mask(sequences, np.ones((100, 1000), bool)))
+    assert all(key in store for key in "abc")
+    assert store.get_or_compute("c", None).residue_columns.nbytes == 400_000
+    store.put("d", 1)
+    assert [key in store for key in "abcd"] == [False, True, True, True]
+
+
+def test_an_oversized_result_is_kept_alone_and_only_while_in_use(monkeypatch):
+    store = Store(capacity=1_000_000)
+    first, second = (
+        weakref.ref(store.get_or_compute(key, lambda: np.zeros(5_000_000))) for key in "ab"
+    )
+    store.put("small", 1)
+    assert first() is None and second() is not None
+    monkeypatch.setattr(tasks, "_IDLE_SECONDS", 0)
+    store.get_or_compute("small", None)
+    assert second() is None and "small" in store
+
+
+def test_a_full_store_does_not_make_a_computation_start_over():
+    store, calls = Store(capacity=1_000_000), []
+
+    def part(key):
+        return store.get_or_compute(key, lambda: calls.append(key) or np.zeros(100_000))
+
+    store.get_or_compute("whole", lambda: [len(part(key)) for key in "abab"])
+    assert calls == ["a", "b"]

@@ -14,6 +14,7 @@ import typer
 
 from pha_core import progress
 from pha_core.formats.choices import Headerless
+from pha_core.runtime.machine import use_threads
 from pha_core.settings import EMBEDDING, HELP, Preset, Settings
 
 if TYPE_CHECKING:
@@ -55,6 +56,13 @@ _READING = {
     ),
 }
 
+Threads = Annotated[
+    int | None, typer.Option(min=1, help="Threads to use. The default is one for each core.")
+]
+_THREADS = inspect.Parameter(
+    "threads", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Threads
+)
+
 
 def with_settings(*groups: tuple[str, ...]) -> Callable[[Command], Command]:
     """Turn a command's `settings` parameter into `--preset` and an option for each setting.
@@ -69,6 +77,7 @@ def with_settings(*groups: tuple[str, ...]) -> Callable[[Command], Command]:
 
         @functools.wraps(command)
         def wrapper(**values: Any) -> None:
+            use_threads(values.pop("threads"))
             given = {name: values.pop(name) for name in ("preset", *names)}
             changes = {name: value for name, value in given.items() if value is not None}
             settings = Settings().replace(**changes)
@@ -93,7 +102,7 @@ def with_settings(*groups: tuple[str, ...]) -> Callable[[Command], Command]:
             if "reading" in own
         ]
         preset = _option("preset", Preset, _PRESET_HELP)
-        parameters = [*kept, preset, *map(_setting_option, names)]
+        parameters = [*kept, preset, *map(_setting_option, names), _THREADS]
         wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
         return wrapper

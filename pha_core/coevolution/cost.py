@@ -2,14 +2,13 @@
 
 from bisect import bisect_left
 
-import psutil
-
 from pha_core.coevolution.choices import METHOD_NAMES, MODEL_ROWS, Method
 from pha_core.coevolution.combined import trust
 from pha_core.coevolution.minimise import HISTORY
 from pha_core.coevolution.target import STATES, Target
 from pha_core.embedding.catalogue import MODELS
 from pha_core.limits import Estimate, check_memory
+from pha_core.runtime.machine import free_memory
 
 _TABLE_BYTES = 4 * STATES**2 / 2  # per cell of the map
 _POTTS_VECTORS = 8 + 2 * HISTORY
@@ -47,7 +46,7 @@ def estimate_contacts(
 
 def fitting_span(target: Target, method: Method, model: str) -> range:
     """The leading columns that fit in the free memory with room to spare: one domain at most."""
-    room = 0.7 * psutil.virtual_memory().available
+    room = 0.7 * free_memory()
     widths = range(2, min(target.width, _LARGE_DOMAIN) + 1)
     count = bisect_left(
         widths, True, key=lambda n: estimate_contacts(target, method, model, width=n).memory > room

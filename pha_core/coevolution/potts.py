@@ -12,11 +12,11 @@ import numpy as np
 
 from pha_core.coevolution.minimise import add_scaled, descend, dot
 from pha_core.coevolution.pairs import PairTables, column_frequencies, pair_count, pair_number
-from pha_core.coevolution.row_sums import LANES, row_sums
 from pha_core.errors import SettingsError
 from pha_core.progress import listening, report
 from pha_core.runtime.arrays import Floats, Ints, offsets_of, read_only
 from pha_core.runtime.compute import thread_map, vector_kernel
+from pha_core.runtime.row_sums import LANES, row_sums
 
 FIT_STEP = "Fitting the Potts model"
 _PENALTY_PER_PARTNER_STATE = 0.01

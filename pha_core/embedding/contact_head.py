@@ -20,9 +20,10 @@ _CELLS_AT_ONCE = 200_000  # of attention: as many heads as stay in the processor
 def contact_logits(embedder: Embedder, sequences: list[str]) -> Iterator[Floats]:
     """Log-odds of contact for each sequence of at most `WINDOW` residues, in the order given."""
     checkpoint = embedder.checkpoint
-    weights, bias = (each.to(embedder.device) for each in _regression(checkpoint))
+    regression = _regression(checkpoint)
 
     def read(encoder: PackedEncoder, batch: Batch) -> list[Floats]:
+        weights, bias = (each.to(encoder.device) for each in regression)
         lengths, layers = [len(tokens) for tokens in batch], iter(weights)
         halves = [bias.new_zeros(length, length) for length in lengths]
 

@@ -1,7 +1,8 @@
 """Per-residue embeddings of any number of sequences of any length."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from threading import Condition
 from typing import TYPE_CHECKING, TypeVar
@@ -13,13 +14,15 @@ from torch import Tensor
 
 from pha_core.embedding import cache
 from pha_core.embedding.catalogue import WINDOW
+from pha_core.embedding.devices import CPU, Hardware, choose_hardware, give_up_gpu, on_gpu
 from pha_core.embedding.forward import PackedEncoder
 from pha_core.embedding.head import TRAIT_COUNT, FeatureHead, head_for
-from pha_core.embedding.loading import Checkpoint, choose_hardware, loaded_model, locate
-from pha_core.errors import LimitError, SettingsError
+from pha_core.embedding.loading import Checkpoint, loaded_model, locate
+from pha_core.errors import DeviceError, SettingsError
 from pha_core.progress import report
 from pha_core.runtime.arrays import Floats, read_only
-from pha_core.runtime.compute import CORES, thread_stream
+from pha_core.runtime.compute import thread_stream
+from pha_core.runtime.machine import thread_count
 from pha_core.runtime.matrix_products import one_core
 from pha_core.tasks import digest
 
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
     from pha_core.settings import Settings
 
 Batch = list[list[int]]
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _ARITHMETIC = 2  # raise it when rounding changes, so that cached and fresh runs still agree
@@ -60,7 +64,10 @@ def _encoder(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -
 
 @dataclass(frozen=True)
 class Embedder:
-    """A model and how it is run. Its weights load only when a sequence is not in the cache."""
+    """A model and how it is run. Its weights load only when a sequence is not in the cache.
+
+    `spare` is the processor, if it is to take over from a GPU that fails.
+    """
 
     checkpoint: Checkpoint
     device: torch.device
@@ -68,22 +75,29 @@ class Embedder:
     layer: int
     keep_end_tokens: bool
     head: FeatureHead
+    spare: Hardware | None = None
 
     @classmethod
     def of(cls, settings: "Settings") -> "Embedder":
-        device, dtype = choose_hardware(settings.device, settings.precision)
         checkpoint = locate(settings.model)
+        hardware, spare = choose_hardware(settings.device, settings.precision, checkpoint.folder)
         layer = checkpoint.layer_count - 1 if settings.layer is None else settings.layer
         if layer > checkpoint.layer_count:
             raise SettingsError(
                 f"layer must be from 0 to {checkpoint.layer_count} for model {settings.model}, "
                 f"not {layer}."
             )
-        return cls(checkpoint, device, dtype, layer, settings.keep_end_tokens, head_for(checkpoint))
+        head = head_for(checkpoint)
+        return cls(checkpoint, *hardware, layer, settings.keep_end_tokens, head, spare)
 
     @property
     def encoder(self) -> PackedEncoder:
-        return _encoder(self.checkpoint, self.device, self.dtype)
+        load = partial(_encoder, self.checkpoint, self.device, self.dtype)
+        return load() if self.device == CPU else on_gpu(self.device, load)
+
+    def load(self) -> None:
+        """Have the model ready, wherever it turns out to run."""
+        list(self._with_spare(lambda embedder, _: iter([embedder.encoder]), [None]))
 
     def states(self, residues: str) -> Floats:
         return next(self.embed([residues]))[1].states
@@ -104,28 +118,43 @@ class Embedder:
                 yield residues, Embedding(*map(read_only, parts))
 
     def _tensors(self, sequences: list[str]) -> Iterator[tuple[str, dict[str, Tensor]]]:
-        head = self.head
-        recipe = [
-            _ARITHMETIC,
-            self.checkpoint.revision,
-            self.device.type,
-            str(self.dtype),
-            self.layer,
-            head.name,
-        ]
         missing = []
         for residues in sequences:
-            if tensors := cache.recall(digest([*recipe, residues])):
+            if tensors := cache.recall(self._key(residues)):
                 yield residues, tensors
             else:
                 missing.append(residues)
-        for residues, states in self.hidden_states(missing, {self.layer, *head.layers}):
-            features = head({layer: state[1:-1] for layer, state in states.items()})
-            tensors = {"states": states[self.layer].cpu(), "features": features.half().cpu()}
-            cache.remember(digest([*recipe, residues]), tensors)
-            yield residues, tensors
+        yield from self._with_spare(Embedder._fresh_tensors, missing)
         if missing:
             cache.prune()
+
+    def _fresh_tensors(self, sequences: list[str]) -> Iterator[tuple[str, dict[str, Tensor]]]:
+        for residues, states in self.hidden_states(sequences, {self.layer, *self.head.layers}):
+            features = self.head({layer: state[1:-1] for layer, state in states.items()})
+            tensors = {"states": states[self.layer], "features": features.half()}
+            cache.remember(self._key(residues), tensors)
+            yield residues, tensors
+
+    def _key(self, residues: str) -> str:
+        arithmetic = _ARITHMETIC, self.checkpoint.revision, self.device.type, str(self.dtype)
+        return digest([*arithmetic, self.layer, self.head.name, residues])
+
+    def _with_spare(
+        self, stream: Callable[["Embedder", list[Item]], Iterator[Result]], items: list[Item]
+    ) -> Iterator[Result]:
+        """One result for each item. Those that a GPU leaves undone are done on the spare."""
+        done = 0
+        try:
+            for result in stream(replace(self, spare=None), items):
+                yield result
+                done += 1
+            return
+        except DeviceError as error:
+            if self.spare is None:
+                raise
+            give_up_gpu(self.checkpoint.folder, error)
+        device, dtype = self.spare
+        yield from stream(replace(self, device=device, dtype=dtype, spare=None), items[done:])
 
     def hidden_states(
         self, sequences: list[str], layers: set[int]
@@ -147,7 +176,8 @@ class Embedder:
     def _window_states(self, windows: Batch, layers: set[int]) -> Iterator[dict[int, Tensor]]:
         def encode(encoder: PackedEncoder, batch: Batch) -> list[dict[int, Tensor]]:
             states = encoder(batch, layers)
-            parts = [states[layer].split([len(tokens) for tokens in batch]) for layer in states]
+            lengths = [len(tokens) for tokens in batch]
+            parts = [state.cpu().split(lengths) for state in states.values()]
             return [dict(zip(states, row, strict=True)) for row in zip(*parts, strict=True)]
 
         for done, states in enumerate(self.in_batches(encode, windows)):
@@ -158,25 +188,27 @@ class Embedder:
     def in_batches(
         self, work: Callable[[PackedEncoder, Batch], list[Result]], windows: Batch
     ) -> Iterator[Result]:
-        """One result for each window. On a processor, each core takes whole batches: products
-        of this size are too small to share."""
+        """One result for each window. `work` must bring its results back from the device."""
+        return self._with_spare(lambda embedder, some: embedder._run(work, some), windows)
+
+    def _run(
+        self, work: Callable[[PackedEncoder, Batch], list[Result]], windows: Batch
+    ) -> Iterator[Result]:
+        """On a processor, each core takes whole batches: products of this size are too small to
+        share."""
         if not windows:
             return
-        on_cpu = self.device.type == "cpu"
-        threads, budget = (CORES, _CPU_BATCH_TOKENS) if on_cpu else (1, _GPU_BATCH_TOKENS)
+        encoder, on_cpu = self.encoder, self.device == CPU
+        threads, budget = (thread_count(), _CPU_BATCH_TOKENS) if on_cpu else (1, _GPU_BATCH_TOKENS)
 
-        def on_one_core(batch: Batch) -> list[Result]:
+        def run(batch: Batch) -> list[Result]:
+            if not on_cpu:
+                return on_gpu(self.device, partial(work, encoder, batch))
             with one_core():
                 return work(encoder, batch)
 
-        try:
-            encoder = self.encoder
-            for results in thread_stream(on_one_core, _batches(windows, budget, threads), threads):
-                yield from results
-        except torch.OutOfMemoryError as error:
-            raise LimitError(
-                f"Device {self.device} ran out of memory. Use a smaller model, or device cpu."
-            ) from error
+        for results in thread_stream(run, _batches(windows, budget, threads), threads):
+            yield from results
 
 
 def _batches(windows: Batch, budget: int, threads: int) -> Iterator[Batch]:
@@ -191,7 +223,7 @@ def _blend(windows: list[Tensor], starts: list[int]) -> Tensor:
     """Join overlapping windows, trusting each residue most where it is far from a cut."""
     if len(windows) == 1:
         return windows[0]
-    ramp = torch.arange(1.0, WINDOW + 1, device=windows[0].device)
+    ramp = torch.arange(1.0, WINDOW + 1)
     weight = torch.minimum(ramp, ramp.flip(0)).square()[:, None]
     total = weight.new_zeros(starts[-1] + WINDOW, windows[0].shape[1])
     weights = weight.new_zeros(len(total), 1)

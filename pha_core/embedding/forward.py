@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from pha_core.embedding.attention import attend
 from pha_core.embedding.catalogue import WINDOW
+from pha_core.runtime.attention import attend
 from pha_core.runtime.matrix_products import linear
 
 _UNMASKED_SHARE = 1 - 0.15 * 0.8  # in training
@@ -62,13 +62,14 @@ class PackedEncoder:
 
     def __init__(self, model: Any) -> None:
         config, encoder = model.config, model.esm.encoder
+        self.device = model.device
         self._table = model.esm.embeddings.word_embeddings.weight.detach()
         self._mask = config.mask_token_id if config.token_dropout else None
         self.guess_tokens = deepcopy(model.lm_head)
         self._blocks = [_Block(layer) for layer in encoder.layer]
         self._final_norm = deepcopy(encoder.emb_layer_norm_after)
         angles = torch.outer(torch.arange(WINDOW + 2.0), model.esm.rotary_emb.inv_freq.cpu())
-        self._turns = torch.polar(torch.ones_like(angles), angles).to(self._table.device)
+        self._turns = torch.polar(torch.ones_like(angles), angles).to(self.device)
 
     @torch.inference_mode()
     def __call__(

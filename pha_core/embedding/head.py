@@ -41,7 +41,7 @@ class FeatureHead:
         inputs = side_by_side([states[layer].float() for layer in self.layers])
         if self.weight is None:
             return functional.pad(inputs, (0, TRAIT_COUNT))
-        weight, bias = (torch.as_tensor(a, device=inputs.device) for a in (self.weight, self.bias))
+        weight, bias = map(torch.as_tensor, (self.weight, self.bias))
         return functional.linear(inputs, weight, bias)
 
     def save(self, path: Path) -> None:

@@ -1,4 +1,4 @@
-"""Finding, downloading and loading ESM-2, and choosing where and in what format it runs."""
+"""Finding, downloading and loading ESM-2."""
 
 import json
 import re
@@ -6,12 +6,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pha_core.embedding.catalogue import MODELS
-from pha_core.errors import CancelledError, ModelError, SettingsError
+from pha_core.errors import CancelledError, ModelError
 from pha_core.progress import report
 from pha_core.tasks import digest
 from pha_core.wording import listing
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 _WEIGHTS = "model.safetensors"
 _FILES = ("config.json", "vocab.txt", _WEIGHTS)
 _LAYER_WEIGHT = re.compile(r"\.layer\.\d+\..*\.weight$")
-_loading = threading.Lock()
+_loading, _downloading = threading.Lock(), threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,11 @@ class Checkpoint:
 
 def hub_name(model: str) -> str:
     return MODELS[model].hub_name if model in MODELS else model
+
+
+def pinned_revision(model: str) -> str | None:
+    """The commit of a listed model, under either of its names, that its head was fitted to."""
+    return next((c.revision for c in MODELS.values() if c.hub_name == hub_name(model)), None)
 
 
 def is_downloaded(model: str) -> bool:
@@ -75,8 +79,9 @@ def _local_folder(model: str) -> Path | None:
         return Path(model).expanduser()
     from huggingface_hub import try_to_load_from_cache
 
+    name, revision = hub_name(model), pinned_revision(model)
     try:
-        paths = [try_to_load_from_cache(hub_name(model), name) for name in _FILES]
+        paths = [try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
     except ValueError:
         return None
     return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
@@ -105,7 +110,13 @@ def _download(model: str) -> Path:
 
     report(step)
     try:
-        paths = [hf_hub_download(hub_name(model), f, tqdm_class=ReportingBar) for f in _FILES]
+        with _without_xet():
+            paths = [
+                hf_hub_download(
+                    hub_name(model), file, revision=pinned_revision(model), tqdm_class=ReportingBar
+                )
+                for file in _FILES
+            ]
     except CancelledError:
         raise
     except Exception as error:  # the hub client passes on whatever its transport raises
@@ -117,29 +128,19 @@ def _download(model: str) -> Path:
     return Path(paths[0]).parent
 
 
-@cache
-def choose_hardware(device: str, precision: str) -> tuple["torch.device", "torch.dtype"]:
-    """A GPU when there is one, and bfloat16 only where it is native: emulated, it is slower."""
-    import torch
+@contextmanager
+def _without_xet() -> Iterator[None]:
+    """The hub's newer transport works on threads of its own, where nothing can cancel it."""
+    from huggingface_hub import constants
 
-    from pha_core.runtime.matrix_products import multiplies_bfloat16
-
-    if device == "auto":
-        device = str(torch.accelerator.current_accelerator(check_available=True) or "cpu")
+    while not _downloading.acquire(timeout=0.25):
+        report("Waiting for another download")
+    before, constants.HF_HUB_DISABLE_XET = constants.HF_HUB_DISABLE_XET, True
     try:
-        probe = torch.ones(1, device=device)
-        probe.cpu()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise SettingsError(f"Device {device} is not available here. Use auto or cpu.") from error
-    place = probe.device
-    if precision == "auto":
-        native = (
-            torch.cuda.is_bf16_supported(including_emulation=False)
-            if place.type == "cuda"
-            else place.type == "cpu" and multiplies_bfloat16()
-        )
-        precision = "bfloat16" if native else "float32"
-    return place, getattr(torch, precision)
+        yield
+    finally:
+        constants.HF_HUB_DISABLE_XET = before
+        _downloading.release()
 
 
 @contextmanager

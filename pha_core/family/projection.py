@@ -9,9 +9,9 @@ from pha_core.errors import UnavailableError
 from pha_core.family.mds import mds_steps
 from pha_core.family.pca import Components, principal_coordinates
 from pha_core.family.space import Space
-from pha_core.family.umap_process import umap_layout
 from pha_core.progress import report
 from pha_core.runtime.arrays import Floats, euclidean, read_only
+from pha_core.runtime.umap_process import umap_layout
 from pha_core.types.frames import table
 
 if TYPE_CHECKING:

@@ -1,8 +1,6 @@
 """Sequence weights, so that many near-copies count as much as one distinct sequence."""
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.runtime.compute import kernel, thread_map
@@ -59,9 +57,14 @@ def _bit_planes(codes: Ints) -> Ints:
     return np.ascontiguousarray(blocks.transpose(1, 3, 0, 2))
 
 
-@intrinsic
-def _count_bits(context: object, word: object) -> tuple[object, object]:
-    return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
+@kernel
+def _count_bits(word: int) -> np.int64:
+    """In exactly the steps that the compiler knows, and turns into one instruction."""
+    u, bits = np.uint64, np.uint64(word)
+    bits -= (bits >> u(1)) & u(0x5555555555555555)
+    bits = (bits & u(0x3333333333333333)) + ((bits >> u(2)) & u(0x3333333333333333))
+    bits = (bits + (bits >> u(4))) & u(0x0F0F0F0F0F0F0F0F)
+    return np.int64((bits * u(0x0101010101010101)) >> u(56))
 
 
 @kernel
@@ -91,7 +94,7 @@ def _count_neighbours(
                         | (planes[block, word, 3, k] ^ d)
                         | (planes[block, word, 4, k] ^ e)
                     )
-                    missed[k] += _count_bits(differ & mask)  # type: ignore[call-arg]
+                    missed[k] += _count_bits(differ & mask)
                     fewest = min(fewest, missed[k])
                 if fewest > allowed:
                     break

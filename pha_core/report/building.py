@@ -10,7 +10,6 @@ from plotly.offline import get_plotlyjs
 from pha_core.alignment.strangers import describe_strangers
 from pha_core.analysis import Analysis
 from pha_core.errors import LimitError
-from pha_core.family.umap_process import start_umap
 from pha_core.formats.tables import safe_name
 from pha_core.methods import describe_clusters, methods_of
 from pha_core.progress import report
@@ -20,6 +19,7 @@ from pha_core.project.provenance import provenance_of
 from pha_core.report.rendering import TEMPLATES, Rendered, render
 from pha_core.report.script import reproducing_script
 from pha_core.report.sections import SECTIONS
+from pha_core.runtime.umap_process import start_umap
 from pha_core.tasks import Store
 from pha_core.version import __version__
 from pha_core.wording import counted

@@ -1,28 +1,14 @@
 """Whether numba is compiling, which explains why the first use after installing is slow."""
 
-import time
-
-from numba.core import event
-
-_LULL_SECONDS = 2  # a shorter one between two kernels does not count as the end
+from pha_core.runtime.fallback import falls_back_to
 
 
-class _Watch(event.Listener):
-    """numba compiles under one lock, so the counting needs none."""
-
-    depth, ended = 0, float("-inf")
-
-    def on_start(self, event: event.Event) -> None:
-        self.depth += 1
-
-    def on_end(self, event: event.Event) -> None:
-        self.depth, self.ended = self.depth - 1, time.monotonic()
-
-
-_watch = _Watch()
-event.register("numba:compile", _watch)
-
-
+@falls_back_to(lambda: False)
 def is_compiling() -> bool:
     """In any thread: every job that needs a kernel waits for it. Loading a kept one is not."""
-    return _watch.depth > 0 or time.monotonic() < _watch.ended + _LULL_SECONDS
+    from pha_core.runtime.private.compile_events import compiled_lately
+
+    return compiled_lately()
+
+
+is_compiling()  # starts listening

@@ -12,11 +12,12 @@ from contextlib import closing
 from typing import Any, TypeVar, cast
 
 import numba
-from joblib import cpu_count
 from platformdirs import user_cache_path
 from threadpoolctl import OpenBLASController, ThreadpoolController
 
 from pha_core.progress import report
+from pha_core.runtime.kernel_stamps import stamp_of
+from pha_core.runtime.machine import thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,7 +27,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _config: Any = numba.config
 _config.CACHE_DIR = _config.CACHE_DIR or str(user_cache_path("pha-compiled"))
 
-CORES = cpu_count(only_physical_cores=True)
 _AHEAD = 4  # items for each thread, so that one slow item leaves no core idle
 
 
@@ -58,19 +58,25 @@ _one_blas_thread = _OneBlasThread()
 
 def kernel(function: Function) -> Function:
     """Compile on first use, once per installation, with exact arithmetic."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function, fastmath=False)
 
 
 def vector_kernel(function: Function) -> Function:
     """Like `kernel`, but sums may be reordered so that loops vectorise. Inputs must be finite."""
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+    return _compiled(function, fastmath=True)
+
+
+def _compiled(function: Function, fastmath: bool) -> Function:
+    function.__qualname__ += f"_{stamp_of(function.__globals__)}"  # it names the cached files
+    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=fastmath)
     return cast(Function, compile_(function))
 
 
 def thread_stream(
-    function: Callable[[Item], Result], items: Iterable[Item], threads: int = CORES
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
 ) -> Generator[Result, None, None]:
     """`function` of each item, in order, working only a little ahead of the reader."""
+    threads = threads or thread_count()
     pool, waiting = ThreadPoolExecutor(threads), deque[Future[Result]]()
     try:
         for item in items:

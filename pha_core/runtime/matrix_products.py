@@ -1,4 +1,4 @@
-"""Matrix products through oneDNN, each on the thread that asks for it."""
+"""Matrix products, through oneDNN where that works, each on the thread that asks for it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,11 +11,19 @@ from torch import Tensor
 from torch.nn import functional
 
 from pha_core.runtime.arrays import Ints
+from pha_core.runtime.fallback import falls_back_to
+
+Layer = Callable[[Tensor], Tensor]
 
 
 @cache
 def _openmp() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="openmp")
+
+
+@cache
+def _processor_has(instructions: str) -> bool:
+    return bool(torch.cpu.get_capabilities().get(instructions, False))
 
 
 @contextmanager
@@ -26,51 +34,64 @@ def one_core() -> Iterator[None]:
         yield
 
 
-def linear(
-    weight: Tensor, bias: Tensor | None = None, *, rows: int, gelu: bool = False
-) -> Callable[[Tensor], Tensor]:
+def linear(weight: Tensor, bias: Tensor | None = None, *, rows: int, gelu: bool = False) -> Layer:
     """A linear layer for about `rows` rows at a time.
 
     oneDNN is up to twice as fast as torch or NumPy, because it lays the weights out only once.
     """
-    weight, bias = weight.detach(), None if bias is None else bias.detach()
-    if _suits_onednn(weight):
-        with one_core():
-            packed = torch.ops.mkldnn._reorder_linear_weight(weight, rows)
-        activation: tuple[str, list[float], str]
-        activation = ("gelu", [], "none") if gelu else ("none", [], "")
-        return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, bias, *activation)
+    make = _onednn_layer if _suits_onednn(weight) else _torch_layer
+    return make(weight.detach(), None if bias is None else bias.detach(), rows, gelu)
+
+
+def _torch_layer(weight: Tensor, bias: Tensor | None, rows: int, gelu: bool) -> Layer:
     if gelu:
         return lambda x: functional.gelu(functional.linear(x, weight, bias))
     return lambda x: functional.linear(x, weight, bias)
 
 
+@falls_back_to(_torch_layer)
+def _onednn_layer(weight: Tensor, bias: Tensor | None, rows: int, gelu: bool) -> Layer:
+    from pha_core.runtime.private import onednn
+
+    with one_core():
+        packed = onednn.pack(weight, rows)
+    # Unpacked only in need, or the model would be in memory twice.
+    unpacked = cache(lambda: _torch_layer(packed.to_dense(), bias, rows, gelu))
+
+    @falls_back_to(lambda x: unpacked()(x))
+    def onednn_product(x: Tensor) -> Tensor:
+        return onednn.linear(x, packed, bias, gelu)
+
+    return onednn_product
+
+
+def _products_as_floats(first: Ints, second: Ints) -> Ints:
+    return (first.astype(np.float32) @ second.astype(np.float32).T).astype(np.int32)
+
+
+@falls_back_to(_products_as_floats)
 def byte_products(first: Ints, second: Ints) -> Ints:
     """`first @ second.T`, exactly. Some processors multiply bytes four times faster than floats."""
-    if not _multiplies_bytes():
-        return (first.astype(np.float32) @ second.astype(np.float32).T).astype(np.int32)
+    from pha_core.runtime.private import onednn
+
+    if not (_processor_has("avx512_vnni") and onednn.sums_bytes_exactly()):
+        return _products_as_floats(first, second)
     with one_core():
-        return torch._int_mm(torch.from_numpy(first), torch.from_numpy(second).T).numpy()
-
-
-@cache
-def _multiplies_bytes() -> bool:
-    """oneDNN can be told not to use the instruction for it, and its sums then overflow."""
-    largest = torch.full((16, 128), 127, dtype=torch.int8)
-    native = torch.cpu.get_capabilities().get("avx512_vnni", False)
-    return bool(native and (torch._int_mm(largest, largest.T) == 128 * 127**2).all())
+        return onednn.byte_products(torch.from_numpy(first), torch.from_numpy(second)).numpy()
 
 
 def multiplies_bfloat16() -> bool:
     """Natively, on this processor."""
-    native = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return bool(native and torch.ops.mkldnn._is_mkldnn_bf16_supported())
+    return _processor_has("avx512_bf16") and _onednn_has_bfloat16()
+
+
+@falls_back_to(lambda: torch.backends.mkldnn.is_available() and _processor_has("avx512_bf16"))
+def _onednn_has_bfloat16() -> bool:
+    from pha_core.runtime.private import onednn
+
+    return onednn.has_bfloat16()
 
 
 def _suits_onednn(weight: Tensor) -> bool:
-    on_x86 = weight.is_cpu and torch.cpu.get_capabilities().get("avx2", False)
-    return bool(
-        on_x86
-        and torch.backends.mkldnn.is_available()
-        and (weight.dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported())
-    )
+    on_x86 = weight.is_cpu and _processor_has("avx2") and torch.backends.mkldnn.is_available()
+    return on_x86 and (weight.dtype == torch.float32 or _onednn_has_bfloat16())

@@ -17,7 +17,8 @@ def warm_up(settings: Settings) -> None:
 
     if is_downloaded(settings.model):
         run = Analysis(open_example("fifteen").sequences, settings)
-        _ = run.embedder.encoder, run.alignment
+        run.embedder.load()
+        _ = run.alignment
     rows = open_example("ras").analysis().alignment.select_rows(range(10))
     kept = Analysis(rows, distance="identity")
     _ = kept.clusters, phylogeny(rows)

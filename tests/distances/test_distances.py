@@ -107,7 +107,7 @@ def test_labelled_equals_the_plain_recurrence(globins, pair):
 @pytest.mark.parametrize("native", [True, False])
 def test_products_of_bytes_are_exact(native, monkeypatch):
     if not native:
-        monkeypatch.setattr("pha_core.runtime.matrix_products._multiplies_bytes", lambda: False)
+        monkeypatch.setattr("pha_core.runtime.matrix_products._processor_has", lambda _: False)
     random = np.random.default_rng(0)
     for height, width in (1, 1), (1, 50), (50, 1), (37, 160):
         a, b = (random.choice(np.int8([-127, 3, 127]), (n, 128)) for n in (height, width))

@@ -4,6 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from huggingface_hub import constants
+from huggingface_hub.utils._runtime import is_xet_available
 from transformers import AutoTokenizer, EsmConfig, EsmForMaskedLM, EsmModel
 
 from pha_core import Analysis, Settings, make_sequences, read_sequences
@@ -11,8 +13,8 @@ from pha_core.embedding import cache, embedder
 from pha_core.embedding.catalogue import MODELS, WINDOW
 from pha_core.embedding.embedder import Embedder, window_starts
 from pha_core.embedding.forward import PackedEncoder
-from pha_core.embedding.loading import loaded_model, locate
-from pha_core.errors import ModelError, SettingsError
+from pha_core.embedding.loading import is_downloaded, loaded_model, locate
+from pha_core.errors import CancelledError, ModelError, SettingsError
 from pha_core.examples import FOLDER
 from pha_core.progress import listening
 from pha_core.runtime import matrix_products
@@ -157,8 +159,29 @@ def test_a_download_reports_its_size_and_a_failed_one_says_what_to_do(tmp_path, 
         offline.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
         with pytest.raises(ModelError, match="give that folder as the model"):
             locate("8M")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_XET", False)
+
+    def cancel(progress):
+        if progress.done:
+            assert not is_xet_available()
+            raise CancelledError
+
+    with listening(cancel), pytest.raises(CancelledError):
+        locate("8M")
+    assert not is_downloaded("8M") and not constants.HF_HUB_DISABLE_XET
     reports = []
     with listening(reports.append):
-        assert locate("8M").layer_count == 6
+        assert locate("8M").revision == MODELS["8M"].revision
     assert "31 MB" in reports[0].step
     assert max(each.done for each in reports) == pytest.approx(31, abs=1)
+
+
+def test_new_weights_under_a_listed_name_are_not_taken(tmp_path, monkeypatch):
+    pinned = locate("8M")
+    repository = tmp_path / "models--facebook--esm2_t6_8M_UR50D"
+    for revision in pinned.revision, "f" * 40:
+        shutil.copytree(pinned.folder, repository / "snapshots" / revision)
+    (repository / "refs").mkdir()
+    (repository / "refs/main").write_text("f" * 40)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    assert locate("8M").revision == locate(MODELS["8M"].hub_name).revision == pinned.revision

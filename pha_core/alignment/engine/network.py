@@ -14,7 +14,8 @@ from pha_core.limits import check_memory
 from pha_core.pairs.hits import Hits, concatenate, mutual_best, sparse_hits
 from pha_core.pairs.posterior import posterior_blocks, similarity
 from pha_core.runtime.arrays import Floats, Ints, read_only
-from pha_core.runtime.compute import CORES, thread_map, vector_kernel
+from pha_core.runtime.compute import thread_map, vector_kernel
+from pha_core.runtime.machine import thread_count
 from pha_core.settings import Settings
 from pha_core.types.embeddings import Embeddings
 from pha_core.types.sequences import Sequences
@@ -43,7 +44,7 @@ def build_network(sequences: Sequences, embeddings: Embeddings, settings: Settin
     finder: HitFinder = partial(_posterior_hits, embeddings)
     if settings.hits == "cosine":
         cells = float(np.sort(sequences.lengths)[-2:].prod())
-        check_memory(10 * cells * CORES, "Pairing by raw cosines", "Use posterior hits.")
+        check_memory(10 * cells * thread_count(), "Pairing by raw cosines", "Use posterior hits.")
         finder = partial(_cosine_hits, embeddings, settings.cosine_threshold)
     pairing = plan_pairs(sequences, embeddings)
     pairs = np.array(list(combinations(pairing.representatives, 2)), np.int64).reshape(-1, 2)

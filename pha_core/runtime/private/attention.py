@@ -1,47 +1,27 @@
-"""Self-attention within each of several sequences that lie end to end.
-
-ESM-2's heads are too narrow for a library's matrix products: on a processor, torch takes three
-times as long as the kernel here, which gives each lane one query.
-"""
+"""Self-attention within one sequence, with a query in each lane of the vector registers."""
 
 import math
-from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
-import torch
-from torch import Tensor
-from torch.nn import functional
 
 from pha_core.runtime.arrays import Floats
 from pha_core.runtime.compute import kernel
-from pha_core.runtime.vector_registers import WIDTH, Lanes, exp2, fill, load, store, zero_rows
+from pha_core.runtime.private.vector_registers import (
+    WIDTH,
+    Lanes,
+    exp2,
+    fill,
+    load,
+    store,
+    zero_rows,
+)
 
 _AT_ONCE = 4  # rows of a product; fewer would leave the processor waiting for each sum
 _FAINTEST = -60  # as a power of two; fainter weights would reach slow subnormal numbers
 
 
-def attend(mixed: Tensor, lengths: Sequence[int]) -> Tensor:
-    """From tokens by (query, key, value) by heads by size, to tokens by heads by size."""
-    if not mixed.is_cpu:
-        return attend_with_torch(mixed, lengths)
-    attended = torch.empty_like(mixed[:, 0])
-    for source, target in zip(mixed.split(lengths), attended.split(lengths), strict=True):
-        _attend_one(source.numpy(), target.numpy())
-    return attended
-
-
-def attend_with_torch(mixed: Tensor, lengths: Sequence[int]) -> Tensor:
-    runs, attended = [(len(list(run)), length) for length, run in groupby(lengths)], []
-    for shape, part in zip(runs, mixed.split(list(map(math.prod, runs))), strict=True):
-        query, key, value = part.unflatten(0, shape).permute(2, 0, 3, 1, 4)
-        heads = functional.scaled_dot_product_attention(query, key, value)
-        attended.append(heads.transpose(1, 2).flatten(0, 1))
-    return torch.cat(attended)
-
-
 @kernel
-def _attend_one(mixed: Floats, attended: Floats) -> None:
+def attend_one(mixed: Floats, attended: Floats) -> None:
     length, heads, size = attended.shape
     keys = np.zeros((length + -length % _AT_ONCE, size), np.float32)
     values = np.zeros((size + -size % _AT_ONCE, length), np.float32)

@@ -1,21 +1,17 @@
-"""The product of a sparse 0/1 matrix and a narrow dense one, as sums of chosen rows.
-
-One-hot rows would make a dense product do 21 times the arithmetic.
-"""
+"""`runtime.row_sums`, with each sum held in vector registers."""
 
 import numpy as np
 
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.runtime.compute import kernel
-from pha_core.runtime.vector_registers import WIDTH, fill, load, store
+from pha_core.runtime.private.vector_registers import WIDTH, fill, load, store
+from pha_core.runtime.row_sums import LANES
 
-LANES = 64
 _PARTS = LANES // WIDTH
 
 
 @kernel
-def row_sums(table: Floats, chosen: Ints, starts: Ints) -> Floats:
-    """Row k is the sum of `table[chosen[starts[k] : starts[k + 1]]]`; `table` is `LANES` wide."""
+def in_registers(table: Floats, chosen: Ints, starts: Ints) -> Floats:
     sums = np.empty((len(starts) - 1, LANES), np.float32)
     for row in range(len(sums)):
         for part in range(0, _PARTS, 2):

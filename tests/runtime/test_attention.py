@@ -3,7 +3,7 @@ import pytest
 import torch
 from scipy.special import softmax
 
-from pha_core.embedding.attention import attend, attend_with_torch
+from pha_core.runtime.attention import attend, attend_with_torch
 
 
 @pytest.mark.parametrize("method", [attend, attend_with_torch])
