@@ -7,6 +7,7 @@ holds residues. A line that does not is refused. One that might not is read, and
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from pha_core import limits
@@ -29,7 +30,6 @@ from pha_core.formats.records import (
 from pha_core.wording import counted, listing, shorten
 
 _HEADER = re.compile(r">([^\n]*)")
-_INTERRUPTION = re.compile(r"\n[\n#;]")
 _PIR_TYPE = re.compile(r"(?:P1|F1|D[LC1]|R[LC]|N[13]|XX);")
 _ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp")  # rows that HH-suite adds to A3M
 
@@ -60,16 +60,19 @@ def find_fasta(text: str) -> int | None:
 
 
 def entries_of(text: str, start: int, end: int) -> list[Entry]:
-    entries: list[Entry] = []
-    for line_start, match, commented in _headers(text, start, end):
-        if entries:
-            above = entries[-1]
-            if commented and not next(lines_of(text, above.start, line_start), None):
-                continue  # an old name, kept beneath the new one
-            entries[-1] = above._replace(end=line_start)
-        entries.append(Entry(match[1].strip(), match.end(), end, commented))
-        limits.check_rows(len(entries))
-    return entries
+    found = list(islice(_headers(text, start, end), limits.MAX_ROWS + 1))
+    limits.check_rows(len(found))
+    # A commented header straight beneath another is only an old name.
+    found[1:] = [
+        below
+        for above, below in pairwise(found)
+        if not below[2] or next(lines_of(text, above[1].end(), below[0]), None)
+    ]
+    ends = [*(line_start for line_start, *_ in found[1:]), end]
+    return [
+        Entry(match[1].strip(), match.end(), last, commented)
+        for (_, match, commented), last in zip(found, ends, strict=False)
+    ]
 
 
 def _lines(text: str, start: int, end: int) -> list[Line]:
@@ -101,51 +104,29 @@ def _pieces(text: str, header: str, start: int, end: int) -> list[str]:
     return list(filter(None, pieces))
 
 
-def _wrapping_width(records: list[list[str]]) -> int:
-    """The length at which most lines are carried on to the next, or 0 if there is none."""
-    carried = Counter(len(piece) for pieces in records for piece in pieces[:-1])
-    for width, count in carried.most_common(1):
-        ended = sum(len(pieces[-1]) >= width for pieces in records if pieces)
-        if width % 10 == 0 or count > max(ended, 1):
-            return width
-    return 0
-
-
-def _out_of_place(pieces: list[str], width: int, interrupted: bool) -> Iterator[int]:
-    """The lines that wrapping does not explain: a lone word, or residues that start afresh."""
-    sizes = list(map(len, pieces))
-    # A file may join records that were wrapped at different widths.
-    full = sizes[0] if sizes[0] % 10 == 0 or sizes[0] == sizes[1] else width
-    for k, (piece, size) in enumerate(zip(pieces, sizes, strict=True)):
-        carried = k > 0 and sizes[k - 1] == full
-        if size > LONGEST_WORD:
-            afresh = size > sizes[k - 1] or (interrupted and not carried)
-            if k and afresh and sizes[k - 1] > LONGEST_WORD:
-                yield k
-        elif size != full and piece.strip("-.~*"):
-            ends = max(sizes[k + 1 : k + 2], default=0) <= LONGEST_WORD
-            recased = piece != piece.upper() and "".join(pieces[:k]).isupper()
-            if recased or not (carried and ends):
-                yield k
+def _out_of_place(pieces: list[str], widths: set[int]) -> Iterator[int]:
+    """Wrapping carries on only after a full line, and in the same case."""
+    width = max(map(len, pieces))
+    for k, (above, piece) in enumerate(pairwise(pieces), 1):
+        recased = len(piece) <= LONGEST_WORD and piece != piece.upper() and above.isupper()
+        if recased or len(above) != width or width not in widths:
+            yield k - 1 if len(above) <= LONGEST_WORD < len(piece) else k
 
 
 def _heading_notices(text: str, entries: list[Entry], records: list[list[str]]) -> list[str]:
     """A heading, or a name that lost its >, cannot be told from a line of residues."""
-    width = _wrapping_width(records)
+    carried = Counter(len(piece) for pieces in records for piece in pieces[:-1])
+    ended = Counter(len(pieces[-1]) for pieces in records if pieces)
+    widths = {size for size in carried if size % 10 == 0 or carried[size] > max(ended[size], 1)}
     doubtful: list[Line] = []
     for (_, start, end, _), pieces in zip(entries, records, strict=True):
-        if len(pieces) > 1:
-            interrupted = bool(_INTERRUPTION.search(text[start:end].strip()))
-            if places := list(_out_of_place(pieces, width, interrupted)):
-                lines = [each for each in _lines(text, start, end) if blocks_of(each.content)]
-                doubtful += [lines[k] for k in places]
-    named = ", ".join(
-        f"line {each.number:,} ({shorten(each.content, 25)})" for each in doubtful[:3]
-    )
-    more = f" and {len(doubtful) - 3:,} more" if doubtful[3:] else ""
+        if pieces[1:] and (places := sorted(set(_out_of_place(pieces, widths)))):
+            lines = [each for each in _lines(text, start, end) if blocks_of(each.content)]
+            doubtful += [lines[k] for k in places]
+    named = [f"line {each.number:,} ({shorten(each.content, 25)})" for each in doubtful[:3]]
     notice = (
-        f"Read as part of a sequence, but may be a heading or lack one: {named}{more}. Begin a "
-        "name with >, and any other heading with #."
+        "Read as part of a sequence, but may be a heading or lack one: "
+        f"{listing(named + [''] * len(doubtful[3:]), 3)}. Begin a name with >, and a heading with #."
     )
     return [notice] if doubtful else []
 
