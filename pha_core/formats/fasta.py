@@ -124,9 +124,10 @@ def _heading_notices(text: str, entries: list[Entry], records: list[list[str]]) 
             lines = [each for each in _lines(text, start, end) if blocks_of(each.content)]
             doubtful += [lines[k] for k in places]
     named = [f"line {each.number:,} ({shorten(each.content, 25)})" for each in doubtful[:3]]
+    listed = listing(named + [""] * len(doubtful[3:]), 3)  # counting lines is slow
     notice = (
         "Read as part of a sequence, but may be a heading or lack one: "
-        f"{listing(named + [''] * len(doubtful[3:]), 3)}. Begin a name with >, and a heading with #."
+        f"{listed}. Begin a name with >, and a heading with #."
     )
     return [notice] if doubtful else []
 
