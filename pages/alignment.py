@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from pha_core.figures.alignment_scene import summarise_columns
-from pha_core.ui import jobs, results, text
+from pha_core.ui import options, results, text
 from pha_core.ui.alignment.accuracy import show_accuracy
 from pha_core.ui.alignment.comparison import current_comparison, show_comparison
 from pha_core.ui.alignment.evidence import show_evidence
 from pha_core.ui.alignment.files import download_control, trimming_control
 from pha_core.ui.alignment.view import look_controls, show_view
+from pha_core.views.alignment import column_summary
 
 text.header(
     "Alignment",
@@ -31,19 +31,16 @@ C a column, and Esc clears. N goes to the next motif match. Plus and minus zoom.
 """,
 )
 
-alignment = results.alignment()
-summary = jobs.need(results.analysis().task(summarise_columns, alignment), "Measuring conservation")
-comparison = current_comparison(alignment)
+work = results.work()
+alignment = work.alignment()
+summary = column_summary(work, alignment)
+comparison = current_comparison(work, alignment)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    look = look_controls(alignment, comparing=comparison is not None)
-    trimming = trimming_control(alignment)
+    rows = look_controls(work, alignment, comparing=comparison is not None)
+    trimming = trimming_control(work, alignment)
     download_control(alignment, summary, trimming)
-show_view(alignment, summary, look, trimming, comparison)
+show_view(work, alignment, rows, trimming, comparison)
 
-panels = {
-    "Accuracy": show_accuracy,
-    "How this was built": show_evidence,
-    "Compare": show_comparison,
-}
-text.show_tabs(panels, alignment, key="alignment-tab")
+tabs = {"accuracy": show_accuracy, "evidence": show_evidence, "compare": show_comparison}
+options.tabs("alignment_tab", tabs, alignment)

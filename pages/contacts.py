@@ -5,10 +5,10 @@ import streamlit as st
 
 from pha_core.coevolution import choices
 from pha_core.coevolution.precision import define_precision
-from pha_core.coevolution.target import choose_target
 from pha_core.figures import contacts as figures
-from pha_core.ui import charts, jobs, results, state, text
-from pha_core.ui.contacts import controls, panels, structure
+from pha_core.ui import charts, options, results, text
+from pha_core.ui.contacts import panels, structure
+from pha_core.views import contacts as chosen
 
 text.header(
     "Contacts",
@@ -27,34 +27,39 @@ and the **corrected** map is the **raw** one without it.
 Choose the reference in the sidebar. Add a structure to see which pairs are right.
 """,
 )
-run, alignment = results.analysis(), results.alignment()
-reference = state.workspace().reference_row
+work = results.work()
+work.alignment()
 depth_slot = st.container()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    method, second = controls.methods()
+    method = options.control("contacts_method", width=165)
+    options.control("contacts_below", width=165)
     sliders = st.container(horizontal=True, wrap=False, width="stretch")
     structure_slot = st.popover("Structure")
     with st.popover("More"):
-        layer, span = controls.layer(), controls.span(alignment, reference)
-        rows = controls.model_rows()
+        options.control("contacts_layer")
+        length = len(chosen.reference_residues(work))
+        options.positions("contacts_residues", chosen.chosen_residues(work), length)
+        rows = options.control("contacts_model_rows", st.number_input)
     download_slot = st.popover("Download")
 
-choosing = run.task(choose_target, alignment, reference, span)
-loaded, chain_map = structure.chosen_structure()
+loaded, chain_map = chosen.chosen_structure(work)
 with structure_slot:
     structure.show_structure_controls(loaded, chain_map)
-target = jobs.need(choosing, "Weighting the sequences")
+target, layer = chosen.chosen_target(work), chosen.chosen_layer(work)
 with depth_slot:
     panels.show_depth(target)
 with sliders:
-    top, separation = controls.pair_count(target.width), controls.separation()
+    top = options.control(
+        "contacts_pairs", shown=chosen.pair_count(work, target), max_value=3 * target.width
+    )
+    separation = options.control("contacts_separation")
 
 contacts = panels.contact_map(target, method, rows, "Predicting contacts")
 if contacts is None:
     st.stop()
 other = None
-if second and second != method:
+if second := chosen.second_method(work):
     other = panels.contact_map(target, second, rows, "Predicting contacts to compare")
 with download_slot:
     panels.show_downloads(contacts, chain_map, separation, top, layer or "scores")
@@ -86,27 +91,20 @@ with left:
         lasso=False,
     )
 with right:
-    tabs = ["3-D view"] * bool(chain_map) + [panels.PAIR_PANEL, "Top pairs"]
-    tabs += ["Fit"] * any(each.losses is not None for each in shown)
-    bar = st.container(horizontal=True, vertical_alignment="center")
-    panel = bar.segmented_control(
-        "Panel",
-        tabs,
-        default=tabs[0],
-        required=True,
-        key=panels.PANEL_KEY,
-        label_visibility="collapsed",
-    )
+    tabs = ["solid"] * bool(chain_map) + ["pair", "top"]
+    tabs += ["fit"] * any(each.losses is not None for each in shown)
+    with (bar := st.container(horizontal=True, vertical_alignment="center")):
+        panel = options.buttons("contacts_tab", offered=tabs, label_visibility="collapsed")
     bar.markdown(
         panels.tally(contacts, separation, top, distances),
         width="stretch",
         text_alignment="right",
     )
-    if panel == "3-D view" and chain_map:
+    if panel == "solid" and chain_map:
         structure.show_3d(contacts, chain_map, separation, top, pair)
-    elif panel == "Top pairs":
+    elif panel == "top":
         panels.show_top_pairs(contacts, separation, top, distances)
-    elif panel == "Fit":
+    elif panel == "fit":
         panels.show_fit(next(each.losses for each in shown if each.losses is not None))
     else:
         panels.show_pair(contacts, other, pair or tuple(ranked[0].tolist()), distances)

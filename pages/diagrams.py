@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pha_core.ui import results, text
+from pha_core.ui import options, results, text
 from pha_core.ui.diagrams import panels
 from pha_core.ui.frame import ASSETS
 
@@ -25,12 +25,12 @@ Plain diagrams forget which residue made each bar, so their distance largely fol
 default *labelled* distance, used for clusters, remembers.
 """,
 )
-run = results.analysis()
+work = results.work()
 st.html(ASSETS / "topology.css")
 tabs = {
-    "One protein": panels.show_protein,
-    "Two proteins": panels.show_pair,
-    "All pairs": panels.show_matrix,
-    "Cluster means": panels.show_mean,
+    "protein": panels.show_protein,
+    "pair": panels.show_pair,
+    "matrix": panels.show_matrix,
+    "means": panels.show_mean,
 }
-text.show_tabs(tabs, run, key="diagrams-panel")
+options.tabs("diagrams_tab", tabs, work)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pha_core.figures.cluster_tables import sweep_table
 from pha_core.figures.sweep import sweep_figure
-from pha_core.ui import charts, results, state, text, widgets
+from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.ui.epsilon import panels
 from pha_core.ui.epsilon_slider import epsilon_slider
 from pha_core.ui.frame import ASSETS
@@ -90,9 +90,9 @@ with right:
         panels.pin_button(clusters)
     (st.caption if sweep.clear else st.warning)(sweep.advice)
     tabs = {
-        "Clusters": panels.show_clusters,
-        "Members": panels.show_members,
-        "Second opinion": panels.show_second_opinion,
-        "Pins": panels.show_pinned,
+        "clusters": panels.show_clusters,
+        "members": panels.show_members,
+        "opinion": panels.show_second_opinion,
+        "pins": panels.show_pinned,
     }
-    text.show_tabs(tabs, run, clusters, key="epsilon-panel")
+    options.tabs("epsilon_tab", tabs, run, clusters)

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from pha_core.ui import results, text
+from pha_core.ui import options, results, text
 from pha_core.ui.logos import panel
-from pha_core.ui.logos.choices import Family, logo_controls
+from pha_core.ui.logos.controls import logo_controls
 from pha_core.ui.logos.publication import show_publication
+from pha_core.views.logos import Family
 
 text.header(
     "Logos",
@@ -25,29 +26,23 @@ Positions follow the reference sequence: `64+2` is the second column after its r
 column to select it on every page.
 """,
 )
-grouping, alignment = results.grouping(), results.alignment()
+work = results.work()
+grouping = work.grouping()
+work.alignment()
 
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    view = st.segmented_control(
-        "View",
-        ["Logos", "PSSM", "Publication figure"],
-        default="Logos",
-        required=True,
-        key="logo-view",
-        persist_state="session",
-        label_visibility="collapsed",
-    )
-    choices = logo_controls(grouping)
+    view = options.buttons("logos_tab", label="View", label_visibility="collapsed")
+    logo_controls(work, grouping)
 
-family = Family.of(alignment, grouping, choices)
-if view == "Logos":
+family = Family.of(work)
+if view == "logos":
     left, right = st.columns([5, 2], gap="medium")
     with left:
         panel.show_logos(family, controls)
     with right:
         panel.show_positions(family)
-elif view == "PSSM":
+elif view == "pssm":
     panel.show_pssm(family)
 else:
     show_publication(family)

@@ -1,12 +1,11 @@
 """The family as points on two or three axes."""
 
-from typing import Literal
-
 import streamlit as st
 
-from pha_core.family.projection import FEWEST, NEIGHBOURS, project
-from pha_core.ui import jobs, results, text
+from pha_core.family.projection import FEWEST
+from pha_core.ui import jobs, options, results, text
 from pha_core.ui.projections import panel
+from pha_core.views.projections import chosen_colouring, chosen_space, point_colours, projecting
 
 text.header(
     "Projections",
@@ -27,54 +26,31 @@ The **one-hot alignment** writes each row as zeros and ones, one for each residu
 Name a selection in the sidebar to use it as a group on every page.
 """,
 )
-run, grouping = results.analysis(), results.grouping()
+work = results.work()
+grouping = work.grouping()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    chosen = st.segmented_control(
-        "Methods",
-        list(FEWEST),
-        selection_mode="multi",
-        default=["PCA"],
-        key="projection-methods",
-        persist_state="session",
-        help="Choose several to see them side by side.",
-    )
-    source = panel.source_control()
-    shading = panel.shading_control()
-    solid = st.toggle("3-D", key="projection-solid", persist_state="session")
+    chosen = options.control("projections_methods", st.segmented_control, selection_mode="multi")
+    options.control("projections_source", width=190)
+    options.control("projections_colour", offered=point_colours(work.workspace), width=140)
+    options.control("projections_solid")
     with st.popover("More"):
-        neighbours = st.slider(
-            "Neighbours",
-            2,
-            100,
-            NEIGHBOURS,
-            key="projection-neighbours",
-            persist_state="session",
-            help="How many near points t-SNE (its perplexity) and UMAP try to keep together.",
-        )
-        seed = st.number_input(
-            "Seed",
-            0,
-            9999,
-            key="projection-seed",
-            persist_state="session",
-            help="Of t-SNE and UMAP. Trust only what stays when the seed changes.",
-        )
+        options.control("projections_neighbours")
+        options.control("projections_seed", st.number_input)
 
 if not chosen:
     st.info("Choose at least one method.", icon=":material/info:")
     st.stop()
-space, colouring = panel.chosen_space(source), panel.chosen_shading(shading) or grouping
-dimensions: Literal[2, 3] = 3 if solid else 2
+space, colouring = chosen_space(work), chosen_colouring(work)
+panel.explain_colouring(colouring)
 methods = [method for method in FEWEST if method in chosen]
 alone = len(methods) == 1
 places = st.columns([3, 2]) if alone else [each for _ in methods[::2] for each in st.columns(2)]
 projections = []
 for method, place in zip(methods, places, strict=False):
-    options = (neighbours, seed) if method in ("t-SNE", "UMAP") else (NEIGHBOURS, 0)
     note = "the first run after installing takes about 15 s" if method == "UMAP" else ""
     with place:
-        task = run.task(project, space, method, dimensions, *options)
+        task = projecting(work, space, method)
         if projection := jobs.maybe(task, f"Projecting with {method}", note=note):
             panel.show_projection(projection, colouring, grouping, alone=alone)
             projections.append(projection)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pha_core.ui import charts, groups_panel, state, text, widgets
+from pha_core.ui import charts, earlier_work, groups_panel, state, text, widgets
 from pha_core.ui.sequences import input_panel, model_panel, table
 
 EXPLANATION = """
@@ -33,6 +33,7 @@ if workspace.source is None or "replacing" in st.session_state:
             on_click=st.session_state.pop,
             args=("replacing", None),
         )
+    earlier_work.offer_saved()
     own, examples = st.columns([5, 6], gap="large")
     with own:
         input_panel.show_input()

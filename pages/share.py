@@ -3,19 +3,22 @@
 import streamlit as st
 
 from pha_core.ui import state, text, widgets
+from pha_core.ui.commands import show_commands
 from pha_core.ui.share import panel
 
 text.header(
     "Save and share",
     "Keep your work, hand it on, or send a class to the same view.",
     """
-PHA holds your work in memory, for a day or until it is stopped. To keep it, download it.
+On your own machine PHA keeps your latest work by itself. A shared server holds it only in memory,
+for a day or until it is stopped. To keep it for good, download it.
 
 - A **project** is for going on later, here or on another machine. It opens with the same
   results, without computing them again.
 - A **report** is for reading without PHA: a folder with a web page, and every figure and table
   as a file of its own.
-- A **link** opens a page with an example and your settings. It never carries your own sequences.
+- A **link** opens a page with an example and your choices. It never carries your own sequences.
+- The **commands** give the same clusters and alignment in a terminal.
 """,
 )
 
@@ -27,6 +30,7 @@ with project, st.card("Project", icon=":material/save:"):
     else:
         st.markdown("Nothing is loaded yet. Open a saved project to go on where you left off.")
     panel.show_project_upload()
+    panel.show_saving()
 with report, st.card("Report", icon=":material/description:"):
     st.markdown(
         "Every table and figure, a page that opens offline, a methods paragraph with citations, "
@@ -36,5 +40,9 @@ with report, st.card("Report", icon=":material/description:"):
         panel.show_report()
     else:
         widgets.page_button("Load sequences first", "sequences")
-with st.card("Link", icon=":material/link:", height="content"):
+link, commands = st.columns(2)
+with link, st.card("Link", icon=":material/link:", height="content"):
     panel.show_link()
+if loaded:
+    with commands, st.card("Commands", icon=":material/terminal:", height="content"):
+        show_commands()

@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from pha_core.family.divergence import units_of
-from pha_core.family.phylogeny import dendrogram
 from pha_core.figures.family_tables import nodes_table
 from pha_core.figures.tree import MOST_NAMES, MOST_RADIAL_NAMES, picked_leaves, tree_figure
 from pha_core.formats.newick import format_newick
-from pha_core.ui import charts, jobs, results, state, text, widgets
-from pha_core.ui.tree.panel import chosen_tree, tree_controls
+from pha_core.ui import charts, options, results, state, text, widgets
+from pha_core.ui.tree.panel import tree_controls
+from pha_core.views.tree import chosen_dendrogram, chosen_phylogeny
 
 text.header(
     "Tree",
@@ -29,38 +28,35 @@ A branch takes a group's colour when all its leaves are in that group. Click a f
 clade. Drag to zoom and double-click to zoom out; the toolbar has a lasso.
 """,
 )
-run, grouping = results.analysis(), results.grouping()
+work = results.work()
+grouping = work.grouping()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    kind = widgets.choice("Show", ["Phylogeny", "Dendrogram"], "tree-kind", width=140)
-    shape = widgets.choice("Shape", ["Rectangular", "Radial"], "tree-shape", width=140)
-    choices = tree_controls(grouping) if kind == "Phylogeny" else None
+    kind = options.control("tree_kind", width=140)
+    radial = options.control("tree_shape", width=140) == "radial"
+    if kind == "phylogeny":
+        tree_controls(work)
 
-if choices:
-    tree = chosen_tree(results.alignment(), choices)
-    units, caption = units_of(choices.correction), choices.describe()
-else:
-    results.sweep()
-    tree = jobs.need(run.task(dendrogram, run.distances), "Building the dendrogram")
-    units = f"{run.settings.distance} distance"
-    caption = f"Average linkage of the {units}. It shows likeness and says nothing of descent."
-
-caption += " Click a fork to select its clade."
-if len(tree) > (most := MOST_RADIAL_NAMES if shape == "Radial" else MOST_NAMES):
+shown = chosen_phylogeny(work) if kind == "phylogeny" else chosen_dendrogram(work)
+if shown.notices:
+    text.caution(text.plain(" ".join(shown.notices)))
+tree, caption = shown.tree, f"{shown.caption} Click a fork to select its clade."
+if len(tree) > (most := MOST_RADIAL_NAMES if radial else MOST_NAMES):
     caption += f" Past {most} sequences, point at a leaf to see its name."
 with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
     st.caption(caption)
     widgets.download(
-        "Newick",
+        "Newick, once bootstrapped" if shown.awaits_support else "Newick",
         lambda: format_newick(tree),
-        f"{kind.lower()}.nwk",
+        f"{kind}.nwk",
+        disabled=shown.awaits_support,
         icon=":material/download:",
         help="The tree as text, for FigTree, iTOL and other programs.",
     )
-selected = state.workspace().selected_ids
+selected = work.workspace.selected_ids
 charts.show_chart(
-    tree_figure(tree, grouping, radial=shape == "Radial", selected=selected, units=units),
-    kind.lower(),
+    tree_figure(tree, grouping, radial=radial, selected=selected, units=shown.units),
+    kind,
     data=lambda: nodes_table(tree),
     on_select=lambda picked: state.select(picked_leaves(tree, picked)),
 )

@@ -4,12 +4,17 @@ import math
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pha_core.analysis import Analysis
 from pha_core.clustering.clusters import Clusters
 from pha_core.limits import MAX_ALL_PAIRS, MOST_ALIGNED_BY_CLUSTER
 from pha_core.settings import Settings
-from pha_core.wording import counted
+from pha_core.types.alignment import Alignment
+from pha_core.wording import UNSEEN, counted, listing
+
+if TYPE_CHECKING:
+    from pha_core.workspace import Options
 
 _REFERENCES = {
     "pha": "Persistent Homology Alignment (PHA): Replacing Multiple Sequence Alignments using "
@@ -40,14 +45,6 @@ _REFERENCES = {
     "24:333-340.",
 }
 _CITATION = re.compile(rf"\[({'|'.join(_REFERENCES)})\]")
-# By the start of the name of a view in the report.
-_VIEWS = {
-    "tree": "The tree was built by neighbour joining [nj] on Scoredist distances [scoredist].",
-    "logo": "Conservation is shown as sequence logos [logo].",
-    "contact": "Contacts were predicted from the attention of ESM-2 [esm] and, as far as the depth "
-    "of the alignment allowed, a pseudolikelihood Potts model [gremlin] after average product "
-    "correction [apc].",
-}
 
 
 @dataclass(frozen=True)
@@ -86,9 +83,10 @@ def describe_alignment(run: Analysis) -> str:
     return f"{size}. Past {MOST_ALIGNED_BY_CLUSTER} sequences, clusters and epsilon play no part."
 
 
-def methods_of(run: Analysis, views: Collection[str] = ()) -> Methods:
+def methods_of(run: Analysis, views: Collection[str] = (), options: "Options | None" = None) -> Methods:
     """What `run` does, and how the named `views` of a report were made. Nothing is computed."""
     from pha_core.project.provenance import provenance_of
+    from pha_core.workspace import Options
 
     provenance, settings = provenance_of(run), run.settings
     sentences = [
@@ -106,11 +104,11 @@ def methods_of(run: Analysis, views: Collection[str] = ()) -> Methods:
         sentences.append(f"Sequences were compared by {_distance(settings)}.")
         sentences.append(_clustering(run))
     sentences.append(_aligning(run))
-    sentences += [text for start, text in _VIEWS.items() if any(v.startswith(start) for v in views)]
-    text = " ".join(sentences)
+    sentences += (options or Options()).sentences(views)
+    text = " ".join(filter(None, sentences))
     cited = list(dict.fromkeys(_CITATION.findall(text)))
     paragraph = _CITATION.sub(lambda match: f"[{cited.index(match[1]) + 1}]", text)
-    return Methods(paragraph, tuple(_REFERENCES[key] for key in cited))
+    return Methods(paragraph.replace(UNSEEN, ""), tuple(_REFERENCES[key] for key in cited))
 
 
 def _distance(settings: Settings) -> str:

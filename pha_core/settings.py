@@ -177,6 +177,7 @@ class Settings:
 HELP: dict[str, str] = {each.name: each.metadata["help"] for each in fields(Settings)}
 # The settings that decide a sequence's embedding.
 EMBEDDING = ("model", "device", "precision", "layer", "keep_end_tokens")
+ALIGNING = ("hits", "cosine_threshold")
 CHOICES: dict[str, tuple[Any, ...]] = {
     each.name: get_args(each.type) for each in fields(Settings) if get_origin(each.type) is Literal
 }

@@ -34,3 +34,11 @@ def describe_seconds(seconds: float) -> str:
     if seconds < 5400:
         return f"about {round(seconds / 60)} minutes"
     return f"about {round(seconds / 3600)} hours"
+
+
+UNSEEN = "\u2060"
+
+
+def uncited(text: str) -> str:
+    """Users' text for a methods paragraph, in which `[name]` would cite a paper."""
+    return text.replace("[", f"[{UNSEEN}")

@@ -9,4 +9,5 @@ settings.load_profile("seeded")
 def private_embedding_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PHA_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PHA_STATE_DIR", str(tmp_path_factory.mktemp("state")))
         yield

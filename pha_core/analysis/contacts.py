@@ -20,23 +20,28 @@ from pha_core.runtime.arrays import Floats
 from pha_core.settings import Settings
 from pha_core.tasks import Task, digest
 from pha_core.types.alignment import GAP_CODE
+from pha_core.types.reference import usual_reference
 
 
 def predict_contacts(
     run: Analysis,
     method: Method = "combined",
     *,
-    reference: int | str = 0,
+    reference: int | str | None = None,
     columns: range | None = None,
     model_rows: int = MODEL_ROWS,
 ) -> ContactMap:
     """Which residues of `reference`, an id or a row, touch; within `columns` (from 0) if given.
+
+    The default is a kept alignment's first row, or else the first sequence that is no fragment.
 
     >>> from pha_core import open_example
     >>> ras = open_example("ras").analysis()
     >>> list(predict_contacts(ras, "mi", columns=range(40)).to_frame())
     ['i', 'j', 'score', 'residue_i', 'residue_j']
     """
+    if reference is None:
+        reference = usual_reference(run.kept_alignment or run.sequences)
     row = run.sequences.row_of(reference) if isinstance(reference, str) else reference
     target = run.task(choose_target, run.alignment, row, columns).result()
     contacts = contacts_task(run, target, method, model_rows).result()

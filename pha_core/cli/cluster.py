@@ -19,15 +19,23 @@ def cluster(
     output: common.Output = None,
     matrix: Annotated[Path | None, typer.Option(help="Also write the distances here.")] = None,
     id_map: common.IdMap = None,
+    keep_alignment: Annotated[
+        bool,
+        typer.Option("--keep-alignment", help="Measure identity in this alignment, as the app does."),
+    ] = False,
 ) -> None:
     """Cluster sequences, and write each one's id and cluster."""
     files.check_outputs(output, matrix, id_map, inputs=[source])
-    sequences = files.load_sequences(source, reading)
+    from pha_core.formats import read_alignment
+
+    with files.naming_the_option():
+        kept = read_alignment(source, **reading) if keep_alignment else None
+    sequences = kept.sequences if kept else files.load_sequences(source, reading)
     common.announce(sequences, settings, "distances")
     from pha_core.analysis import Analysis
     from pha_core.methods import describe_clusters
 
-    run = Analysis(sequences, settings)
+    run = Analysis(kept or sequences, settings)
     with common.showing_progress():
         clusters = run.clusters
     table = format_table(["id", "cluster"], zip(clusters.ids, clusters.labels, strict=True))

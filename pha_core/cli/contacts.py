@@ -38,7 +38,11 @@ def contacts(
         str | None, typer.Option(help="Its chain. The default is the one most like the reference.")
     ] = None,
     reference: Annotated[
-        str | None, typer.Option(help="Id of the row that is numbered. The default is the first.")
+        str | None,
+        typer.Option(
+            help="Id of the row that is numbered. The default is the first; with --align, the "
+            "first that is no fragment."
+        ),
     ] = None,
     columns: Annotated[
         str | None, typer.Option(metavar="FIRST-LAST", help="Use only these alignment columns.")
@@ -64,12 +68,14 @@ def contacts(
     from pha_core.formats.ids import row_named
     from pha_core.formats.structures import parse_structure
     from pha_core.formats.text import read_bytes
+    from pha_core.types.reference import usual_reference
 
     files.check_outputs(output, matrix, pymol, inputs=[source, structure])
     if chain is not None and structure is None:
         raise SettingsError("--chain needs --structure.")
     span, run, chain_map = _span(columns), _open(source, settings, align, reading), None
-    row = 0 if reference is None else row_named(reference, run.sequences)
+    usual = usual_reference(run.kept_alignment or run.sequences)
+    row = usual if reference is None else row_named(reference, run.sequences)
     if structure:
         parsed = parse_structure(read_bytes(structure))
         chain_map = map_chain(parsed, run.sequences.residues[row], chain)

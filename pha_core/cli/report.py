@@ -45,7 +45,6 @@ def report(
     from pha_core.formats.text import read_bytes
     from pha_core.project import is_project, open_project
     from pha_core.report import check_destination, write_report
-    from pha_core.settings import Settings
     from pha_core.tasks import Store
     from pha_core.workspace import LABEL_PREFIX, StructureFile, Workspace
 
@@ -59,11 +58,8 @@ def report(
     else:
         parse = parse_alignment if keep_alignment else parse_sequences
         with files.naming_the_option():
-            workspace = Workspace.of(parse(data, **reading), name, Settings())
-    settings = workspace.settings.replace(**changes)
-    if "epsilon" not in changes and not settings.measures_like(workspace.settings):
-        settings = settings.replace(epsilon=None)
-    workspace = workspace.replace(settings=settings, chain=chain or workspace.chain)
+            workspace = Workspace.of(parse(data, **reading), name)
+    workspace = workspace.with_settings(**changes).replace(chain=chain or workspace.chain)
     if reference is not None:
         included = workspace.analysis(store).sequences
         workspace = workspace.replace(reference=included.ids[row_named(reference, included)])
@@ -81,7 +77,7 @@ def report(
     if run.kept_alignment or Analysis.alignment.task(run).ready:
         common.notify(*run.sequences.notices)
     else:
-        common.announce(run.sequences, settings, "alignment")
+        common.announce(run.sequences, run.settings, "alignment")
     with common.showing_progress():
         missing = write_report(workspace, output, store)
     common.notify(*(f"Not drawn: {title}. {reason}" for title, reason in missing))

@@ -1,7 +1,7 @@
 """The letter and colour of every cell of an alignment, packed for the viewer."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.tasks import digest
 from pha_core.types.alignment import LOW_CONFIDENCE, Alignment
 from pha_core.types.residue_colours import RESIDUE_SCHEMES
+from pha_core.workspace.pages.alignment import Fade
 
-Fade = Literal["Low confidence", "Unlike the consensus", "Nothing"]
 CONFIDENCE, DISAGREEMENT, HYDROPHOBICITY = "Confidence", "Disagreement", "Hydrophobicity"
 HIGH_CONFIDENCE = 0.9
 _UNKNOWN = 255
@@ -42,9 +42,16 @@ class Cells:
     key: str
     payload: bytes
     rows: Ints
+    width: int
     palette: tuple[Swatch, ...]
     insertions: Ints
     matches: Ints
+
+    @property
+    def planes(self) -> Ints:
+        """The payload as planes by rows by columns."""
+        cells = np.frombuffer(self.payload, np.uint8, offset=len(self.key))
+        return cells.reshape(-1, len(self.rows), self.width)
 
 
 def doubtful_share(alignment: Alignment) -> float:
@@ -97,6 +104,7 @@ def paint_cells(
         key,
         key.encode() + packed.tobytes(),
         rows,
+        alignment.width,
         tuple(palette),
         read_only(_insertions(alignment, rows)),
         read_only(_match_places(alignment, matches, places)),

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pha_core.alignment.compare import Comparison
+from pha_core.alignment.motif import Matches
 from pha_core.errors import UnavailableError
 from pha_core.figures.alignment_scene import ColumnSummary
 from pha_core.runtime.arrays import Bools
@@ -64,6 +65,19 @@ def dispute_table(comparison: Comparison, reference_row: int) -> pd.DataFrame:
     table = pd.DataFrame(rows, columns=names)
     table = table.drop(columns="Confidence") if alignment.confidence is None else table
     return table.sort_values("Residues", ascending=False, kind="stable", ignore_index=True)
+
+
+def match_table(matches: Matches, alignment: Alignment) -> pd.DataFrame:
+    """Each occurrence of a motif, with its positions in its own sequence."""
+    sequences = alignment.sequences
+    starts, stops = (
+        ends - sequences.offsets[matches.rows] for ends in (matches.starts, matches.stops)
+    )
+    rows = [
+        (sequences.ids[row], start + 1, stop, sequences.residues[row][start:stop])
+        for row, start, stop in zip(matches.rows, starts, stops, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["id", "start", "end", "residues"])
 
 
 def usual_pair(workspace: Workspace) -> tuple[int, int]:

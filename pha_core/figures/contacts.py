@@ -13,13 +13,8 @@ from pha_core.coevolution.precision import precisions
 from pha_core.figures import theme
 from pha_core.figures.theme import Trace
 from pha_core.runtime.arrays import Floats, Ints
+from pha_core.workspace.pages.contacts import LAYERS
 
-LAYERS = {
-    "scores": "All scores",
-    "raw": "Raw",
-    "average_product": "Average product",
-    "corrected": "Corrected",
-}
 _SECOND = theme.PALETTE[2]
 _MARKERS: Trace = {"type": "scatter", "mode": "markers"}
 

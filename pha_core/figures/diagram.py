@@ -12,8 +12,8 @@ from pha_core.figures.shapes import polylines
 from pha_core.figures.theme import LEGEND_ABOVE
 from pha_core.runtime.arrays import Floats
 from pha_core.topology.wasserstein import DIAGONAL, Matching
+from pha_core.workspace.pages.diagrams import FEATURES
 
-FEATURES = {0: "H0 components", 1: "H1 loops", 2: "H2 voids"}
 _MOST_BARS = 1_500
 _MOST_MEMBERS = 40
 _POINT = "birth %{customdata:.4g}, death %{y:.4g}<extra></extra>"

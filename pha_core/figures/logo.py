@@ -15,10 +15,10 @@ from pha_core.types.display import MOST_COLUMNS, captioned, cut_notice
 from pha_core.types.residue_colours import RESIDUE_SCHEMES
 from pha_core.types.sequences import AMINO_ACIDS
 from pha_core.wording import listing, shorten
+from pha_core.workspace.pages.logos import PER_LINE
 
 COLOURS = RESIDUE_SCHEMES["Colour-blind safe"]
 MARK = theme.PALETTE[1]
-PER_LINE = 50
 COLUMN_WIDTH = 12.0
 MARGIN = 8.0
 _LOGO_HEIGHT = 44.0

@@ -15,10 +15,9 @@ from pha_core.types.alignment import Alignment
 from pha_core.types.display import SUPPORT_SHOWN_FROM
 from pha_core.types.tree import Tree
 from pha_core.wording import shorten
+from pha_core.workspace.pages.logos import MOST_ROWS, REPRESENTATIVES
 
-REPRESENTATIVES = 24
 COLUMNS = 30
-MOST_ROWS = 200
 MOST_COLUMNS = 150
 _ROW_HEIGHT = 11.0
 _TREE_WIDTH = 160.0

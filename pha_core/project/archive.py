@@ -3,7 +3,7 @@
 import hashlib
 import io
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,12 +15,18 @@ from pha_core.runtime.arrays import read_only
 
 SUFFIX = ".pha"
 MANIFEST = "project.json"
+IN_REPORT = "project.pha"
 _MOST_UNPACKED = 10**9
+# Parsing spends some sixty bytes on each list and value, however well they were compressed.
+_MOST_LISTS, _MOST_VALUES, _LONGEST_MANIFEST = 10**6, 10**7, 2 * limits.MAX_BYTES
+_BLOCK = 2**22
 
 
 def is_project(data: bytes) -> bool:
-    """By its first member, so that a file cut short is still called a damaged project."""
-    return data.startswith(b"PK\x03\x04") and (MANIFEST.encode() in data)
+    """By its members' names, so that a file cut short is still called a damaged project."""
+    return data.startswith(b"PK\x03\x04") and (
+        MANIFEST.encode() in data or f"/{IN_REPORT}".encode() in data
+    )
 
 
 def zip_of(files: Mapping[str, bytes]) -> bytes:
@@ -43,6 +49,19 @@ def _check_sizes(packed: int, unpacked: int) -> None:
         )
 
 
+def _checked_manifest(blocks: Iterable[bytes]) -> bytes:
+    kept, lists, values = bytearray(), 0, 0
+    for block in blocks:
+        kept += block
+        lists, values = lists + block.count(b"[") + block.count(b"{"), values + block.count(b",")
+        if lists > _MOST_LISTS or values > _MOST_VALUES or len(kept) > _LONGEST_MANIFEST:
+            raise LimitError(
+                f"A project may list {_MOST_VALUES:,} values in {_MOST_LISTS:,} rows. This one is "
+                "larger: use fewer sequences or labels."
+            )
+    return bytes(kept)
+
+
 class Packer:
     """Collects members. Results that several settings share are stored once."""
 
@@ -60,7 +79,7 @@ class Packer:
         return self.file(stem, ".npy", buffer.getvalue())
 
     def finish(self, manifest: str) -> bytes:
-        files = {MANIFEST: manifest.encode(), **self._files}
+        files = {MANIFEST: _checked_manifest([manifest.encode()]), **self._files}
         data = zip_of(files)
         _check_sizes(len(data), sum(map(len, files.values())))
         return data
@@ -70,26 +89,45 @@ class Unpacker:
     """Raises `ValueError`, or whatever `zipfile` does, for a member that is not as described."""
 
     def __init__(self, data: bytes) -> None:
+        self._open(data)
+        names = self._archive.namelist()
+        inside = [name for name in names if name.endswith(f"/{IN_REPORT}")]
+        if inside and MANIFEST not in names:
+            self._open(self.file(inside[0]))
+
+    def _open(self, data: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(data))
         self._packed, self._unpacked = len(data), 0
         _check_sizes(len(data), sum(entry.file_size for entry in self._archive.infolist()))
 
-    def file(self, name: str) -> bytes:
+    def _blocks(self, name: str) -> Iterator[bytes]:
         entry = self._archive.getinfo(name)
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError(f"{name} has an unknown compression")
         self._unpacked += entry.file_size
         _check_sizes(self._packed, self._unpacked)
         with self._archive.open(entry) as member:
-            return member.read(entry.file_size + 1)
+            yield from iter(lambda: member.read(_BLOCK), b"")
+
+    def manifest(self) -> bytes:
+        return _checked_manifest(self._blocks(MANIFEST))
+
+    def file(self, name: str) -> bytes:
+        return b"".join(self._blocks(name))
+
+    def any_array(self, name: str) -> NDArray[Any]:
+        values = np.lib.format.read_array(io.BytesIO(self.file(name)), allow_pickle=False)
+        if values.dtype.kind not in "biuf":
+            raise ValueError(f"{name} does not hold numbers")
+        return read_only(values.astype(values.dtype.newbyteorder("="), copy=False))
 
     def array(
         self, name: str, kind: str, *shape: int, span: tuple[float, float] | None = None
     ) -> NDArray[Any]:
         """`kind` is NumPy's letter: b, i or f. `span` holds the lowest and highest valid value."""
-        values = np.lib.format.read_array(io.BytesIO(self.file(name)), allow_pickle=False)
+        values = self.any_array(name)
         if values.dtype.kind != kind or values.shape != shape:
             raise ValueError(f"{name} has the wrong type or size")
         if span and not ((values >= span[0]) & (values <= span[1])).all():
             raise ValueError(f"{name} has values out of range")
-        return read_only(values.astype(values.dtype.newbyteorder("="), copy=False))
+        return values

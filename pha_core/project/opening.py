@@ -1,43 +1,32 @@
 """From the bytes of a project file to a workspace, with its results put back in the store."""
 
 import hashlib
-import math
+import json
 import zipfile
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from os import PathLike
 from tokenize import TokenError
-from typing import Any
 
-import numpy as np
-from pydantic import ValidationError
-
-from pha_core import limits
-from pha_core.analysis import Analysis
-from pha_core.analysis.stages import Stage
-from pha_core.clustering.clusters import Clusters
-from pha_core.clustering.outliers import Outliers
 from pha_core.errors import InputError
 from pha_core.examples import EXAMPLES
-from pha_core.formats.ids import unique_ids
-from pha_core.formats.labels import LabelTable
 from pha_core.formats.text import read_bytes
-from pha_core.project import schema
-from pha_core.project.archive import MANIFEST, Unpacker, is_project
-from pha_core.project.provenance import RESTORED, restore_provenance
-from pha_core.runtime.arrays import offsets_of
+from pha_core.project.archive import Unpacker, is_project
+from pha_core.project.codec import UnknownFieldError, decode, decode_alignment, decode_fields
+from pha_core.project.migrations import FORMAT, VERSION, Manifest, upgraded
+from pha_core.project.provenance import RESTORED, Provenance, restore_provenance
+from pha_core.project.results import Saved, checksum_of, read_results
 from pha_core.settings import Settings
 from pha_core.tasks import Store
-from pha_core.types.alignment import Alignment
-from pha_core.types.distance_matrix import DistanceMatrix
 from pha_core.types.sequences import Sequences
 from pha_core.version import __version__
 from pha_core.wording import shorten
-from pha_core.workspace import StructureFile, Workspace
+from pha_core.workspace import Workspace
 
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    AttributeError,
     EOFError,
     KeyError,
     MemoryError,
@@ -45,168 +34,103 @@ _DAMAGE = (
     RuntimeError,
     SyntaxError,
     TokenError,
+    TypeError,
     ValueError,
 )
+_NOT_CHOICES = ("format", "version", "written_by", "sequences", "uploaded_alignment", "results")
 
 
-def open_project(source: bytes | str | PathLike[str], store: Store) -> Workspace:
+def open_project(source: bytes | str | PathLike[str], store: Store | None = None) -> Workspace:
     """The saved workspace. `workspace.analysis(store)` then has the saved results, with no model.
 
-    A file that is damaged anywhere changes nothing.
+    A report's zip gives the project inside it. A file that is damaged anywhere changes nothing.
     """
     data = source if isinstance(source, bytes) else read_bytes(source)
     if not is_project(data):
         raise InputError("This is not a PHA project file. Choose one that PHA saved.")
     try:
         unpacker = Unpacker(data)
-        manifest = unpacker.file(MANIFEST)
-        stamp = schema.Stamp.model_validate_json(manifest)
-        if stamp.version <= schema.VERSION:
-            project = schema.SavedProject.model_validate_json(manifest)
-            if project.results:
-                origin = (
-                    f"{shorten(stamp.written_by)}, checksum {hashlib.sha256(data).hexdigest()[:16]}"
-                )
-                project.sequences.notices += (f"{RESTORED} ({origin}).",)
-            return _restore(project, unpacker, store)
+        manifest = json.loads(unpacker.manifest())
+        version, writer = manifest["version"], shorten(manifest["written_by"])
+        if manifest["format"] != FORMAT:
+            raise ValueError("its format has another name")
+        if version <= VERSION:
+            origin = f"{writer}, checksum {hashlib.sha256(data).hexdigest()[:16]}"
+            return _restore(upgraded(manifest), unpacker, origin, store or Store())
+        newer = f"format {version}"
+    except UnknownFieldError as error:
+        newer = f"with {shorten(str(error))}"
     except _DAMAGE as error:
         raise InputError(
             f"This project file is damaged ({_cause(error)}). Download or copy it again."
         ) from error
     raise InputError(
-        f"This project was saved by a newer release ({shorten(stamp.written_by)}, format "
-        f"{stamp.version}). PHA {__version__} reads formats up to {schema.VERSION}: update PHA."
+        f"This project was saved by a newer release ({writer}, {newer}) than PHA {__version__}: "
+        "update PHA."
     )
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, ValidationError):
-        first = error.errors()[0]
-        return shorten(f"{'.'.join(map(str, first['loc'])) or MANIFEST}: {first['msg']}", 120)
     if isinstance(error, zipfile.BadZipFile | zlib.error | EOFError):
         return "it is cut short or altered"
-    return shorten(str(error).rstrip("."), 120)
+    words = shorten(str(error).rstrip("."), 120)
+    return f"it lacks {words}" if isinstance(error, KeyError) else words
 
 
-def _restore(project: schema.SavedProject, unpacker: Unpacker, store: Store) -> Workspace:
-    workspace = _workspace(project, unpacker)
-    if workspace.reference is None and workspace.reference_row:
-        # In a file, no reference means the first row, even if that is a fragment.
-        workspace = workspace.replace(reference=workspace.included.ids[0])
-    run = workspace.analysis(store)
-    runs = [run.replace(**asdict(_settings(saved.settings))) for saved in project.results]
-    results = [_results(saved, run.sequences, unpacker) for saved in project.results]
-    for each, saved, values in zip(runs, project.results, results, strict=True):
-        restore_provenance(each, saved.provenance)
+def _restore(manifest: Manifest, unpacker: Unpacker, origin: str, store: Store) -> Workspace:
+    saved_results = manifest.get("results", [])
+    if saved_results:
+        notices = manifest["sequences"].get("notices", [])
+        manifest["sequences"]["notices"] = [*notices, f"{RESTORED} ({origin})."]
+    workspace = _workspace(manifest, unpacker)
+    run, found = workspace.analysis(store), []
+    for saved in saved_results:
+        own = run.replace(**asdict(_settings(saved["settings"], unpacker)))
+        if saved["checksum"] not in (None, checksum_of(own, saved["settings"])):
+            raise ValueError("its sequences or settings were edited after its results were made")
+        provenance = decode(Provenance, saved["provenance"], unpacker)
+        found.append((own, provenance, read_results(saved, run.sequences, unpacker)))
+    # Where a pin shares a result with the current settings, the current one is put last.
+    for own, provenance, values in reversed(found):
+        restore_provenance(own, provenance)
         for stage, value in values.items():
-            store.put(stage.task(each).key, value)
+            store.put(stage.task(own).key, value)
     return workspace
 
 
-def _settings(saved: schema.SavedSettings) -> Settings:
-    """The device belongs to the machine, not to the project."""
-    values: dict[str, Any] = saved | {"device": Settings.device}
-    if values.get("norm") == "inf":
-        values["norm"] = math.inf
-    return Settings().replace(**values)
+def _settings(saved: Saved, unpacker: Unpacker) -> Settings:
+    return _for_this_machine(decode(Settings, saved, unpacker))
 
 
-def _sequences(project: schema.SavedProject) -> Sequences:
-    saved = project.sequences
-    limits.check_rows(len(saved.ids))
-    for name, residues in zip(saved.ids, saved.residues, strict=True):
-        limits.check_length(shorten(name), len(residues))
-    if unique_ids(saved.ids) != saved.ids or any({"\n", "\r"} & set(h) for h in saved.headers):
-        raise ValueError("an id or a header is not valid")
-    return Sequences(saved.ids, saved.headers, saved.residues, saved.notices)
+def _for_this_machine(settings: Settings) -> Settings:
+    return settings.replace(device=Settings.device)
 
 
-def _workspace(project: schema.SavedProject, unpacker: Unpacker) -> Workspace:
-    sequences = _sequences(project)
-    lengths = dict(zip(sequences.ids, sequences.lengths.tolist(), strict=True))
-    named = [*project.excluded, *project.selected_ids, *filter(None, [project.reference])]
-    named += [name for members in project.groups.values() for name in members]
+def _workspace(manifest: Manifest, unpacker: Unpacker) -> Workspace:
+    source = sequences = decode(Sequences, manifest["sequences"], unpacker)
+    if uploaded := manifest.get("uploaded_alignment"):
+        source = decode_alignment(uploaded, sequences, unpacker)
+    choices = {name: value for name, value in manifest.items() if name not in _NOT_CHOICES}
+    saved = Workspace(source=source, **decode_fields(Workspace, choices, unpacker))
+    _check_names(saved)
+    return replace(
+        saved,
+        example=saved.example if saved.example in EXAMPLES else None,
+        settings=_for_this_machine(saved.settings),
+        pinned=tuple(map(_for_this_machine, saved.pinned)),
+        selected_ids=tuple(name for name in saved.selected_ids if name not in saved.excluded),
+    )
+
+
+def _check_names(saved: Workspace) -> None:
+    lengths = dict(zip(saved.sequences.ids, saved.sequences.lengths.tolist(), strict=True))
+    named = [*saved.excluded, *saved.selected_ids, *filter(None, [saved.reference])]
+    named += [name for members in saved.groups.values() for name in members]
     if any(name not in lengths for name in named) or any(
-        not 0 <= position < lengths.get(name, 0) for name, position in project.selected_residues
+        not 0 <= position < lengths.get(name, 0) for name, position in saved.column_anchors
     ):
         raise ValueError("it refers to a sequence or a residue that it does not hold")
-    labels, structure, uploaded = project.labels, project.structure, project.uploaded_alignment
-    if labels and [len(row) for row in labels.rows] != [len(labels.columns)] * len(labels.ids):
-        raise ValueError("the label table is ragged")
-    return Workspace(
-        source=_alignment(uploaded, sequences, unpacker) if uploaded else sequences,
-        realign=project.realign,
-        name=project.name,
-        example=project.example if project.example in EXAMPLES else None,
-        settings=_settings(project.settings),
-        excluded=frozenset(project.excluded),
-        groups=project.groups,
-        labels=LabelTable(labels.ids, labels.columns, labels.rows, labels.notices)
-        if labels
-        else None,
-        structure=StructureFile(structure.name, unpacker.file(structure.file))
-        if structure
-        else None,
-        chain=project.chain,
-        pinned=tuple(map(_settings, project.pinned)),
-        selected_ids=project.selected_ids,
-        column_anchors=project.selected_residues,
-        reference=project.reference,
-        colour_by=project.colour_by,
-    )
-
-
-def _alignment(saved: schema.SavedAlignment, sequences: Sequences, unpacker: Unpacker) -> Alignment:
-    total, width = int(sequences.offsets[-1]), saved.width
-    if width > limits.MAX_BYTES or width * len(sequences) > 10 * limits.MAX_BYTES:
-        raise ValueError("the alignment is impossibly wide")
-    limits.check_memory(32 * len(sequences) * width, "Opening this project")
-    columns = unpacker.array(saved.columns, "i", total, span=(-1, width - 1))
-    rows = np.repeat(np.arange(len(sequences)), sequences.lengths)
-    placed = np.flatnonzero(columns >= 0)
-    index = np.full((len(sequences), width), -1, np.int32)
-    index[rows[placed], columns[placed]] = placed - sequences.offsets[rows[placed]]
-    if (index >= 0).sum() != len(placed):
-        raise ValueError("two residues share a cell of the alignment")
-    return Alignment(
-        sequences,
-        index,
-        unpacker.array(saved.confidence, "f", total, span=(0, 1.001)) if saved.confidence else None,
-        unpacker.array(saved.guideposts, "b", width) if saved.guideposts else None,
-    )
-
-
-def _results(
-    saved: schema.SavedResults, sequences: Sequences, unpacker: Unpacker
-) -> dict[Stage[Any], Any]:
-    ids, count = sequences.ids, len(sequences)
-    results: dict[Stage[Any], Any] = {}
-    if diagrams := saved.diagrams:
-        offsets = offsets_of(unpacker.array(diagrams.sizes, "i", count, span=(0, 10**9)))
-        points = unpacker.array(diagrams.points, "f", offsets[-1], 2, span=(0, math.inf))
-        results[Analysis.diagrams] = tuple(np.split(points, offsets[1:-1]))
-    if saved.distances:
-        limits.check_all_pairs(count)
-        upper = np.zeros((count, count))
-        upper[~np.tri(count, dtype=bool)] = unpacker.array(
-            saved.distances, "f", math.comb(count, 2)
-        )
-        results[Analysis.distances] = DistanceMatrix(ids, upper + upper.T)
-    if clusters := saved.clusters:
-        labels = unpacker.array(clusters.labels, "i", count, span=(-1, count - 1))
-        found = int(labels.max()) + 1
-        if len(set(labels.tolist()) - {-1}) != found:
-            raise ValueError("a cluster is empty")
-        silhouettes = unpacker.array(clusters.silhouettes, "f", count)
-        slots = unpacker.array(clusters.colours, "i", found, span=(-1, count))
-        results[Analysis.clusters] = Clusters(ids, labels, clusters.epsilon, silhouettes, slots)
-        if outliers := saved.outliers:
-            results[Analysis.outliers] = Outliers(
-                ids,
-                unpacker.array(outliers.mask, "b", count),
-                unpacker.array(outliers.distances, "f", count),
-                unpacker.array(outliers.centres, "i", found, span=(0, count - 1)),
-            )
-    if saved.alignment:
-        results[Analysis.alignment] = _alignment(saved.alignment, sequences, unpacker)
-    return results
+    if labels := saved.labels:
+        width = len(labels.columns)
+        if not width or [len(row) for row in labels.rows] != [width] * len(labels.ids):
+            raise ValueError("the label table is ragged")

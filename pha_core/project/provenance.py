@@ -1,11 +1,10 @@
 """What computed a result, remembered across saving and opening."""
 
 import platform
+from dataclasses import dataclass
 from importlib.metadata import version
 
 from pha_core.analysis import Analysis
-from pha_core.embedding.loading import hub_name, is_downloaded, locate
-from pha_core.project.schema import Provenance
 from pha_core.tasks import digest
 from pha_core.version import __version__
 
@@ -13,6 +12,15 @@ _LIBRARIES = ("torch", "transformers", "numpy", "scipy", "numba", "scikit-learn"
 # Notices are part of every task's key, so this one also keeps the results in a file, which anyone
 # can edit, apart from those that a shared store holds for other people.
 RESTORED = "Results were restored from a project file"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What computed a result. The revision is missing where no model was needed."""
+
+    versions: dict[str, str]
+    model: str
+    model_revision: str | None = None
 
 
 def _key(run: Analysis) -> str:
@@ -27,6 +35,8 @@ def provenance_of(run: Analysis) -> Provenance:
     """That of the project the results came from, or else this installation's."""
 
     def current() -> Provenance:
+        from pha_core.embedding.loading import hub_name, is_downloaded, locate
+
         model = run.settings.model
         versions = {"pha": __version__, "python": platform.python_version()}
         return Provenance(

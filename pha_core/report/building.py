@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import asdict
 from importlib.resources import files as package_files
 from typing import NamedTuple
 
@@ -22,8 +23,10 @@ from pha_core.report.sections import SECTIONS
 from pha_core.runtime.umap_process import start_umap
 from pha_core.tasks import Store
 from pha_core.version import __version__
+from pha_core.views.work import Work
 from pha_core.wording import counted
 from pha_core.workspace import Workspace
+from pha_core.workspace.pages import OPTIONS, title_of
 
 INDEX = "index.html"
 MANIFEST = "provenance.json"
@@ -61,16 +64,17 @@ def build_report(
     run = workspace.analysis(store)
     start_umap()
     Analysis.alignment.task(run).result()  # if this is refused, so is the whole report
-    views = [
-        (name, view) for name, views_of in SECTIONS.items() for view in views_of(workspace, run)
-    ]
+    work = Work(workspace, run)
+    views = [(name, view) for name, views_of in SECTIONS.items() for view in views_of(work)]
     sections: dict[str, list[Rendered]] = {}
     for done, (section, view) in enumerate(views):
         report(f"Drawing the report: {section}", done, len(views))
         sections.setdefault(section, []).append(render(view))
     items = [item for each in sections.values() for item in each]
     drawn = {name for name, each in sections.items() if not all(item.reason for item in each)}
-    methods = methods_of(run, [item.view.name for item in items if not item.reason])
+    methods = methods_of(
+        run, [item.view.name for item in items if not item.reason], workspace.options
+    )
     script = reproducing_script(workspace)
     missing = [Missing(item.view.title, item.reason) for item in items if item.reason]
     files = {path: content for item in items for path, content in item.files.items()}
@@ -89,6 +93,11 @@ def build_report(
         missing=missing,
         methods=methods,
         script=script,
+        choices=[
+            (title_of(OPTIONS[name]), OPTIONS[name].words(value))
+            for name, value in workspace.options.changed.items()
+            if not OPTIONS[name].screen_only
+        ],
         provenance=provenance,
         has_project="project.pha" in files,
     )
@@ -97,7 +106,7 @@ def build_report(
     files |= {path: text.encode() for path, text in texts.items()}
     for asset in ("report.css", "report.js"):
         files[f"assets/{asset}"] = (package_files(__package__) / "templates" / asset).read_bytes()
-    record = provenance.model_dump() | {"files": {p: checksum(c) for p, c in files.items()}}
+    record = asdict(provenance) | {"files": {p: checksum(c) for p, c in files.items()}}
     files[MANIFEST] = json.dumps(record, indent=1).encode()
     return files, missing
 

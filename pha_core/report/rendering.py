@@ -7,24 +7,20 @@ import pandas as pd
 import plotly.graph_objects as go
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pha_core.errors import InputError, LimitError, ModelError, UnavailableError
+from pha_core.errors import InputError, LimitError, ModelError, SettingsError, UnavailableError
 from pha_core.figures.data import figure_table
 from pha_core.figures.drawing import Drawing
-from pha_core.figures.theme import translucent
 from pha_core.formats.tables import format_frame
+from pha_core.report.painting import Painted
 from pha_core.report.views import Text, View
-from pha_core.types.alignment import Alignment
-from pha_core.types.residue_colours import RESIDUE_SCHEMES
 
 TEMPLATES = Environment(
     loader=PackageLoader(__package__, "templates"), autoescape=True, undefined=StrictUndefined
 )
 # A project can hold results whose model is not on this machine.
-_CANNOT_DRAW = (InputError, LimitError, ModelError, UnavailableError)
+_CANNOT_DRAW = (InputError, LimitError, ModelError, SettingsError, UnavailableError)
 _SHOWN_ROWS = 100
 _SHOWN_COLUMNS = 24
-_SHOWN_CELLS = 50_000
-_RULER_STEP = 10
 
 
 @dataclass
@@ -59,8 +55,8 @@ class Rendered:
                     self._write(name, ".html", page.render(view=self.view, name=name, chart=chart))
                 case Drawing():
                     self.images.append(self._write(name, ".svg", part.svg()))
-                case Alignment():
-                    self.alignment = _coloured(part)
+                case Painted():
+                    self.alignment = part.for_page()
                 case Text():
                     self._write(name, part.suffix, part.content)
         for part in parts:
@@ -82,20 +78,6 @@ def render(view: View) -> Rendered:
     rendered = Rendered(view)
     rendered.add(view.name, made)
     return rendered
-
-
-def _coloured(alignment: Alignment) -> dict[str, Any]:
-    rows = alignment.letters[:_SHOWN_ROWS]
-    rows = rows[:, : _SHOWN_CELLS // len(rows)]
-    marks = range(_RULER_STEP, rows.shape[1] + 1, _RULER_STEP)
-    scheme = next(iter(RESIDUE_SCHEMES.values()))
-    return {
-        "ruler": "".join(f"{mark:{_RULER_STEP}}" for mark in marks),
-        "rows": list(zip(alignment.ids, (row.tobytes().decode() for row in rows), strict=False)),
-        "colours": {letter: translucent(colour, 0.45) for letter, colour in scheme.items()},
-        "size": rows.shape,
-        "whole": rows.shape == alignment.index.shape,
-    }
 
 
 def _preview(table: pd.DataFrame) -> dict[str, Any]:

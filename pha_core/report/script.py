@@ -3,7 +3,7 @@
 import math
 from dataclasses import asdict
 
-from pha_core.workspace import Workspace
+from pha_core.workspace import OPTIONS, Workspace
 
 _SCRIPT = '''\
 """Computes this report's results again. Run it from the report's folder."""
@@ -21,20 +21,26 @@ run = Analysis(
 )
 write_alignment(run.alignment, "reproduced.afa")
 
-# Every table and figure, with the saved groups, labels and structure.
-write_report(workspace.replace(settings=run.settings), "reproduced", run.store)
+# Every table and figure. Groups, labels, the structure and chosen sequences come from the project.
+{choices}write_report(workspace.replace(settings=run.settings), "reproduced", run.store)
 '''
 
 
 def reproducing_script(workspace: Workspace) -> str:
-    """Every setting is spelt out, since defaults can change. No text from the input is in it."""
+    """Every setting is spelt out, since defaults can change. No id or label is in it."""
     plain = not workspace.keeps_alignment and not workspace.excluded
     values = {
         name: 'float("inf")' if value == math.inf else ascii(value)
         for name, value in asdict(workspace.settings).items()
         if name != "device"
     }
+    chosen = "".join(
+        f"    {name}={value!a},\n"
+        for name, value in workspace.options.changed.items()
+        if not OPTIONS[name].names_input and not OPTIONS[name].screen_only
+    )
     return _SCRIPT.format(
+        choices=f"workspace = workspace.choose(\n{chosen})\n" if chosen else "",
         reader="read_sequences, " if plain else "",
         source='source = read_sequences("data/sequences.fa")'
         if plain

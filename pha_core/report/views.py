@@ -17,9 +17,9 @@ class Text:
 class View:
     """`make` returns a part, or a tuple of parts, whose files are named after `name`.
 
-    A part is a plotly figure, a `Drawing`, a data frame, a `Text`, an `Alignment`, a sentence, or a
-    dict of further parts by the ending of their names. Where the view does not exist, `make` raises
-    `UnavailableError` or `LimitError` with the reason.
+    A part is a plotly figure, a `Drawing`, a data frame, a `Text`, a `Painted` alignment, a
+    sentence, or a dict of further parts by the ending of their names. Where the view does not
+    exist, `make` raises `UnavailableError` or `LimitError` with the reason.
     """
 
     name: str

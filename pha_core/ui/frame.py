@@ -29,10 +29,11 @@ def begin_page(page: str) -> None:
         menu_items={"About": _ABOUT},
     )
     st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
-    if visit.arrive():
-        widgets.guarded(lambda: state.load(links.follow_link(st.query_params)))()
-        visit.current().start = state.workspace()
-        visit.current().start_queries[page] = st.query_params.to_dict()
+    arrival = visit.arrive()
+    if arrival == "new":
+        widgets.guarded(_begin_visit)(page)
+    elif arrival == "returned":
+        widgets.guarded(_apply_address)()
     jobs.begin_run(page)
     _write_address()
     large = source("assets/large_text.css") if visit.current().large_text else ""
@@ -43,6 +44,30 @@ def begin_page(page: str) -> None:
     if refusal := st.session_state.pop("refusal", None):
         with place:
             text.show_error(refusal)
+
+
+def _begin_visit(page: str) -> None:
+    """From its link or, after the server was started again, from what this tab had open."""
+    visitor, query = visit.current(), st.query_params.to_dict()
+    place = visitor.place(query[visit.TOKEN_PARAMETER]) if visit.TOKEN_PARAMETER in query else ""
+    pieces = state.SAVED.pieces() if state.SAVED and place else []
+    if state.SAVED and (left := next((each for each in pieces if each.place == place), None)):
+        state.load(state.SAVED.open(left.key), left.key)
+        visitor.address = links.link_to(visitor.workspace).parameters
+        _apply_address()
+        return
+    state.load(links.follow_link(query))
+    visitor.start, visitor.start_queries[page] = visitor.workspace, query
+
+
+def _apply_address() -> None:
+    """Whatever was edited in the address bar since PHA last wrote it."""
+    visitor, query = visit.current(), st.query_params.to_dict()
+    if query.get("example") == visitor.workspace.example:
+        if any(query.get(name) != visitor.address.get(name) for name in links.PARAMETERS):
+            state.keep(links.edit_link(visitor.workspace, visitor.address, query))
+    elif "example" in query:
+        state.load(links.follow_link(query))
 
 
 def warm_up_behind_page(settings: Settings) -> None:
@@ -67,15 +92,17 @@ def on_error(error: Exception) -> bool:
 def _reload(page: str) -> None:
     """With the controls that the visit's first link set, if it led to this page."""
     visitor = visit.current()
-    query = visitor.start_queries.get(page, {}) | {visit.TOKEN_PARAMETER: visitor.token}
+    query = visitor.start_queries.get(page, {}) | visitor.address
+    query[visit.TOKEN_PARAMETER] = visitor.token
     script = f"history.replaceState(null, '', '?{urlencode(query)}'); location.reload();"
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def _write_address() -> None:
-    """The address bar is always a link to this page, example and settings."""
-    wanted = links.link_parameters(state.workspace())
-    wanted[visit.TOKEN_PARAMETER] = visit.current().token
+    """The address bar is always a link to this page, example and choices."""
+    visitor = visit.current()
+    visitor.address = links.link_to(visitor.workspace).parameters
+    wanted = visitor.address | {visit.TOKEN_PARAMETER: visitor.token}
     for name in links.PARAMETERS:
         if name in st.query_params and name not in wanted:
             del st.query_params[name]

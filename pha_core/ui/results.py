@@ -10,7 +10,8 @@ from pha_core.examples import EXAMPLES
 from pha_core.grouping import Grouping
 from pha_core.types.alignment import Alignment
 from pha_core.types.embeddings import Embeddings
-from pha_core.ui import jobs, state, widgets
+from pha_core.ui import earlier_work, jobs, state, widgets
+from pha_core.views.work import Work
 
 
 def analysis() -> Analysis:
@@ -54,21 +55,11 @@ def alignment() -> Alignment:
         limits.check_alignable(len(run.sequences))
         embeddings()
         jobs.need(network, "Finding matching residues", note=_cost(run, "alignment"))
-    return jobs.need(wanted, "Aligning", subject=aligned_input())
-
-
-def aligned_input() -> str:
-    """Names all that the alignment comes from but the clusters: a `subject` for `jobs.need`."""
-    return Analysis.network.task(analysis()).key
+    return jobs.need(wanted, "Aligning", subject=network.key)
 
 
 def grouping() -> Grouping:
-    """The clusters, the named groups or a column of labels, as chosen in the sidebar."""
-    analysis()
-    chosen = state.workspace()
-    if chosen.colouring == "clusters":
-        return Grouping.of_clusters(clusters())
-    return chosen.chosen_groups
+    return work().grouping()
 
 
 def embeddings() -> Embeddings:
@@ -79,11 +70,24 @@ def embeddings() -> Embeddings:
     return jobs.need(wanted, "Reading the sequences with ESM-2", note=_cost(run, "embeddings"))
 
 
+class _PageWork(Work):
+    need, maybe = staticmethod(jobs.need), staticmethod(jobs.maybe)
+    embeddings, sweep = staticmethod(embeddings), staticmethod(sweep)
+    clusters, alignment = staticmethod(clusters), staticmethod(alignment)
+
+
+def work() -> Work:
+    """For the views: each slow result comes through a job, with its progress on the page."""
+    run = analysis()
+    return _PageWork(state.workspace(), run)
+
+
 def _cost(run: Analysis, job: limits.Job) -> str:
     return f"expect {limits.estimate(run.sequences, run.settings.model, job)} in all"
 
 
 def _show_empty_state() -> None:
+    earlier_work.offer_saved()
     with st.container(border=True, horizontal_alignment="center", key="empty-state"):
         st.subheader("No sequences yet", anchor=False, text_alignment="center")
         st.caption("Bring your own, or see this page on a real family.", text_alignment="center")

@@ -8,6 +8,7 @@ from pha_core.analysis import Analysis
 from pha_core.errors import InputError
 from pha_core.grouping import Grouping
 from pha_core.ui import jobs, state, text, visit, widgets
+from pha_core.ui.earlier_work import show_previous
 from pha_core.ui.epsilon_slider import epsilon_slider, suggestion_button
 from pha_core.wording import counted
 from pha_core.workspace import LABEL_PREFIX, Workspace
@@ -154,24 +155,12 @@ def _show_footer() -> None:
                 on_click=_reset,
                 help="Return to how this tab first opened.",
             )
-            if visitor.previous:
-                st.button(
-                    "Previous work",
-                    icon=":material/history:",
-                    type="tertiary",
-                    on_click=_bring_back,
-                    help=f"Bring back {text.literal(visitor.previous.name)} as you left it.",
-                )
+            show_previous()
 
 
 def _reset() -> None:
     state.load(visit.current().start)
     st.query_params.clear()
-    st.session_state["reload"] = True  # a new session returns every control to its default
-
-
-def _bring_back() -> None:
-    visitor = visit.current()
-    previous, visitor.previous = visitor.previous, None
-    if previous:
-        state.load(previous)
+    st.session_state["reload"] = (
+        True  # a new session returns the lessons' controls to their defaults
+    )

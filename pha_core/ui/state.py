@@ -9,9 +9,11 @@ import streamlit as st
 from pha_core.embedding.catalogue import MODELS
 from pha_core.examples import EXAMPLES, open_example
 from pha_core.server.access import SHARED_VARIABLE, check_offered, is_loopback, prepared_models
+from pha_core.server.saved_work import SavedWork, is_worth_keeping
 from pha_core.settings import Settings
 from pha_core.tasks import Store
 from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import Sequences
 from pha_core.ui import jobs, visit
 from pha_core.workspace import Workspace
 
@@ -21,6 +23,8 @@ def serves_others() -> bool:
 
 
 STORE = Store(2**30) if serves_others() else Store()
+SAVED = None if serves_others() else SavedWork(STORE)
+_MOST_PREVIOUS = 8
 task = STORE.task  # for work that needs no loaded sequences
 
 
@@ -29,16 +33,16 @@ def workspace() -> Workspace:
 
 
 def update(**changes: Any) -> None:
-    _keep(workspace().replace(**changes))
+    keep(workspace().replace(**changes))
+
+
+def choose(**values: Any) -> None:
+    """Set options of the pages."""
+    keep(workspace().choose(**values))
 
 
 def change_settings(**changes: Any) -> None:
-    """An epsilon chosen for other distances means nothing, so it returns to the suggestion."""
-    old = workspace().settings
-    new = old.replace(**changes)
-    if "epsilon" not in changes and not new.measures_like(old):
-        new = new.replace(epsilon=None)
-    update(settings=new)
+    keep(workspace().with_settings(**changes))
 
 
 def set_realign(realign: bool) -> None:
@@ -52,33 +56,56 @@ def select(ids: Iterable[str]) -> None:
 
 
 def select_columns(alignment: Alignment, columns: Iterable[int]) -> None:
-    _keep(workspace().with_columns(alignment, columns))
+    keep(workspace().with_columns(alignment, columns))
 
 
 def save_group(name: str, ids: Iterable[str]) -> None:
-    _keep(workspace().with_group(name, ids).replace(colour_by="groups"))
+    keep(workspace().with_group(name, ids).replace(colour_by="groups"))
 
 
-def load(new: Workspace) -> None:
-    """Replace everything. The sidebar offers the way back."""
+def load(new: Workspace, key: str | None = None) -> None:
+    """Replace everything. The sidebar offers the way back. `key` names work that is resumed."""
     visitor, old = visit.current(), workspace()
-    _keep(new)
+    _check(new)
+    visitor.previous.pop(key or "", None)
+    if old.source is not None:
+        _set_aside(visitor, old)
+    in_use = {each.work_key for each in visit.open_elsewhere()}
+    visitor.work_key = key if key and key not in in_use else visit.new_key()
+    keep(new)
     jobs.leave_all()
     st.session_state.pop("replacing", None)  # the Sequences page shows what was loaded
-    own_is_waiting = visitor.previous and visitor.previous.holds_own_input
-    if old.holds_own_input or (old.example and not own_is_waiting):
-        visitor.previous = old
+
+
+def _set_aside(visitor: visit.Visit, old: Workspace) -> None:
+    """Of too many, examples give way first, and unchanged ones before those."""
+    previous = visitor.previous
+    previous[visitor.work_key] = old
+    if len(previous) > _MOST_PREVIOUS:
+        worth = {k: (each.holds_own_input, is_worth_keeping(each)) for k, each in previous.items()}
+        del previous[min(list(worth)[:-1], key=worth.__getitem__)]
+    if SAVED:
+        SAVED.leave(visitor.work_key)
+
+
+def load_input(source: Sequences | Alignment, name: str) -> None:
+    old = workspace()
+    load(
+        old.filled_with(source, name)
+        if old.source is None
+        else Workspace.of(source, name, _carried_settings())
+    )
 
 
 def load_example(name: str) -> None:
     example = open_example(name)
     if not EXAMPLES[name].preset:
-        model = settings_for_new_input().model
+        model = _carried_settings().model
         example = example.replace(settings=example.settings.replace(model=model))
     load(example)
 
 
-def settings_for_new_input() -> Settings:
+def _carried_settings() -> Settings:
     """The visitor's own choices carry over; those that came with the old input do not."""
     old = workspace()
     if old.example and EXAMPLES[old.example].preset:
@@ -93,9 +120,16 @@ def offered_models() -> list[str]:
     return prepared_models() if serves_others() else list(MODELS)
 
 
-def _keep(new: Workspace) -> None:
-    """Widgets, links and project files all pass here, so a room's limits are checked once."""
+def keep(new: Workspace) -> None:
+    """Every change passes here, from widgets, links and project files alike."""
+    _check(new)
+    visitor = visit.current()
+    visitor.workspace = new
+    if SAVED and new.source is not None:
+        SAVED.keep(visitor.work_key, new, visitor.place())
+
+
+def _check(new: Workspace) -> None:
     if serves_others():
         for settings in {new.settings, *new.pinned} - {workspace().settings, *workspace().pinned}:
             check_offered(settings)
-    visit.current().workspace = new

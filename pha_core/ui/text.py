@@ -1,7 +1,7 @@
-"""Headings, tabs and messages. Labels are read as Markdown, so users' text goes through here."""
+"""Headings and messages. Labels are read as Markdown, so users' text goes through here."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
@@ -47,15 +47,6 @@ def header(title: str, lead: str, explanation: str = "") -> None:
         if explanation:
             with st.popover("How to read this", icon=":material/help:", type="tertiary"):
                 st.markdown(explanation)
-
-
-def show_tabs(panels: Mapping[str, Callable[..., None]], *args: object, key: str) -> None:
-    """Only the open tab's panel is run, with `args`."""
-    tabs = st.tabs(list(panels), key=key, on_change="rerun")
-    for tab, show in zip(tabs, panels.values(), strict=True):
-        if tab.open:
-            with tab:
-                show(*args)
 
 
 def caution(markdown: str) -> None:

@@ -1,25 +1,13 @@
-"""Controls that outlast a change of page."""
+"""Controls that show the workspace and change it. `options` has those of the pages' options."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from pha_core.errors import PhaError
 from pha_core.settings import HELP
 from pha_core.ui import jobs, state
-
-Value = TypeVar("Value")
-
-
-def choice(
-    label: str, options: Mapping[Value, str] | Sequence[Value], key: str, **more: Any
-) -> Value:
-    """A select box of one page, which is found as it was left. A mapping names its options."""
-    if isinstance(options, Mapping):
-        more["format_func"] = options.__getitem__
-    chosen: Value = st.selectbox(label, list(options), key=key, persist_state="session", **more)
-    return chosen
 
 
 def linked(
@@ -61,9 +49,8 @@ def guarded(callback: Callable[..., None]) -> Callable[..., None]:
 
 def download(label: str, make: Callable[[], str | bytes], file_name: str, **look: Any) -> None:
     """A file that is made when it is asked for, and never from a result that is being replaced."""
-    st.download_button(
-        label, make, file_name, on_click="ignore", disabled=jobs.is_updating(), **look
-    )
+    disabled = look.pop("disabled", False) or jobs.is_updating()
+    st.download_button(label, make, file_name, on_click="ignore", disabled=disabled, **look)
 
 
 def page_button(label: str, page: str, *, primary: bool = False) -> None:

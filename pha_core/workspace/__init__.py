@@ -1,5 +1,15 @@
 """Everything one person has loaded and chosen."""
 
-from pha_core.workspace.workspace import LABEL_PREFIX, StructureFile, Workspace
+from pha_core.workspace.options import Members
+from pha_core.workspace.pages import OPTIONS, Options
+from pha_core.workspace.workspace import LABEL_PREFIX, StructureFile, UploadedFile, Workspace
 
-__all__ = ["LABEL_PREFIX", "StructureFile", "Workspace"]
+__all__ = [
+    "LABEL_PREFIX",
+    "OPTIONS",
+    "Members",
+    "Options",
+    "StructureFile",
+    "UploadedFile",
+    "Workspace",
+]

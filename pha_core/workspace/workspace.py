@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from pha_core.analysis import Analysis
 from pha_core.errors import InputError
 from pha_core.formats.labels import LabelTable
@@ -15,16 +13,27 @@ from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.settings import Settings
 from pha_core.tasks import Store
 from pha_core.types.alignment import Alignment
+from pha_core.types.reference import usual_reference
 from pha_core.types.sequences import Sequences
+from pha_core.workspace.pages import OPTIONS, Options
 
 LABEL_PREFIX = "label:"
-_FRAGMENT_BELOW = 0.8  # of the median length
+Anchor = tuple[str, int]
 
 
 @dataclass(frozen=True)
-class StructureFile:
+class UploadedFile:
     name: str
     data: bytes
+
+
+class StructureFile(UploadedFile):
+    """A PDB or mmCIF file."""
+
+
+def _part(noun: str, **default: Any) -> Any:
+    """A field that is too large for a link. `noun` names it among what a link leaves out."""
+    return field(metadata={"noun": noun}, **default)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,34 +43,50 @@ class Workspace:
     Each selected column is held as one of its residues, an id and a 0-based position, so that the
     selection outlives a change of alignment. `colour_by` is "clusters", "groups", "none", or
     `LABEL_PREFIX` and a column of `labels`. Only included sequences stay selected.
+
+    A project saves every field by its type, so a new one needs only a default.
     """
 
-    source: Sequences | Alignment | None = None
+    source: Sequences | Alignment | None = _part("your sequences", default=None)
     realign: bool = False
     name: str = "sequences"
     example: str | None = None
     settings: Settings = field(default_factory=Settings)
-    excluded: frozenset[str] = frozenset()
-    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    labels: LabelTable | None = None
-    structure: StructureFile | None = None
-    chain: str | None = None
-    pinned: tuple[Settings, ...] = ()
-    selected_ids: tuple[str, ...] = ()
-    column_anchors: tuple[tuple[str, int], ...] = ()
+    excluded: frozenset[str] = _part("exclusions", default=frozenset())
+    groups: Mapping[str, tuple[str, ...]] = _part("named groups", default_factory=dict)
+    labels: LabelTable | None = _part("labels", default=None)
+    structure: StructureFile | None = _part("the structure", default=None)
+    chain: str | None = _part("the chain", default=None)
+    compared: UploadedFile | None = _part("the alignment to compare with", default=None)
+    pinned: tuple[Settings, ...] = _part("pins", default=())
+    selected_ids: tuple[str, ...] = _part("selected sequences", default=())
+    column_anchors: tuple[Anchor, ...] = _part("selected columns", default=())
     reference: str | None = None
     colour_by: str = "clusters"
+    options: Options = field(default_factory=Options)
 
     def __post_init__(self) -> None:
         if self.excluded and self.excluded.issuperset(self.sequences.ids):
             raise InputError("At least one sequence must stay included.")
 
     @classmethod
-    def of(cls, source: Sequences | Alignment, name: str, settings: Settings) -> "Workspace":
+    def of(
+        cls, source: Sequences | Alignment, name: str, settings: Settings | None = None
+    ) -> "Workspace":
         """Newly loaded input. An alignment is clustered by identity, which needs no model."""
+        settings = settings or Settings()
         if isinstance(source, Alignment):
             settings = settings.replace(distance="identity", dimension=0)
         return cls(source=source, name=name, settings=settings)
+
+    def filled_with(self, source: Sequences | Alignment, name: str) -> "Workspace":
+        """Input for a workspace that had none, under the choices that a link made beforehand."""
+        chosen = (
+            self.settings.epsilon or self.settings.distance != Settings.distance or self.realign
+        )
+        settings = self.settings if chosen else Workspace.of(source, name, self.settings).settings
+        realign = self.realign and isinstance(source, Alignment)
+        return self.replace(source=source, name=name, settings=settings, realign=realign)
 
     def replace(self, **changes: Any) -> "Workspace":
         changed = replace(self, **changes)
@@ -71,7 +96,26 @@ class Workspace:
         if not changes.keys().isdisjoint({"selected_ids", "excluded"}):
             selected = tuple(name for name in changed.selected_ids if name in changed.rows)
             object.__setattr__(changed, "selected_ids", selected)
+        loaded = self.source is not None and changed.source is not None
+        if loaded and "options" not in changes and changed.reference_id != self.reference_id:
+            numbered = {name: each.default for name, each in OPTIONS.items() if each.of_reference}
+            object.__setattr__(changed, "options", changed.options.choose(numbered))
         return changed
+
+    def choose(self, **values: Any) -> "Workspace":
+        """Set options of the pages, by the names that links use.
+
+        >>> Workspace().choose(tree_method="upgma", tree_replicates=100).options.tree.method
+        'upgma'
+        """
+        return self.replace(options=self.options.choose(values))
+
+    def with_settings(self, **changes: Any) -> "Workspace":
+        """An epsilon chosen for other distances means nothing, so it returns to the suggestion."""
+        settings = self.settings.replace(**changes)
+        if "epsilon" not in changes and not settings.measures_like(self.settings):
+            settings = settings.replace(epsilon=None)
+        return self.replace(settings=settings)
 
     @property
     def sequences(self) -> Sequences:
@@ -106,10 +150,11 @@ class Workspace:
         """Unless one was chosen: a kept alignment's first row, or the first that is no fragment."""
         if self.reference and self.reference in self.rows:
             return self.rows[self.reference]
-        if isinstance(self.included, Alignment):
-            return 0
-        lengths = self.included.lengths
-        return int(np.argmax(lengths >= _FRAGMENT_BELOW * np.median(lengths)))
+        return usual_reference(self.included)
+
+    @property
+    def reference_id(self) -> str:
+        return self.included.ids[self.reference_row]
 
     @property
     def colourings(self) -> list[str]:
@@ -152,15 +197,11 @@ class Workspace:
 
     def selected_columns(self, alignment: Alignment) -> tuple[int, ...]:
         """Where the selection lies in this alignment, in order."""
-        if not self.column_anchors:
-            return ()
-        starts = dict(zip(alignment.ids, alignment.sequences.offsets.tolist(), strict=False))
-        residues = [starts[name] + at for name, at in self.column_anchors if name in starts]
-        return tuple(sorted(set(alignment.residue_columns[residues].tolist()) - {-1}))
+        return columns_at(self.column_anchors, alignment)
 
-    def with_columns(self, alignment: Alignment, columns: Iterable[int]) -> "Workspace":
-        """Select columns, each by the reference's residue or else the first that it holds."""
-        reference = self.included.ids[self.reference_row]
+    def anchors_of(self, alignment: Alignment, columns: Iterable[int]) -> tuple[Anchor, ...]:
+        """Each column by the reference's residue, or else by the first that it holds."""
+        reference = self.reference_id
         preferred = alignment.ids.index(reference) if reference in alignment.ids else 0
         anchors = []
         for column in columns:
@@ -168,7 +209,12 @@ class Workspace:
             row = preferred if filled[preferred] else int(filled.argmax())
             if filled[row]:
                 anchors.append((alignment.ids[row], int(alignment.index[row, column])))
-        return self.replace(column_anchors=tuple(anchors))
+        return tuple(anchors)
+
+    def with_columns(self, alignment: Alignment, columns: Iterable[int]) -> "Workspace":
+        """Select columns. The stretch whose evidence is traced moves to them."""
+        selected = self.replace(column_anchors=self.anchors_of(alignment, columns))
+        return selected.choose(alignment_window_start=None, alignment_window_width=None)
 
     def with_group(self, name: str, ids: Iterable[str]) -> "Workspace":
         """Add or redefine a group. A sequence is in one group at most, so its members move."""
@@ -179,3 +225,17 @@ class Workspace:
         groups = {key: tuple(i for i in old if i not in moved) for key, old in self.groups.items()}
         groups[name] = members
         return self.replace(groups={key: kept for key, kept in groups.items() if kept})
+
+
+def columns_at(anchors: tuple[Anchor, ...], alignment: Alignment) -> tuple[int, ...]:
+    """The columns that hold these residues, in order. Those that it lacks are passed over."""
+    if not anchors:
+        return ()
+    sequences = alignment.sequences
+    rows = {name: row for row, name in enumerate(sequences.ids)}
+    residues = [
+        sequences.offsets[rows[name]] + at
+        for name, at in anchors
+        if name in rows and 0 <= at < sequences.lengths[rows[name]]
+    ]
+    return tuple(sorted(set(alignment.residue_columns[residues].tolist()) - {-1}))

@@ -1,27 +1,32 @@
 import io
 import json
 import zipfile
-from dataclasses import fields
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pha_core import Analysis, Settings, make_sequences, read_sequences
+from pha_core import Alignment, Analysis, Settings, make_sequences, read_sequences
 from pha_core.errors import InputError, LimitError
 from pha_core.examples import FOLDER
 from pha_core.formats import parse_alignment
 from pha_core.formats.labels import parse_labels
 from pha_core.project import open_project, save_project
-from pha_core.project.archive import zip_of
+from pha_core.project.archive import Packer, Unpacker, zip_of
+from pha_core.project.codec import decode, encode
 from pha_core.project.provenance import provenance_of
-from pha_core.tasks import Store
-from pha_core.workspace import StructureFile, Workspace
+from pha_core.runtime.arrays import Floats
+from pha_core.tasks import Store, digest
+from pha_core.workspace import Members, StructureFile, UploadedFile, Workspace
 
 # Written by release 0.1.0. Never regenerate it: every later release must open it.
 VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.pha"
+VERSION_2 = VERSION_1.with_name("version-2.pha")  # likewise, by 0.3.0
 SAVED_DEFAULTS = Settings(cosine_threshold=0.8)
 
 
@@ -44,9 +49,20 @@ def full_workspace():
     )
 
 
+def with_options(workspace):
+    compared = UploadedFile("theirs.afa", b">A1\nMK\n")
+    return workspace.replace(compared=compared).choose(
+        tree_outgroup=("A1", "A2"),
+        tree_replicates=100,
+        logos_groups=(Members("Cluster 1", ("B1", "B2")),),
+        alignment_max_gaps=0.5,
+        contacts_residues=(3, 40),
+    )
+
+
 @pytest.fixture(scope="module")
 def saved():
-    workspace, store = full_workspace(), Store()
+    workspace, store = with_options(full_workspace()), Store()
     run = workspace.analysis(store)
     assert run.diagrams and run.alignment
     assert run.replace(preset="original", epsilon=40).clusters
@@ -58,8 +74,8 @@ def no_model(monkeypatch):
     monkeypatch.setattr(Analysis, "embedder", property(lambda _: pytest.fail("model wanted")))
 
 
-def edited(change):
-    with zipfile.ZipFile(VERSION_1) as archive:
+def edited(change, source=VERSION_1):
+    with zipfile.ZipFile(source) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     manifest = json.loads(files["project.json"])
     change(manifest, files)
@@ -105,8 +121,13 @@ def test_version_1_still_opens(no_model):
 def test_a_project_keeps_its_numbering_when_the_first_row_is_a_fragment():
     workspace = Workspace(source=make_sequences(["MKV", "MKVLAAGHHT", "MKVLAGHHT"]))
     assert open_project(save_project(workspace), Store()).reference_row == 1
-    with zipfile.ZipFile(io.BytesIO(save_project(workspace))) as archive:
-        manifest = json.loads(archive.read("project.json")) | {"reference": None}
+    sequences = {
+        "ids": ["a", "b", "c"],
+        "headers": [*"abc"],
+        "residues": workspace.sequences.residues,
+    }
+    stamp = {"format": "pha-project", "version": 1, "written_by": "PHA 0.1.0"}
+    manifest = stamp | {"name": "old", "settings": {}, "sequences": sequences, "reference": None}
     unnamed = zip_of({"project.json": json.dumps(manifest).encode()})
     assert open_project(unnamed, Store()).reference_row == 0
 
@@ -126,9 +147,66 @@ def test_an_uploaded_alignment_keeps_its_insertions_and_saving_computes_nothing(
 
 
 def test_a_newer_file_says_so():
-    data = edited(lambda manifest, _: manifest.update(version=2, sequences="laid out anew"))
+    data = edited(lambda manifest, _: manifest.update(version=99, sequences="laid out anew"))
     with pytest.raises(InputError, match=r"newer release.*update PHA"):
         open_project(data, Store())
+
+
+@pytest.mark.parametrize("part", [lambda m: m, lambda m: m["options"], lambda m: m["settings"]])
+def test_a_field_from_a_later_release_is_not_silently_lost(part):
+    with pytest.raises(InputError, match=r"newer release.*novelty"):
+        open_project(edited(lambda manifest, _: part(manifest).update(novelty=1), VERSION_2))
+
+
+def test_version_2_still_opens(no_model):
+    store = Store()
+    workspace = open_project(VERSION_2, store)
+    assert_same_choices(workspace, with_options(full_workspace()))
+    assert workspace.analysis(store).alignment.confidence.mean() > 0
+
+
+def substitute(manifest, _):
+    manifest["sequences"]["residues"][0] = "W" + manifest["sequences"]["residues"][0][1:]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [substitute, lambda manifest, _: manifest["results"][0]["settings"].update(epsilon=0.9)],
+)
+def test_results_are_refused_for_an_input_that_was_edited(change):
+    with pytest.raises(InputError, match="edited after its results"):
+        open_project(edited(change, VERSION_2))
+
+
+@pytest.mark.parametrize(
+    "filling", [b"[]," * 3_000_000, b"0," * 20_000_000], ids=["lists", "values"]
+)
+def test_a_small_file_of_millions_of_values_is_refused_unparsed(filling, monkeypatch):
+    data = zip_of({"project.json": b'{"pinned": [' + filling + b"0]}"})
+    monkeypatch.setattr(json, "loads", lambda _: pytest.fail("parsed"))
+    with pytest.raises(LimitError, match="may list"):
+        open_project(data)
+
+
+def test_a_report_gives_the_project_inside_it():
+    report = zip_of({"a-report/index.html": b"", "a-report/project.pha": VERSION_1.read_bytes()})
+    assert_same_choices(open_project(report), full_workspace())
+
+
+def test_a_new_kind_of_field_needs_no_code_to_be_saved():
+    @dataclass(frozen=True)
+    class Novelty:
+        scores: Floats
+        best: Alignment | None
+        spans: Mapping[str, tuple[int, float]]
+        kind: Literal["a", "b"] = "a"
+
+    value = Novelty(
+        np.arange(3.0), parse_alignment(">q\nMKVL\n>h\nM-VL\n"), {"x": (1, np.inf)}, "b"
+    )
+    packer = Packer()
+    unpacker = Unpacker(packer.finish(json.dumps(encode(value, packer), allow_nan=False)))
+    assert digest(decode(Novelty, json.loads(unpacker.manifest()), unpacker)) == digest(value)
 
 
 def pickled(manifest, files):

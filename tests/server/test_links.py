@@ -7,6 +7,10 @@ from pha_core.settings import HELP, Settings
 from pha_core.workspace import Workspace
 
 
+def parameters_of(workspace):
+    return links.link_to(workspace).parameters
+
+
 @pytest.mark.parametrize("example", ["globins", "fifteen", "ras"])
 @pytest.mark.parametrize(
     "settings",
@@ -17,9 +21,7 @@ from pha_core.workspace import Workspace
     ],
 )
 def test_a_link_restores_the_example_and_every_setting(example, settings):
-    opened = links.follow_link(
-        links.link_parameters(open_example(example).replace(settings=settings))
-    )
+    opened = links.follow_link(parameters_of(open_example(example).replace(settings=settings)))
     assert (opened.example, opened.settings) == (example, settings)
 
 
@@ -30,8 +32,8 @@ def test_links_cover_every_setting_but_the_device():
 def test_a_link_says_nothing_of_own_sequences_labels_or_folders():
     globins = open_example("globins")
     own = Workspace(source=globins.source, name="secret", settings=Settings(model="/home/me/esm"))
-    assert links.link_parameters(own.replace(colour_by="label:secret")) == {}
-    assert links.link_parameters(globins.replace(colour_by="label:subfamily")) == {
+    assert parameters_of(own.replace(colour_by="label:secret")) == {}
+    assert parameters_of(globins.replace(colour_by="label:subfamily")) == {
         "example": "globins",
         "colour_by": "label:subfamily",
     }
@@ -39,11 +41,43 @@ def test_a_link_says_nothing_of_own_sequences_labels_or_folders():
 
 @pytest.mark.parametrize(
     "parameters",
-    [{"model": "some/folder"}, {"example": "../x"}, {"epsilon": "nan"}, {"min_samples": "many"}],
+    [
+        {"model": "some/folder"},
+        {"example": "../x"},
+        {"epsilon": "nan"},
+        {"min_samples": "many"},
+        {"tree_method": "ml"},
+        {"reference": "absent"},
+    ],
 )
 def test_a_bad_link_is_refused_by_name(parameters):
     with pytest.raises(PhaError, match=next(iter(parameters))):
         links.follow_link(parameters)
+
+
+def test_a_link_carries_the_reference_the_colouring_and_realigning():
+    ras = open_example("ras")
+    chosen = ras.replace(reference=ras.sequences.ids[7], colour_by="none", realign=True)
+    opened = links.follow_link(parameters_of(chosen))
+    assert (opened.reference, opened.colour_by, opened.realign) == (chosen.reference, "none", True)
+
+
+def test_a_link_names_what_it_leaves_out():
+    globins = open_example("globins")
+    assert links.link_to(globins).left_out == ()
+    chosen = globins.with_group("Mine", ["MYG_HORSE"]).replace(excluded=frozenset({"MYG_MOUSE"}))
+    assert links.link_to(chosen).left_out == ("exclusions", "named groups")
+    own = links.link_to(Workspace(source=globins.source, reference="MYG_HORSE"))
+    assert (own.parameters, own.left_out) == ({}, ("your sequences", "the reference sequence"))
+
+
+def test_an_edited_link_changes_only_what_was_edited():
+    chosen = open_example("globins").with_settings(epsilon=0.4).choose(tree_shape="radial")
+    chosen = chosen.with_group("Mine", ["MYG_HORSE"])
+    old = parameters_of(chosen)
+    edited = links.edit_link(chosen, old, {"example": "globins", "epsilon": "0.5"})
+    assert (edited.settings.epsilon, edited.options.changed) == (0.5, {})
+    assert edited.groups == chosen.groups
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -1,56 +1,106 @@
 """The Alignment page's part of the report."""
 
+from contextlib import suppress
+from typing import Any
+
 import pandas as pd
 import plotly.graph_objects as go
 
-from pha_core.analysis import Analysis
-from pha_core.analysis.evidence import WindowEvidence, pair_evidence, window_evidence
+from pha_core.errors import PhaError
 from pha_core.figures import alignment_evidence as evidence
 from pha_core.figures import theme
-from pha_core.figures.alignment_scene import summarise_columns
-from pha_core.figures.alignment_tables import column_table, usual_columns, usual_pair
+from pha_core.figures.alignment_tables import column_table, dispute_table, match_table
 from pha_core.formats import format_alignment
 from pha_core.formats.choices import FORMAT_NAMES
+from pha_core.report.painting import SHOWN_ROWS, Painted
 from pha_core.report.views import Text, View
-from pha_core.types.alignment import Alignment
-from pha_core.workspace import Workspace
+from pha_core.views import alignment as chosen
+from pha_core.views.work import Work
+
+Parts = tuple[Any, ...]
 
 
-def views(workspace: Workspace, run: Analysis) -> list[View]:
-    def files() -> tuple[Alignment | Text, ...]:
-        texts = (Text(f".{each}", format_alignment(run.alignment, each)) for each in FORMAT_NAMES)
-        return run.alignment, *texts
+def views(work: Work) -> list[View]:
+    options, alignment = work.options.alignment, work.alignment()
+    reference = work.workspace.reference_row
 
-    def window() -> WindowEvidence:
-        return run.task(window_evidence, run, usual_columns(run.alignment), ()).result()
+    def whole() -> Parts:
+        matches = comparison = None
+        with suppress(PhaError):  # the motif's own view gives the reason
+            matches = chosen.chosen_matches(work)
+        with suppress(PhaError):
+            comparison = chosen.chosen_comparison(work, alignment)[0]
+        look = work.grouping(), range(SHOWN_ROWS), matches, comparison
+        cells = chosen.painting(work, alignment, *look).result()
+        painted = Painted(alignment, cells, reference if options.numbering == "reference" else None)
+        return painted, *(
+            Text(f".{each}", format_alignment(alignment, each)) for each in FORMAT_NAMES
+        )
 
-    def columns() -> tuple[go.Figure, pd.DataFrame]:
-        summary = run.task(summarise_columns, run.alignment).result()
-        table = column_table(run.alignment, summary, workspace.reference_row)
+    def columns() -> Parts:
+        kept = None
+        with suppress(PhaError):
+            kept = chosen.chosen_trimming(work, alignment).kept if trims else None
+        table = column_table(alignment, chosen.column_summary(work, alignment), reference, kept)
         return _track_figure(table), table
 
-    def pair() -> tuple[go.Figure, pd.DataFrame]:
-        found = run.task(pair_evidence, run.replace(epsilon=None), *usual_pair(workspace)).result()
-        return evidence.pair_figure(found, run.alignment), evidence.pair_table(found, run.alignment)
+    def trimmed() -> Parts:
+        trimming = chosen.chosen_trimming(work, alignment)
+        files = (
+            Text(f".{each}", format_alignment(trimming.for_format(each), each))
+            for each in FORMAT_NAMES
+        )
+        return trimming.notice("afa"), *files
 
-    def network() -> tuple[go.Figure, pd.DataFrame]:
-        found = window(), run.alignment
+    def motif() -> Parts:
+        matches = chosen.chosen_matches(work)
+        assert matches is not None
+        return (match_table(matches, alignment),)
+
+    def compared() -> Parts:
+        comparison, notices = chosen.chosen_comparison(work, alignment)
+        assert comparison
+        scores = (
+            f"It reproduces {comparison.sp:.3f} of the file's residue pairs (SP) and "
+            f"{comparison.tc:.3f} of its columns (TC). The table has the stretches that differ."
+        )
+        return scores, *notices, dispute_table(comparison, reference)
+
+    def pair() -> Parts:
+        found = chosen.pairing(work).result(), alignment
+        return evidence.pair_figure(*found, chosen.maps_probabilities(work)), evidence.pair_table(
+            *found
+        )
+
+    def network() -> Parts:
+        found = chosen.tracing(work, alignment).result(), alignment
         return evidence.network_figure(*found), evidence.network_table(*found)
 
-    def dag() -> tuple[go.Figure, pd.DataFrame]:
-        return evidence.dag_figure(window()), evidence.dag_table(window())
+    def dag() -> Parts:
+        found = chosen.tracing(work, alignment).result()
+        return evidence.dag_figure(found), evidence.dag_table(found)
 
-    formats = ", ".join(FORMAT_NAMES.values())
-    always = [
-        View("alignment", "The alignment", f"In input order. The files are {formats}.", files),
+    trims = options.max_gaps < 1 or (
+        options.min_confidence > 0 and alignment.confidence is not None
+    )
+    formats = f"The files are {', '.join(FORMAT_NAMES.values())}, in input order."
+    listed = [
+        View("alignment", "The alignment", formats, whole),
         View("columns", "Alignment columns", "How conserved and how sure each is.", columns),
     ]
+    if trims:
+        listed.append(View("alignment-trimmed", "The trimmed alignment", "", trimmed))
+    if options.motif.strip():
+        listed.append(View("motif", "Motif", f"Where {options.motif} occurs.", motif))
+    if file := work.workspace.compared:
+        caption = f"The alignment against {file.name}."
+        listed.append(View("disagreements", "Comparison", caption, compared))
     built = [
         View("pair-map", "Similarity map", "One pair, with its reciprocal best hits.", pair),
         View("hit-network", "Hit network", "The best hits in one stretch of columns.", network),
         View("guideposts", "Guidepost DAG", "The order of the guideposts there.", dag),
     ]
-    return always if run.kept_alignment else always + built
+    return listed if work.run.kept_alignment else listed + built
 
 
 def _track_figure(table: pd.DataFrame) -> go.Figure:

@@ -5,63 +5,69 @@ from typing import Any
 import pandas as pd
 
 from pha_core.analysis import Analysis
-from pha_core.analysis.second_opinion import distance_name, second_opinions
-from pha_core.analysis.single_proteins import alone, cloud_of
+from pha_core.analysis.second_opinion import second_opinions
 from pha_core.errors import UnavailableError
 from pha_core.figures import cluster_tables as tables
-from pha_core.figures import theme
-from pha_core.figures.diagram import barcode_figure, diagram_figure, mean_figure
-from pha_core.figures.heatmap import matrix_figure, residue_map_figure
+from pha_core.figures.diagram import barcode_figure, diagram_figure
+from pha_core.figures.heatmap import residue_map_figure
 from pha_core.figures.sweep import sweep_figure
 from pha_core.formats.tables import format_matrix
 from pha_core.report.views import Text, View
+from pha_core.runtime.arrays import Floats
 from pha_core.topology.protein import ResidueCloud
-from pha_core.workspace import Workspace
+from pha_core.views import diagrams as chosen
+from pha_core.views.work import Work
+from pha_core.workspace.pages.diagrams import DiagramOptions
 
 
-def views(workspace: Workspace, run: Analysis) -> list[View]:
+def views(work: Work) -> list[View]:
     """Diagrams need the language model, so they are left out where the clusters did not use it."""
-    reference = run.sequences.ids[workspace.reference_row]
+    run, options, (row, other) = work.run, work.options.diagrams, chosen.chosen_rows(work)
+    protein = run.sequences.ids[row]
 
     def need_model() -> None:
-        if run.kept_alignment and not run.settings.distance_kind.needs_model:
+        asked = options != DiagramOptions(tab=options.tab)
+        if run.kept_alignment and not run.settings.distance_kind.needs_model and not asked:
             raise UnavailableError(
                 f"The {run.settings.distance} distance does not use the language model."
             )
 
     def cloud() -> ResidueCloud:
         need_model()
-        return run.task(cloud_of, alone(run, workspace.reference_row)).result()
+        return chosen.cloud(work, row)
 
-    def diagram() -> Any:
-        bars, names = {0: cloud().h0}, cloud().bar_names
-        return diagram_figure(bars, names), tables.bar_table(bars, names)
+    def bars() -> tuple[dict[int, Floats], list[str]]:
+        names = cloud().bar_names
+        return chosen.protein_diagrams(work), names
 
     def epsilon() -> Any:
         figure = sweep_figure(run.sweep, run.clusters).update_layout(height=620)
         unclear = run.settings.epsilon is None and not run.sweep.clear
         return figure, tables.sweep_table(run.sweep), run.sweep.advice if unclear else ""
 
+    def matrix_of(shown: Analysis) -> Any:
+        figure = chosen.matrix_of(work, shown)
+        return figure, Text(".tsv", format_matrix(shown.distances.ids, shown.distances.values))
+
     def matrix() -> Any:
-        title = f"Distance ({distance_name(run.settings)})"
-        order = run.sweep.hierarchy.leaf_order
-        figure = matrix_figure(run.distances, order, title, workspace.grouping(run))
-        return figure, Text(".tsv", format_matrix(run.distances.ids, run.distances.values))
+        if options.matrix == "clustered":
+            return matrix_of(run)
+        return *matrix_of(run), {"wasserstein": matrix_of(chosen.plain_wasserstein(work))}
 
     def opinions() -> Any:
         need_model()
         found = run.task(second_opinions, run.replace(epsilon=None)).result()
         return tables.opinion_table(found, run.clusters)
 
+    def matching() -> Any:
+        need_model()
+        found, figure = chosen.chosen_matching(work)
+        return figure, f"The Wasserstein distance is {found.distance:.4g}."
+
     def mean() -> Any:
         need_model()
-        if not run.clusters.count:
-            raise UnavailableError("There is no cluster to average.")
-        largest = run.clusters.sizes.argmax()
-        rows, diagrams = (run.clusters.labels == largest).nonzero()[0], run.diagrams
-        members = {run.sequences.ids[row]: diagrams[row] for row in rows}
-        colour = theme.group_colour(run.clusters.slots[largest])
-        return mean_figure(run.mean_diagram(rows).diagram, members, colour)
+        figure, members = chosen.chosen_mean(work)
+        return f"The group is {chosen.averaged_group(work).name}.", figure, {"members": members}
 
     return [
         View(
@@ -97,18 +103,24 @@ def views(workspace: Workspace, run: Analysis) -> list[View]:
             "ones, and the distance's rank correlation with the difference in length.",
             opinions,
         ),
-        View("diagram", "Persistence diagram", f"H0 of {reference}'s residue cloud.", diagram),
         View(
-            "barcode",
-            "Barcode",
-            f"The H0 bars of {reference}.",
-            lambda: barcode_figure({0: cloud().h0}, cloud().bar_names),
+            "diagram",
+            "Persistence diagram",
+            f"Of {protein}'s residue cloud.",
+            lambda: (diagram_figure(*bars()), tables.bar_table(*bars())),
         ),
+        View("barcode", "Barcode", f"The bars of {protein}.", lambda: barcode_figure(*bars())),
         View(
             "residue-distances",
             "Distances between residues",
-            f"Between the embeddings of {reference}'s residues.",
+            f"Between the embeddings of {protein}'s residues.",
             lambda: residue_map_figure(cloud()),
         ),
-        View("mean-diagram", "Mean diagram", "The Fréchet mean of the largest cluster.", mean),
+        View(
+            "matching",
+            "Matching two diagrams",
+            f"The cheapest matching of {protein}'s bars with those of {run.sequences.ids[other]}.",
+            matching,
+        ),
+        View("mean-diagram", "Mean diagram", "The Fréchet mean of one group's diagrams.", mean),
     ]

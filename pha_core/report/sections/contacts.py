@@ -1,59 +1,58 @@
-"""The Contacts page at its default controls, for the report."""
+"""The Contacts page's part of the report."""
 
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
-from pha_core.analysis import Analysis
-from pha_core.analysis.contacts import predict_contacts
+import pandas as pd
+
+from pha_core.analysis.contacts import contacts_task
 from pha_core.coevolution import export
-from pha_core.coevolution.choices import SEPARATION
+from pha_core.coevolution.choices import PROBABILITIES
 from pha_core.coevolution.contact_map import ContactMap
-from pha_core.coevolution.mapping import ChainMap, map_chain
 from pha_core.coevolution.precision import define_precision
 from pha_core.errors import InputError, UnavailableError
 from pha_core.figures.contacts import contact_figure, pairs_table, precision_table
-from pha_core.formats.structures import parse_structure
 from pha_core.report.views import Text, View
-from pha_core.workspace import Workspace
+from pha_core.views import contacts as chosen
+from pha_core.views.work import Work
 
 
-def views(workspace: Workspace, run: Analysis) -> list[View]:
-    @cache
-    def contacts() -> ContactMap:
-        return predict_contacts(run, reference=workspace.reference_row)
+def views(work: Work) -> list[View]:
+    options = work.options.contacts
+    separation = options.separation
 
-    @cache
-    def chain_map() -> ChainMap | None:
-        if workspace.structure is None:
-            return None
-        structure = run.task(parse_structure, workspace.structure.data).result()
-        sequence = run.sequences.residues[workspace.reference_row]
-        return run.task(map_chain, structure, sequence, workspace.chain).result()
+    def maps() -> list[ContactMap]:
+        target, methods = chosen.chosen_target(work), (options.method, chosen.second_method(work))
+        tasks = (contacts_task(work.run, target, m, options.model_rows) for m in methods if m)
+        return [task.result() for task in tasks]
 
     def contact_map() -> tuple[Any, ...]:
-        found, target, mapped = contacts(), contacts().target, None
+        (found, *others), mapped = maps(), None
         with suppress(InputError, UnavailableError):  # the precision gives the reason
-            mapped = chain_map()
+            mapped = chosen.chosen_structure(work)[1]
+        target, top = found.target, chosen.pair_count(work, found.target)
         apart = mapped.distances(target.positions) if mapped else None
+        other, layer = next(iter(others), None), chosen.chosen_layer(work)
+        matrix = "probabilities" if found.method in PROBABILITIES else "scores"
         return (
             f"The reference is {target.reference_id}. {target.summary} {target.verdict}",
-            contact_figure(found, SEPARATION, target.width, distances=apart),
-            pairs_table(found, SEPARATION, target.width, apart),
-            Text(".pml", export.format_pymol(found, mapped)),
-            {"probabilities": Text(".tsv", export.format_map(found))},
+            contact_figure(found, separation, top, other=other, distances=apart, layer=layer),
+            pd.concat(pairs_table(each, separation, top, apart) for each in (found, *others)),
+            Text(".pml", export.format_pymol(found, mapped, separation, top)),
+            {matrix: Text(".tsv", export.format_map(found))},
         )
 
     def precision() -> tuple[Any, ...]:
-        mapped = chain_map()
+        mapped, found = chosen.chosen_structure(work)[1], maps()
         assert mapped
-        apart = mapped.distances(contacts().target.positions)
-        return precision_table([contacts()], apart, SEPARATION), define_precision(apart)
+        apart = mapped.distances(found[0].target.positions)
+        return precision_table(found, apart, separation), define_precision(apart, separation)
 
-    caption = "The likeliest contacts, one pair per residue, from ESM-2 and coevolution combined."
-    if workspace.structure is None:
+    caption = "The pairs of residues that are likeliest to touch."
+    if work.workspace.structure is None:
         return [View("contacts", "Contact map", caption, contact_map)]
+    grey = "" if chosen.chosen_layer(work) else " The structure's are grey."
     return [
-        View("contacts", "Contact map", f"{caption} The structure's are grey.", contact_map),
+        View("contacts", "Contact map", caption + grey, contact_map),
         View("contact-precision", "Contact precision", "Against the structure.", precision),
     ]

@@ -1,177 +1,137 @@
 """The Projections, Tree and Logos pages' part of the report."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
-
-from pha_core.analysis import Analysis
 from pha_core.errors import UnavailableError
 from pha_core.family.labels import agreement
-from pha_core.family.logo import Numbering, main_columns
-from pha_core.family.phylogeny import Phylogeny, phylogeny
-from pha_core.family.projection import FEWEST, NEIGHBOURS, Method, project
-from pha_core.family.space import alignment_space, distance_space
-from pha_core.family.subfamilies import Subfamilies, subfamilies
+from pha_core.family.logo import Numbering
+from pha_core.family.projection import FEWEST, Method, Projection
+from pha_core.family.space import alignment_space
 from pha_core.figures import family_tables as tables
 from pha_core.figures import projection as figures
-from pha_core.figures.logo import LogoStack
-from pha_core.figures.publication import COLUMNS, publication_figure, representative_rows
 from pha_core.figures.tree import tree_figure
 from pha_core.formats.newick import format_newick
 from pha_core.grouping import Grouping
 from pha_core.report.views import Text, View
-from pha_core.workspace import Workspace
+from pha_core.runtime.arrays import Ints
+from pha_core.views.logos import NO_COLUMNS, Family
+from pha_core.views.projections import chosen_colouring, chosen_space, projecting
+from pha_core.views.tree import ShownTree, chosen_dendrogram, chosen_phylogeny
+from pha_core.views.work import Work
 from pha_core.workspace.labels import own_groups
 
 Parts = tuple[Any, ...]
 
 
-def views(workspace: Workspace, run: Analysis) -> list[View]:
-    report = _Report(workspace, run)
-    projections = [
-        View(
-            method.lower(),
-            f"Projection by {method}",
-            "Each sequence is a point. The Shepard plot sets drawn distances against true ones.",
-            partial(report.projection, method),
-        )
-        for method in FEWEST
-    ]
+def views(work: Work) -> list[View]:
+    def view(name: str, title: str, caption: str, make: Callable[..., Parts], *more: Any) -> View:
+        return View(name, title, caption, partial(make, work, *more))
+
+    shepard = "Each sequence is a point. The Shepard plot sets drawn distances against true ones."
     listed = [
-        View(
-            "publication-figure",
-            "Tree, alignment and logos",
-            "Representative sequences at the best subfamily positions, or else at the first "
-            "columns. The logos count every sequence.",
-            report.publication,
-        ),
-        View(
-            "tree",
-            "Phylogeny",
-            "Neighbour joining on Scoredist distances from the alignment, rooted at its midpoint.",
-            report.phylogeny,
-        ),
-        View(
-            "logos",
-            "Logos",
-            "The family and its largest groups: weighted, corrected for small samples, and "
-            "scaled by occupancy.",
-            report.logos,
-        ),
-        View(
-            "pssm",
-            "PSSM",
-            "Log-odds against proteins at large, in bits, at the columns of the logos.",
-            report.pssm,
-        ),
-        View(
+        view("publication-figure", "Tree, alignment and logos", "", _publication),
+        view("tree", "Phylogeny", "", _tree, chosen_phylogeny),
+        view("logos", "Logos", "The family and its groups.", _logos),
+        view("pssm", "PSSM", "Log-odds are against proteins at large, in bits.", _pssm),
+        view(
             "subfamily-positions",
             "Subfamily positions",
             "Columns that are alike within each group and differ between groups, best first.",
-            report.positions,
+            _positions,
         ),
-        *projections,
-        View(
+        *(
+            view(each.lower(), f"Projection by {each}", shepard, _projection, each)
+            for each in FEWEST
+        ),
+        view(
             "alignment-pca",
             "PCA of the alignment",
-            "The picture, the variance on each axis, and the residues that load on the first two.",
-            report.alignment_pca,
+            "The picture, the variance on each axis, and the residues that load on the axes.",
+            _alignment_pca,
         ),
     ]
-    if groups := own_groups(workspace):
+    if work.options.tree.kind == "dendrogram":
+        listed.insert(1, view("dendrogram", "Dendrogram", "", _tree, chosen_dendrogram))
+    if groups := own_groups(work.workspace):
         caption = "How the sequences of each label or named group fall into clusters."
-        listed.append(
-            View(
-                "label-agreement",
-                "Labels against clusters",
-                caption,
-                partial(report.labels, groups),
-            )
-        )
+        listed.append(view("label-agreement", "Labels against clusters", caption, _labels, groups))
     return listed
 
 
-class _Report:
-    """Asks for the same tasks as the pages, so that their results are reused."""
+def _points(work: Work, found: Projection) -> Parts:
+    figure = figures.projection_figure(found, chosen_colouring(work), work.workspace.selected_ids)
+    return figure, tables.coordinates_table(found, work.grouping())
 
-    def __init__(self, workspace: Workspace, run: Analysis) -> None:
-        self.workspace, self.run = workspace, run
 
-    @property
-    def grouping(self) -> Grouping:
-        return self.workspace.grouping(self.run)
+def _projection(work: Work, method: Method) -> Parts:
+    found = projecting(work, chosen_space(work), method).result()
+    checks = {"shepard": figures.shepard_figure(found), "trust": tables.trust_table(found)}
+    return *_points(work, found), checks
 
-    @property
-    def numbering(self) -> Numbering:
-        return Numbering.of(self.run.alignment, self.workspace.reference_row)
 
-    @property
-    def found(self) -> Subfamilies:
-        return self.run.task(subfamilies, self.run.alignment, self.grouping, True, ()).result()
+def _alignment_pca(work: Work) -> Parts:
+    space = work.run.task(alignment_space, work.alignment()).result()
+    found = projecting(work, space, "PCA").result()
+    assert found.components and found.components.loadings is not None
+    assert space.cells is not None
+    numbering = Numbering.of(work.alignment(), work.workspace.reference_row)
+    loadings = found.components.loadings, space.cells, numbering
+    axes = sorted({1, 2, work.options.projections.axis})
+    more = {
+        "scree": figures.scree_figure(found.components.explained),
+        **{f"axis-{axis}": figures.loadings_figure(*loadings, axis - 1) for axis in axes},
+        "loadings": tables.loadings_table(*loadings),
+    }
+    return *_points(work, found), more
 
-    @property
-    def descent(self) -> Phylogeny:
-        return self.run.task(phylogeny, self.run.alignment, "nj", "scoredist").result()
 
-    @property
-    def stack(self) -> LogoStack:
-        return LogoStack(self.found.logos, self.numbering, marked=self.found.marked)
+def _tree(work: Work, choose: Callable[[Work], ShownTree]) -> Parts:
+    shown, radial = choose(work), work.options.tree.shape == "radial"
+    selected = work.workspace.selected_ids
+    return (
+        shown.caption,
+        *shown.notices,
+        tree_figure(
+            shown.tree, work.grouping(), radial=radial, selected=selected, units=shown.units
+        ),
+        Text(".nwk", format_newick(shown.tree)),
+        tables.nodes_table(shown.tree),
+    )
 
-    def projection(self, method: Method) -> Parts:
-        run = self.run
-        space = run.task(distance_space, run.settings.distance, run.distances).result()
-        found = run.task(project, space, method, 2, NEIGHBOURS, 0).result()
-        return (
-            figures.projection_figure(found, self.grouping),
-            tables.coordinates_table(found, self.grouping),
-            {"shepard": figures.shepard_figure(found), "trust": tables.trust_table(found)},
-        )
 
-    def alignment_pca(self) -> Parts:
-        space = self.run.task(alignment_space, self.run.alignment).result()
-        found = self.run.task(project, space, "PCA", 2, NEIGHBOURS, 0).result()
-        assert found.components and found.components.loadings is not None
-        assert space.cells is not None
-        loadings = found.components.loadings, space.cells, self.numbering
-        return (
-            figures.projection_figure(found, self.grouping),
-            tables.coordinates_table(found, self.grouping),
-            {
-                "scree": figures.scree_figure(found.components.explained),
-                "axis-1": figures.loadings_figure(*loadings, 0),
-                "axis-2": figures.loadings_figure(*loadings, 1),
-                "loadings": tables.loadings_table(*loadings),
-            },
-        )
+def _columns(work: Work, view: str) -> tuple[Family, Ints]:
+    family = Family.of(work)
+    if not len(columns := family.columns(view)):
+        raise UnavailableError(NO_COLUMNS)
+    return family, columns
 
-    def phylogeny(self) -> Parts:
-        tree, notices = self.descent.tree, self.descent.notices
-        newick = Text(".nwk", format_newick(tree))
-        return tree_figure(tree, self.grouping), newick, tables.nodes_table(tree), *notices
 
-    def logos(self) -> Parts:
-        stack = self.stack
-        columns = main_columns(stack.numbering, stack.logos)
-        return stack.drawing(columns), tables.heights_table(stack, columns)
+def _logos(work: Work) -> Parts:
+    family, columns = _columns(work, "logos")
+    drawing = family.stack.drawing(columns, work.options.logos.per_line)
+    count = f"{len(columns):,} of {family.alignment.width:,} columns are drawn."
+    return count, drawing, tables.heights_table(family.stack, columns)
 
-    def pssm(self) -> Parts:
-        columns = main_columns(self.numbering, self.found.logos)
-        return (tables.pssm_table(self.found.logos[0], self.numbering, columns=columns),)
 
-    def positions(self) -> Parts:
-        if self.found.positions is None:
-            raise UnavailableError(self.found.reason)
-        return (tables.positions_table(self.found.positions, self.stack),)
+def _pssm(work: Work) -> Parts:
+    family, columns = _columns(work, "pssm")
+    return f"{family.pssm_logo().name}, as {work.options.pssm.values}.", family.pssm(columns)
 
-    def publication(self) -> Parts:
-        found, tree, grouping, stack = self.found, self.descent.tree, self.grouping, self.stack
-        columns = np.sort(found.top(COLUMNS))
-        if not len(columns):
-            columns = main_columns(stack.numbering, stack.logos)[:COLUMNS]
-        shown = tree, self.run.alignment, grouping, stack
-        return (publication_figure(*shown, representative_rows(*shown, columns), columns),)
 
-    def labels(self, groups: Grouping) -> Parts:
-        clusters = Grouping.of_clusters(self.run.clusters)
-        return (tables.agreement_table(agreement(groups, clusters), groups, clusters),)
+def _positions(work: Work) -> Parts:
+    family = Family.of(work)
+    if family.found.positions is None:
+        raise UnavailableError(family.found.reason)
+    return (tables.positions_table(family.found.positions, family.stack),)
+
+
+def _publication(work: Work) -> Parts:
+    family, columns = _columns(work, "figure")
+    return family.figure(chosen_phylogeny(work), columns)
+
+
+def _labels(work: Work, groups: Grouping) -> Parts:
+    clusters = Grouping.of_clusters(work.clusters())
+    return (tables.agreement_table(agreement(groups, clusters), groups, clusters),)

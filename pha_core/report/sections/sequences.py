@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from pha_core.analysis import Analysis
 from pha_core.formats import format_sequences
 from pha_core.report.views import Text, View
+from pha_core.views.work import Work
 from pha_core.workspace import Workspace
 
 
@@ -24,7 +24,8 @@ def _sequence_table(workspace: Workspace) -> pd.DataFrame:
     return table
 
 
-def views(workspace: Workspace, run: Analysis) -> list[View]:
+def views(work: Work) -> list[View]:
+    workspace = work.workspace
     return [
         View(
             "sequences",

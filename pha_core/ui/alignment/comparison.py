@@ -1,45 +1,32 @@
 """Comparing the alignment with an uploaded one."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 
-from pha_core.alignment.compare import Comparison, compare
+from pha_core.alignment.compare import Comparison
 from pha_core.errors import PhaError
 from pha_core.figures.alignment_cells import DISAGREEMENT
 from pha_core.figures.alignment_tables import dispute_table
-from pha_core.formats.other_alignment import parse_counterpart
 from pha_core.formats.tables import format_frame
 from pha_core.types.alignment import Alignment
-from pha_core.types.sequences import Sequences
 from pha_core.ui import charts, results, state, text
-from pha_core.ui.alignment.view import COLOURING_KEY
-from pha_core.ui.sequences import input_panel
-
-_UPLOAD = "compared-upload"
-
-
-@dataclass(frozen=True)
-class _Upload:
-    """A file, and the loaded sequences that it was meant for."""
-
-    name: str
-    data: bytes
-    sequences: Sequences
+from pha_core.ui.uploads import upload
+from pha_core.views import alignment as chosen
+from pha_core.views.work import Work
+from pha_core.workspace import UploadedFile
 
 
-def current_comparison(alignment: Alignment) -> Comparison | None:
+def current_comparison(work: Work, alignment: Alignment) -> Comparison | None:
     """None without a usable upload. The panel gives the reason."""
     try:
-        return _compare(alignment, upload)[0] if (upload := _upload()) else None
+        return chosen.chosen_comparison(work, alignment)[0]
     except PhaError:
         return None
 
 
 def show_comparison(alignment: Alignment) -> None:
-    upload = _upload()
-    if not upload:
-        input_panel.upload(
+    file = state.workspace().compared
+    if not file:
+        upload(
             "Upload another alignment of these sequences to see where the two disagree",
             "compared",
             _receive,
@@ -47,10 +34,16 @@ def show_comparison(alignment: Alignment) -> None:
         )
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"Compared with {text.literal(upload.name)}", width="content")
-        st.button("Remove", icon=":material/close:", type="tertiary", on_click=_remove)
+        st.markdown(f"Compared with {text.literal(file.name)}", width="content")
+        st.button(
+            "Remove",
+            icon=":material/close:",
+            type="tertiary",
+            on_click=lambda: state.update(compared=None),
+        )
     with text.explained():
-        comparison, notices = _compare(alignment, upload)
+        comparison, notices = chosen.chosen_comparison(results.work(), alignment)
+        assert comparison
         for notice in notices:
             st.warning(text.plain(notice), icon=":material/warning:")
         scores, disputes = st.columns([1, 2], gap="medium")
@@ -99,25 +92,6 @@ def _show_disputes(comparison: Comparison) -> None:
     charts.downloads("disagreements", tsv=lambda: format_frame(table.round(4)))
 
 
-def _compare(alignment: Alignment, upload: _Upload) -> tuple[Comparison, tuple[str, ...]]:
-    run = results.analysis()
-    other = run.task(_parse, upload, alignment.sequences).result()
-    return run.task(compare, alignment, other).result(), other.sequences.notices
-
-
-def _parse(upload: _Upload, sequences: Sequences) -> Alignment:
-    return parse_counterpart(upload.data, sequences)
-
-
-def _upload() -> _Upload | None:
-    upload: _Upload | None = st.session_state.get(_UPLOAD)
-    return upload if upload and upload.sequences is state.workspace().sequences else None
-
-
 def _receive(data: bytes, name: str) -> None:
-    st.session_state[_UPLOAD] = _Upload(name, data, state.workspace().sequences)
-    st.session_state[COLOURING_KEY] = DISAGREEMENT
-
-
-def _remove() -> None:
-    del st.session_state[_UPLOAD]
+    state.update(compared=UploadedFile(name, data))
+    state.choose(alignment_colours=DISAGREEMENT)

@@ -2,16 +2,14 @@
 
 import streamlit as st
 
-from pha_core.analysis.evidence import MOST_COLUMNS, pair_evidence, window_evidence
 from pha_core.errors import UnavailableError
 from pha_core.figures import alignment_evidence as figures
-from pha_core.figures.alignment_tables import usual_columns, usual_pair
 from pha_core.settings import CHOICES
-from pha_core.tasks import digest
 from pha_core.types.alignment import Alignment
-from pha_core.ui import charts, jobs, results, state, text, widgets
+from pha_core.ui import charts, jobs, options, results, state, text, widgets
+from pha_core.views import alignment as chosen
+from pha_core.views.work import Work
 
-_FEWEST_COLUMNS = 10
 _HITS = {"posterior": "Order-aware probabilities", "cosine": "Raw cosine similarity"}
 
 
@@ -21,13 +19,13 @@ def show_evidence(alignment: Alignment) -> None:
             raise UnavailableError(
                 "This is the alignment you brought, so PHA has no hits or guideposts for it."
             )
-        _show_pair(alignment)
+        _show_pair(results.work(), alignment)
         if not jobs.is_updating():  # or it would trace the next alignment over this one
-            _show_window(alignment)
+            _show_window(results.work(), alignment)
 
 
-def _show_pair(alignment: Alignment) -> None:
-    run, usual = results.analysis(), usual_pair(state.workspace())
+def _show_pair(work: Work, alignment: Alignment) -> None:
+    run, rows = work.run, chosen.chosen_pair(work)
     controls, chart = st.columns([2, 3], gap="large")
     with controls:
         st.subheader("1. Hits between two sequences", anchor=False)
@@ -36,10 +34,11 @@ def _show_pair(alignment: Alignment) -> None:
             "their map shows a diagonal. Two residues that are each other's best match are a "
             "**reciprocal best hit**. The other sequences then vote, and may overrule it."
         )
-        first, second = (
-            alignment.ids.index(side.selectbox(label, alignment.ids, row))
-            for side, label, row in zip(st.columns(2), ("Down", "Across"), usual, strict=True)
-        )
+        for side, name, row in zip(st.columns(2), ("down", "across"), rows, strict=True):
+            with side:
+                options.control(
+                    f"alignment_{name}", shown=alignment.ids[row], offered=alignment.ids
+                )
         widgets.setting(
             st.radio,
             "hits",
@@ -55,14 +54,12 @@ def _show_pair(alignment: Alignment) -> None:
                 min_value=-1.0,
                 max_value=1.0,
             )
-            probability = False
         else:
-            probability = st.toggle("Map the probabilities, not the similarities")
+            options.control("alignment_probabilities")
     with chart:
-        task = run.task(pair_evidence, run.replace(epsilon=None), first, second)
-        if found := jobs.maybe(task, "Comparing the two sequences"):
+        if found := jobs.maybe(chosen.pairing(work), "Comparing the two sequences"):
             charts.show_chart(
-                figures.pair_figure(found, alignment, probability),
+                figures.pair_figure(found, alignment, chosen.maps_probabilities(work)),
                 "pair-map",
                 data=lambda: figures.pair_table(found, alignment),
                 height=470,
@@ -71,12 +68,11 @@ def _show_pair(alignment: Alignment) -> None:
                 st.caption(f"Each cell shows the highest of {found.step} × {found.step} pairs.")
 
 
-def _show_window(alignment: Alignment) -> None:
-    run, workspace = results.analysis(), state.workspace()
+def _show_window(work: Work, alignment: Alignment) -> None:
     st.subheader("2. The network of hits", anchor=False)
-    columns = _column_range(alignment)
-    wanted = tuple(workspace.rows[name] for name in workspace.selected_ids)
-    found = jobs.maybe(run.task(window_evidence, run, columns, wanted), "Tracing the hits")
+    if alignment.width > 1:
+        _choose_window(work, alignment)
+    found = jobs.maybe(chosen.tracing(work, alignment), "Tracing the hits")
     if not found:
         return
     voting = f"{found.voters:,} distinct sequences that represent the family"
@@ -106,21 +102,17 @@ def _show_window(alignment: Alignment) -> None:
     )
 
 
-def _column_range(alignment: Alignment) -> range:
-    """It starts from the viewer's selection, and returns there whenever that changes."""
-    every, columns = range(alignment.width), usual_columns(alignment)
-    if selected := state.workspace().selected_columns(alignment):
-        margin = max(0, _FEWEST_COLUMNS - (selected[-1] - selected[0])) // 2
-        columns = every[max(0, selected[0] - margin) : selected[-1] + margin + 1][:MOST_COLUMNS]
-    if alignment.width == 1:
-        return every
-    key, (left, right) = digest([every, columns]), st.columns([3, 1], gap="large")
-    first = left.slider(
-        "First column, or select columns in the viewer",
-        1,
-        alignment.width,
-        columns.start + 1,
-        key=f"first-{key}",
-    )
-    count = right.slider("Columns shown", 1, MOST_COLUMNS, len(columns), key=f"count-{key}")
-    return every[first - 1 :][:count]
+def _choose_window(work: Work, alignment: Alignment) -> None:
+    first, count = chosen.traced_columns(work, alignment)
+    left, right = st.columns([3, 1], gap="large")
+    with left:
+        options.control(
+            "alignment_window_start",
+            st.slider,
+            shown=first + 1,
+            to_option=lambda new: work.workspace.anchors_of(alignment, [new - 1])[0],
+            min_value=1,
+            max_value=alignment.width,
+        )
+    with right:
+        options.control("alignment_window_width", shown=count)

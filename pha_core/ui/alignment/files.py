@@ -8,11 +8,13 @@ from pha_core.alignment import trim
 from pha_core.figures.alignment_scene import ColumnSummary
 from pha_core.figures.alignment_tables import column_table
 from pha_core.formats import format_alignment
-from pha_core.formats.choices import FORMAT_NAMES, Format
+from pha_core.formats.choices import Format
 from pha_core.formats.tables import format_frame, format_id_map, safe_name
 from pha_core.formats.writing import needs_id_map
 from pha_core.types.alignment import Alignment
-from pha_core.ui import results, state, text, widgets
+from pha_core.ui import options, results, state, text, widgets
+from pha_core.views import alignment as chosen
+from pha_core.views.work import Work
 from pha_core.wording import counted
 
 _USES: dict[Format, str] = {
@@ -24,30 +26,23 @@ _USES: dict[Format, str] = {
 }
 
 
-def trimming_control(alignment: Alignment) -> trim.Trimming | None:
+def trimming_control(work: Work, alignment: Alignment) -> trim.Trimming | None:
     """None while no column is trimmed."""
     with st.popover("Trim", icon=":material/content_cut:"):
-        confidence = 0.0
         if alignment.confidence is not None:
-            confidence = _limit("Lowest confidence", "min_confidence", 0.0)
-        gaps = _limit("Largest share of gaps", "max_gaps", 1.0)
+            options.control("alignment_min_confidence")
+        options.control("alignment_max_gaps")
         st.caption(
             "Trimmed columns are greyed in the viewer, and Download offers a trimmed file beside "
             "the whole one. Other pages keep using every column."
         )
         with text.explained():
-            trimming = results.analysis().task(trim.trim, alignment, confidence, gaps).result()
+            trimming = chosen.chosen_trimming(work, alignment)
             st.markdown(
                 f"**{trimming.whole.width:,}** of {counted(alignment.width, 'column')} kept"
             )
             return None if trimming.kept.all() else trimming
     return None
-
-
-def _limit(label: str, name: str, default: float) -> float:
-    return st.slider(
-        label, 0.0, 1.0, default, 0.05, help=trim.HELP[name], key=name, persist_state="session"
-    )
 
 
 def download_control(
@@ -58,7 +53,7 @@ def download_control(
         st.popover("Download", icon=":material/download:", type="primary"),
         st.container(width=380, gap="xsmall"),
     ):
-        format = widgets.choice("Format", FORMAT_NAMES, "alignment-format")
+        format = options.control("alignment_format")
         st.caption(f"{_USES[format]} Rows are whole sequences, in input order.")
         _offer("Download alignment", format, lambda: format_alignment(alignment, format), True)
         rows = sorted(workspace.rows[name] for name in workspace.selected_ids)

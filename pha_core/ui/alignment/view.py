@@ -1,7 +1,5 @@
 """The Alignment page's viewer with its controls, tied to the state that all pages share."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 
 from pha_core.alignment import motif
@@ -9,91 +7,58 @@ from pha_core.alignment.compare import Comparison
 from pha_core.alignment.strangers import describe_strangers
 from pha_core.alignment.trim import Trimming
 from pha_core.analysis import Analysis
-from pha_core.errors import InputError
 from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_scene as scene
 from pha_core.grouping import Grouping
 from pha_core.types.alignment import Alignment
-from pha_core.ui import jobs, results, state, text, widgets
+from pha_core.ui import jobs, options, results, state, text
 from pha_core.ui.alignment.viewer import show_scene
+from pha_core.views import alignment as chosen
+from pha_core.views.work import Work
 from pha_core.wording import counted
 
-COLOURING_KEY = "alignment-colouring"
 
-
-@dataclass(frozen=True)
-class Look:
-    colouring: str
-    motif: str
-    by_group: bool
-    by_reference: bool
-    fade: cells.Fade
-    rows: range
-
-
-def look_controls(alignment: Alignment, comparing: bool) -> Look:
-    colourings = cells.colourings(alignment) + [cells.DISAGREEMENT] * comparing
-    names = {each: f"Colours: {each}" for each in colourings}
-    colouring = widgets.choice("Colours", names, COLOURING_KEY, label_visibility="collapsed")
-    pattern = st.text_input(
-        "Find a motif",
+def look_controls(work: Work, alignment: Alignment, comparing: bool) -> range:
+    """Returns the stretch of rows that the viewer is to hold."""
+    names = {each: f"Colours: {each}" for each in chosen.colourings(alignment, comparing)}
+    options.control("alignment_colours", offered=names, label_visibility="collapsed")
+    options.control(
+        "alignment_motif",
         placeholder="Find a motif: GxxxxGK[ST]",
         icon=":material/search:",
-        key="alignment-motif",
-        persist_state="session",
         label_visibility="collapsed",
     )
-    pages = scene.row_pages(alignment)
-    rows = pages[0]
+    pages, first = {page.start: page for page in scene.row_pages(alignment)}, 0
     if len(pages) > 1:
-        rows = st.selectbox(
-            "Rows in the viewer",
-            pages,
-            format_func=lambda page: f"Rows {page.start + 1:,}–{page.stop:,} of {len(alignment):,}",
-            label_visibility="collapsed",
-            width=270,
+        spans = {
+            k: f"Rows {k + 1:,}–{page.stop:,} of {len(alignment):,}" for k, page in pages.items()
+        }
+        first = options.control(
+            "alignment_first_row", offered=spans, label_visibility="collapsed", width=270
         )
     with st.popover("View", icon=":material/visibility:"):
-        order = _choice("Order rows by", ["Cluster or group", "Input"])
-        numbering = _choice("Number by", ["Reference sequence", "Column"])
-        fade = st.radio(
-            "Pale colour for", cells.fades(alignment), key="alignment-fade", persist_state="session"
-        )
+        options.control("alignment_order", st.radio, horizontal=True)
+        options.control("alignment_numbering", st.radio, horizontal=True)
+        options.control("alignment_fade", st.radio, offered=cells.fades(alignment))
         st.caption("The reference and the grouping are chosen in the sidebar.")
-    return Look(colouring, pattern.strip(), order == 0, numbering == 0, fade, rows)
-
-
-def _choice(label: str, options: list[str]) -> int:
-    picked = st.radio(label, options, horizontal=True, key=label, persist_state="session")
-    return options.index(picked)
+    return pages[first]
 
 
 def show_view(
+    work: Work,
     alignment: Alignment,
-    summary: scene.ColumnSummary,
-    look: Look,
+    rows: range,
     trimming: Trimming | None,
     comparison: Comparison | None,
 ) -> None:
-    run, workspace = results.analysis(), state.workspace()
+    run, workspace, summary = work.run, work.workspace, chosen.column_summary(work, alignment)
     # One slot whether or not there is a message, so that the viewer is not built anew.
     with st.container():
         grouping = _grouping(alignment)
-        matches = _find(alignment, look.motif)
+        matches = _find(work)
         _explain_doubt(alignment, grouping)
-    rows = scene.row_order(grouping, look.by_group)[look.rows.start : look.rows.stop]
-    painted = jobs.now(
-        run.task(
-            cells.paint_cells,
-            alignment,
-            rows,
-            summary.consensus,
-            look.colouring,
-            look.fade,
-            matches,
-            comparison,
-        )
-    )
+    painted = jobs.now(chosen.painting(work, alignment, grouping, rows, matches, comparison))
+    by_reference = work.options.alignment.numbering == "reference"
     specific = run.task(scene.specific_columns, alignment, grouping.labels, summary)
 
     def select(ids: list[str], columns: list[int]) -> None:
@@ -108,7 +73,7 @@ def show_view(
             painted,
             summary,
             grouping=grouping,
-            reference_row=workspace.reference_row if look.by_reference else None,
+            reference_row=workspace.reference_row if by_reference else None,
             specific=jobs.now(specific),
             agreement=comparison.column_agreement if comparison else None,
             kept=trimming.kept if trimming else None,
@@ -140,14 +105,13 @@ def _explain_doubt(alignment: Alignment, grouping: Grouping) -> None:
         text.caution(text.plain(" ".join(strangers)))
 
 
-def _find(alignment: Alignment, pattern: str) -> motif.Matches | None:
-    if not pattern:
-        return None
-    try:
-        matches = results.analysis().task(motif.find_motif, alignment.sequences, pattern).result()
-    except InputError as error:
-        text.show_error(error)
-        return None
-    holders = f"{matches.sequence_count:,} of {counted(len(alignment), 'sequence')}"
-    st.caption(f"{text.literal(pattern)} occurs in {holders}.", help=motif.HELP)
-    return matches
+def _find(work: Work) -> motif.Matches | None:
+    with text.explained():
+        if (matches := chosen.chosen_matches(work)) is not None:
+            holders = (
+                f"{matches.sequence_count:,} of {counted(len(work.run.sequences), 'sequence')}"
+            )
+            pattern = text.literal(work.options.alignment.motif)
+            st.caption(f"{pattern} occurs in {holders}.", help=motif.HELP)
+        return matches
+    return None

@@ -19,9 +19,8 @@ from pha_core.figures.couplings import counts_figure, coupling_figure, loss_figu
 from pha_core.formats.tables import safe_name
 from pha_core.runtime.arrays import Floats
 from pha_core.ui import charts, jobs, results, state, text, widgets
-from pha_core.ui.contacts import controls
+from pha_core.workspace.pages.contacts import LAYERS
 
-PANEL_KEY, PAIR_PANEL = "contacts-panel", "Selected pair"
 _QUICK_DCA_COLUMNS = 300
 
 
@@ -46,12 +45,23 @@ def contact_map(target: Target, method: Method, rows: int, label: str) -> Contac
     run = results.analysis()
     task = contacts_task(run, target, method, rows)
     cost = estimate_contacts(target, method, run.settings.model, rows)
-    subject = results.aligned_input(), target.reference, target.positions.tolist(), method, rows
+    subject = (
+        results.work().aligned_input,
+        target.reference,
+        target.positions.tolist(),
+        method,
+        rows,
+    )
     live = partial(_show_losses, label)
     contacts = jobs.maybe(task, label, live=live, note=f"Expect {cost}.", subject=subject)
     span = None if contacts else fitting_span(target, method, run.settings.model)
     if span and span.stop <= target.columns[-1]:
-        controls.offer_span(target, span, f"narrow-{label}")
+        residues = target.residues_in(span)
+        st.button(
+            f"Use only residues {residues.start + 1} to {residues.stop}",
+            key=f"narrow-{label}",
+            on_click=lambda: state.choose(contacts_residues=(residues.start + 1, residues.stop)),
+        )
     return contacts
 
 
@@ -69,7 +79,7 @@ def selected_pair(target: Target) -> tuple[int, int] | None:
 
 def select_pair(target: Target, pair: Sequence[int]) -> None:
     state.select_columns(target.alignment, target.columns[list(pair)].tolist())
-    st.session_state[PANEL_KEY] = PAIR_PANEL
+    state.choose(contacts_tab="pair")
 
 
 def tally(contacts: ContactMap, separation: int, top: int, distances: Floats | None) -> str:
@@ -155,7 +165,7 @@ def show_downloads(
             f"{stem}_pairs.tsv",
             lambda: export.format_pairs(contacts, separation, None, chain_map),
         ),
-        f"Matrix: {figures.LAYERS[layer].lower()} (TSV)": (
+        f"Matrix: {LAYERS[layer].lower()} (TSV)": (
             f"{stem}_{layer}.tsv",
             lambda: export.format_map(contacts, layer),
         ),

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from pha_core.coevolution.contact_map import ContactMap
-from pha_core.coevolution.mapping import ChainMap, map_chain
+from pha_core.coevolution.mapping import ChainMap
 from pha_core.examples import EXAMPLES
 from pha_core.figures import theme
 from pha_core.figures.molecule import (
@@ -15,26 +15,10 @@ from pha_core.figures.molecule import (
     specific_shades,
 )
 from pha_core.formats.structures import Structure, parse_structure
-from pha_core.ui import jobs, results, state, text, widgets
+from pha_core.ui import jobs, options, results, state, text, widgets
 from pha_core.ui.contacts.molecule import show_molecule
-from pha_core.ui.contacts.panels import PANEL_KEY
 from pha_core.ui.uploads import upload
 from pha_core.workspace import StructureFile
-
-_COLOURINGS = ("Conservation", "Subfamily-specific")
-
-
-def chosen_structure() -> tuple[Structure | None, ChainMap | None]:
-    """Either is `None` while it is being read, or after the reason has been shown."""
-    chosen, run = state.workspace(), results.analysis()
-    if chosen.structure is None:
-        return None, None
-    reading = run.task(parse_structure, chosen.structure.data)
-    if not (structure := jobs.maybe(reading, "Reading the structure")):
-        return None, None
-    sequence = run.sequences.residues[chosen.reference_row]
-    matching = run.task(map_chain, structure, sequence, chosen.chain)
-    return structure, jobs.maybe(matching, "Matching the structure")
 
 
 def show_structure_controls(structure: Structure | None, chain_map: ChainMap | None) -> None:
@@ -75,7 +59,7 @@ def show_structure_controls(structure: Structure | None, chain_map: ChainMap | N
 def _receive(data: bytes, name: str) -> None:
     state.task(parse_structure, data).result()  # a bad file must not displace a good one
     state.update(structure=StructureFile(name, data), chain=None)
-    st.session_state.pop(PANEL_KEY, None)  # back to the first panel, which is the 3-D view
+    state.choose(contacts_tab="solid")
 
 
 def show_3d(
@@ -87,15 +71,10 @@ def show_3d(
 ) -> None:
     target = contacts.target
     view = st.container()
-    colouring = st.radio(
-        "Colour the chain by",
-        _COLOURINGS,
-        horizontal=True,
-        key="contacts-colouring",
-        persist_state="session",
-        label_visibility="collapsed",
+    shading = options.control(
+        "contacts_shading", st.radio, horizontal=True, label_visibility="collapsed"
     )
-    if colouring == _COLOURINGS[0]:
+    if shading == "conservation":
         meaning = "conserved"
         shades = jobs.maybe(state.task(conservation_shades, target), "Measuring conservation")
     else:

@@ -14,6 +14,7 @@ from pha_core.figures.diagram import FEATURES
 from pha_core.formats.tables import format_frame, format_table
 from pha_core.settings import CHOICES, HELP, Settings
 from pha_core.ui import charts, jobs, state, text, widgets
+from pha_core.ui.commands import show_commands
 from pha_core.ui.wasserstein_controls import wasserstein_controls
 from pha_core.wording import counted, shorten
 
@@ -34,6 +35,8 @@ def show_settings() -> None:
         options=CHOICES["distance"],
         help=HELP["distance"],
     )
+    if state.workspace().keeps_alignment and settings.distance == "identity":
+        st.caption("Chosen for an alignment that you bring, because it needs no model.")
     if settings.distance == "wasserstein":
         widgets.setting(
             st.selectbox, "dimension", "Features", options=list(FEATURES), format_func=FEATURES.get
@@ -51,6 +54,8 @@ def show_settings() -> None:
             min_value=1,
             placeholder="As many as DBSCAN finds",
         )
+    with st.popover("As a command", icon=":material/terminal:", type="tertiary"):
+        show_commands()
 
 
 def show_clusters(run: Analysis, clusters: Clusters) -> None:

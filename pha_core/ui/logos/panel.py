@@ -8,33 +8,37 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pha_core.figures import family_tables as tables
 from pha_core.formats.tables import format_frame
-from pha_core.ui import charts, state
+from pha_core.ui import charts, options, state
 from pha_core.ui.drawing import save_drawing, show_drawing
-from pha_core.ui.logos.choices import Family, choose_columns, explain_no_columns
+from pha_core.ui.logos.controls import choose_columns, explain_no_columns
+from pha_core.views.logos import Family
 from pha_core.wording import counted
 
-_WINDOW = 300
 _RANKED = 50
 
 
 def show_logos(family: Family, controls: DeltaGenerator) -> None:
-    stack = family.stack
+    stack, chosen = family.stack, family.work.options.logos
     with controls:
-        columns = choose_columns(family, "logo", "Main columns", _WINDOW)
+        columns = choose_columns(family, "logos")
     if not len(columns):
         explain_no_columns()
         return
-    drawing = stack.drawing(columns, family.choices.per_line)
+    drawing = stack.drawing(columns, chosen.per_line)
     facts = [f"{len(columns):,} of {counted(family.alignment.width, 'column')}."]
     if len(family.grouping.names) > (drawn := len(stack.logos) - 1) and drawn:
-        rule = "" if family.choices.only else "; choose others under Groups"
+        rule = "" if chosen.groups else "; choose others under Groups"
         facts.append(f"{drawn} of {len(family.grouping.names):,} groups drawn{rule}.")
     if stack.style.corrected and any(logo.size == 1 for logo in stack.logos):
         facts.append("A lone sequence has bits only if the correction, under More, is off.")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(" ".join(facts))
         save_drawing(drawing, "logos", partial(tables.heights_table, stack, columns))
-    show_drawing(drawing, "logos", family.toggle)
+
+    def toggle(column: int) -> None:
+        state.select_columns(family.alignment, sorted({*stack.selected} ^ {column}))
+
+    show_drawing(drawing, "logos", toggle)
 
 
 def show_positions(family: Family) -> None:
@@ -72,16 +76,18 @@ def show_positions(family: Family) -> None:
 
 
 def show_pssm(family: Family) -> None:
-    logos = family.found.logos
+    held = family.work.options.pssm.group
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        place = st.selectbox(
-            "Of", range(len(logos)), format_func=lambda place: logos[place].name, width=200
+        options.groups(
+            "pssm_group",
+            family.grouping,
+            [held] if held else [],
+            nothing="All sequences",
+            width=240,
         )
-        values = st.selectbox("Values", ["Log-odds", "Probabilities"], key="pssm-values", width=160)
-        columns = choose_columns(family, "pssm", "Main columns", family.alignment.width)
-    logo, odds = logos[place], values == "Log-odds"
-    matrix = logo.profile.pssm() if odds else logo.profile.probabilities()
-    table = tables.pssm_table(logo, family.stack.numbering, matrix, columns)
+        odds = options.control("pssm_values", width=160) == "log-odds"
+        columns = choose_columns(family, "pssm")
+    table = family.pssm(columns)
     meaning = (
         "how much likelier each residue is here than in proteins at large, in bits: 1 is twice"
         if odds

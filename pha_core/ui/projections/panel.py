@@ -5,72 +5,26 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from pha_core.family.labels import agreement, numeric_columns
+from pha_core.family.labels import agreement
 from pha_core.family.logo import Numbering
 from pha_core.family.projection import Projection
-from pha_core.family.space import Space, alignment_space, distance_space, feature_space
+from pha_core.family.space import Space
 from pha_core.figures import family_tables as tables
 from pha_core.figures import projection as figures
 from pha_core.figures.points import Shading
 from pha_core.grouping import Grouping
-from pha_core.ui import charts, jobs, results, state, text, widgets
+from pha_core.ui import charts, jobs, options, results, state, text
 from pha_core.ui.groups_panel import show_labels
-from pha_core.workspace import LABEL_PREFIX
-from pha_core.workspace.labels import measurements, own_groups
+from pha_core.workspace.labels import own_groups
 
-_SOURCES = ("Current distances", "Mean embeddings", "One-hot alignment")
 _ALONE_HEIGHT = 500
 _CHECK_HEIGHT = 300
 
 
-def source_control() -> str:
-    return widgets.choice(
-        "Input",
-        _SOURCES,
-        "projection-source",
-        width=190,
-        help="The current distances are the ones that are clustered; see the Epsilon page.",
-    )
-
-
-def chosen_space(source: str) -> Space:
-    run = results.analysis()
-    if source == "One-hot alignment":
-        task = run.task(alignment_space, results.alignment())
-    elif source == "Mean embeddings":
-        name = f"mean ESM-2 {run.settings.model} embeddings"
-        task = run.task(feature_space, name, run.sequences.ids, results.embeddings().means)
-    else:
-        results.sweep()
-        task = run.task(distance_space, run.settings.distance, run.distances)
-    return jobs.need(task, "Measuring distances")
-
-
-def shading_control() -> str:
-    labels = state.workspace().labels
-    numeric = {LABEL_PREFIX + each: each for each in numeric_columns(labels)} if labels else {}
-    return widgets.choice(
-        "Point colour",
-        {each: each for each in ("Group", "Length", "Silhouette")} | numeric,
-        "projection-colour",
-        width=140,
-        help="Groups are the clusters, named groups or labels chosen in the sidebar. A silhouette "
-        "near 1 means that a sequence sits well in its cluster; below 0, it is nearer another.",
-    )
-
-
-def chosen_shading(choice: str) -> Shading | None:
-    if choice == "Length":
-        return Shading("Residues", results.analysis().sequences.lengths.astype(float))
-    if choice == "Silhouette":
-        values = results.clusters().silhouettes
-        if np.isnan(values).all():
-            st.caption("Silhouettes are undefined: they need two clusters or more, not all single.")
-        return Shading("Silhouette", values)
-    column = choice.removeprefix(LABEL_PREFIX)
-    if column != choice and (numbers := measurements(state.workspace(), column)) is not None:
-        return Shading(column, numbers)
-    return None
+def explain_colouring(colouring: Grouping | Shading) -> None:
+    by_silhouette = state.workspace().options.projections.colour == "silhouette"
+    if by_silhouette and isinstance(colouring, Shading) and np.isnan(colouring.values).all():
+        st.caption("Silhouettes are undefined: they need two clusters or more, not all single.")
 
 
 def show_projection(
@@ -128,15 +82,7 @@ def show_loadings(space: Space, projection: Projection) -> None:
             "A residue above the line moves the sequences that have it up this axis, and one "
             "below moves them down. Drag over letters to select their columns."
         )
-        axis = st.segmented_control(
-            "Axis",
-            range(3),
-            default=0,
-            required=True,
-            format_func=lambda axis: f"PC{axis + 1}",
-            key="projection-axis",
-            label_visibility="collapsed",
-        )
+        axis = options.buttons("projections_axis", label_visibility="collapsed") - 1
     charts.show_chart(
         figures.loadings_figure(loadings, cells, numbering, axis),
         "loadings",

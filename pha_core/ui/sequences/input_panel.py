@@ -14,7 +14,6 @@ from pha_core.project import is_project, open_project
 from pha_core.ui import state, text, widgets
 from pha_core.ui.uploads import upload
 from pha_core.wording import counted
-from pha_core.workspace import Workspace
 
 _PLACEHOLDER = """>first protein
 MVLSPADKTNVKAAWGKVGAHAGEYGAEALERMF
@@ -103,7 +102,7 @@ def _read(given: _Input) -> None:
             state.load(open_project(given.data, state.STORE))
             return
         source = parse_input(given.data, **given.reading)
-        state.load(Workspace.of(source, given.name, state.settings_for_new_input()))
+        state.load_input(source, given.name)
         st.session_state["translated-input"] = given if _is_translated() else None
     except PhaError as error:
         st.session_state["refused-input"] = given, error

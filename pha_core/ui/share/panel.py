@@ -14,9 +14,10 @@ from pha_core.analysis.stages import Stage
 from pha_core.formats.tables import safe_name
 from pha_core.project import SUFFIX, open_project, save_project
 from pha_core.server.access import addresses_for_others
-from pha_core.server.links import link_parameters
+from pha_core.server.links import link_to
 from pha_core.tasks import Store, Task, digest
 from pha_core.ui import jobs, results, state, text, widgets
+from pha_core.ui.earlier_work import forget_button
 from pha_core.ui.uploads import upload
 from pha_core.workspace import Workspace
 
@@ -31,8 +32,8 @@ def show_project_download() -> None:
     """Saving never waits for results, but missing ones are computed meanwhile."""
     workspace, run = state.workspace(), results.analysis()
     st.markdown(
-        "One file with your sequences, settings, exclusions, groups, labels, structure, pinned "
-        "epsilons and results, and the versions that made them."
+        "One file with your sequences, every choice on every page, the results, and the "
+        "versions that made them."
     )
     if not run.kept_alignment and len(run.sequences) <= limits.MAX_ALIGNED:
         note = "the project can be saved without it"
@@ -44,12 +45,23 @@ def show_project_download() -> None:
         st.caption(f"Results in it: {', '.join(ready[0]) or 'none yet'}.")
 
 
+def show_saving() -> None:
+    if not state.SAVED:
+        st.caption("This server is shared, so it keeps nobody's work on its disk.")
+        return
+    if state.SAVED.failure:
+        st.warning(text.plain(f"Your latest change is not on the disk. {state.SAVED.failure}"))
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.caption("PHA also keeps your work on this machine, and offers it at the next start.")
+        forget_button()
+
+
 def show_project_upload() -> None:
     upload(
         "Open a project",
         "project",
         lambda data, _: state.load(open_project(data, state.STORE)),
-        help=f"A {SUFFIX} file that PHA saved. The sidebar can bring back what it replaces.",
+        help=f"A {SUFFIX} file, or a report's zip. The sidebar can bring back what it replaces.",
     )
 
 
@@ -90,15 +102,14 @@ def show_link() -> None:
         width=320,
         persist_state="session",
     )
-    query = urlencode(link_parameters(workspace))
+    link = link_to(workspace)
+    query = urlencode(link.parameters)
     here = st.context.url or ""
     for address in addresses_for_others(here, st.get_option("server.address")):
         st.code(urljoin(address, page or ".") + (query and f"?{query}"), None, wrap_lines=True)
     notes = ["Everyone who opens it gets a copy of their own."]
-    if workspace.holds_own_input:
-        notes.append("It carries your settings but not your sequences: send the project for those.")
-    elif workspace.excluded or workspace.groups:
-        notes.append("Exclusions and named groups travel in the project, not in the link.")
+    if link.left_out:
+        notes.append(f"Only the project carries {text.plain('; '.join(link.left_out))}.")
     if not state.serves_others():
         command = text.literal("pha app --host 0.0.0.0")
         notes.append(f"It works on this machine only, unless PHA is started with {command}.")

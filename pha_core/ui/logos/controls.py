@@ -1,0 +1,34 @@
+"""What the three views of the Logos page share: the style, the groups and the columns."""
+
+import streamlit as st
+
+from pha_core.family.logo import STACKED
+from pha_core.grouping import Grouping
+from pha_core.runtime.arrays import Ints
+from pha_core.ui import options
+from pha_core.views.logos import NO_COLUMNS, Family
+from pha_core.views.work import Work
+
+
+def logo_controls(work: Work, grouping: Grouping) -> None:
+    options.control("logos_units", width=125)
+    usual = f"The {STACKED} largest" if len(grouping.names) > STACKED else "All"
+    options.groups(
+        "logos_groups", grouping, work.options.logos.groups, placeholder=usual, width=190
+    )
+    with st.popover("More"):
+        for name in "weighted", "corrected", "scaled", "per_line":
+            options.control(f"logos_{name}")
+
+
+def choose_columns(family: Family, view: str) -> Ints:
+    if options.control(f"{view}_columns", shown=family.column_set(view), width=175) in (
+        "main",
+        "all",
+    ):
+        options.positions(f"{view}_positions", family.positions(view), family.reference_length)
+    return family.columns(view)
+
+
+def explain_no_columns() -> None:
+    st.info(NO_COLUMNS, icon=":material/info:")

@@ -1,0 +1,107 @@
+"""The alignment as the options ask for it: painted, searched, trimmed, compared and traced."""
+
+from pha_core.alignment.compare import Comparison, compare
+from pha_core.alignment.motif import Matches, find_motif
+from pha_core.alignment.trim import Trimming, trim
+from pha_core.analysis.evidence import (
+    MOST_COLUMNS,
+    PairEvidence,
+    WindowEvidence,
+    pair_evidence,
+    window_evidence,
+)
+from pha_core.figures import alignment_cells as cells
+from pha_core.figures.alignment_scene import ColumnSummary, row_order, summarise_columns
+from pha_core.figures.alignment_tables import usual_columns, usual_pair
+from pha_core.formats.other_alignment import parse_counterpart
+from pha_core.grouping import Grouping
+from pha_core.tasks import Task
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import Sequences
+from pha_core.views.work import Work
+from pha_core.workspace import UploadedFile
+from pha_core.workspace.workspace import columns_at
+
+_FEWEST_TRACED = 10
+
+
+def column_summary(work: Work, alignment: Alignment) -> ColumnSummary:
+    return work.need(work.run.task(summarise_columns, alignment), "Measuring conservation")
+
+
+def colourings(alignment: Alignment, comparing: bool) -> list[str]:
+    return cells.colourings(alignment) + [cells.DISAGREEMENT] * comparing
+
+
+def chosen_matches(work: Work) -> Matches | None:
+    motif = work.options.alignment.motif.strip()
+    return work.run.task(find_motif, work.run.sequences, motif).result() if motif else None
+
+
+def chosen_trimming(work: Work, alignment: Alignment) -> Trimming:
+    """An alignment without confidence is trimmed by its gaps alone."""
+    options = work.options.alignment
+    confidence = 0.0 if alignment.confidence is None else options.min_confidence
+    return work.run.task(trim, alignment, confidence, options.max_gaps).result()
+
+
+def chosen_comparison(
+    work: Work, alignment: Alignment
+) -> tuple[Comparison | None, tuple[str, ...]]:
+    """With the notices about the rows that only one side has."""
+    if work.workspace.compared is None:
+        return None, ()
+    other = work.run.task(_parse, work.workspace.compared, alignment.sequences).result()
+    return work.run.task(compare, alignment, other).result(), other.sequences.notices
+
+
+def _parse(file: UploadedFile, sequences: Sequences) -> Alignment:
+    return parse_counterpart(file.data, sequences)
+
+
+def painting(
+    work: Work,
+    alignment: Alignment,
+    grouping: Grouping,
+    shown: range,
+    matches: Matches | None,
+    comparison: Comparison | None,
+) -> Task[cells.Cells]:
+    """`shown` are places in the chosen order of the rows."""
+    options, offered = work.options.alignment, colourings(alignment, comparison is not None)
+    rows = row_order(grouping, options.order == "group")[shown.start : shown.stop]
+    colours = options.colours if options.colours in offered else offered[0]
+    consensus = column_summary(work, alignment).consensus
+    look = colours, options.fade, matches, comparison
+    return work.run.task(cells.paint_cells, alignment, rows, consensus, *look)
+
+
+def chosen_pair(work: Work) -> tuple[int, int]:
+    options, (down, across) = work.options.alignment, usual_pair(work.workspace)
+    return work.row_of(options.down, down), work.row_of(options.across, across)
+
+
+def pairing(work: Work) -> Task[PairEvidence]:
+    return work.run.task(pair_evidence, work.run.replace(epsilon=None), *chosen_pair(work))
+
+
+def maps_probabilities(work: Work) -> bool:
+    return work.options.alignment.probabilities and work.run.settings.hits == "posterior"
+
+
+def traced_columns(work: Work, alignment: Alignment) -> tuple[int, int]:
+    """The first and how many: as chosen, or else around the selection, or where most happens."""
+    options, columns = work.options.alignment, usual_columns(alignment)
+    if selected := work.workspace.selected_columns(alignment):
+        margin = max(0, _FEWEST_TRACED - (selected[-1] - selected[0])) // 2
+        around = slice(max(0, selected[0] - margin), selected[-1] + margin + 1)
+        columns = range(alignment.width)[around][:MOST_COLUMNS]
+    chosen = columns_at((options.window_start,), alignment) if options.window_start else ()
+    return (chosen or columns)[0], options.window_width or len(columns)
+
+
+def tracing(work: Work, alignment: Alignment) -> Task[WindowEvidence]:
+    first, count = traced_columns(work, alignment)
+    wanted = tuple(work.workspace.rows[name] for name in work.workspace.selected_ids)
+    columns = range(alignment.width)[first : first + count]
+    return work.run.task(window_evidence, work.run, columns, wanted)

@@ -1,0 +1,51 @@
+"""The contact maps that the options ask for."""
+
+from pha_core.coevolution.choices import Method
+from pha_core.coevolution.mapping import ChainMap, map_chain
+from pha_core.coevolution.target import Target, choose_target, span_of
+from pha_core.formats.structures import Structure, parse_structure
+from pha_core.views.work import Work, within
+from pha_core.workspace.pages.contacts import LAYERS
+
+
+def reference_residues(work: Work) -> str:
+    return work.run.sequences.residues[work.workspace.reference_row]
+
+
+def chosen_residues(work: Work) -> tuple[int, int]:
+    length = len(reference_residues(work))
+    return within(work.options.contacts.residues, length, length)
+
+
+def chosen_target(work: Work) -> Target:
+    alignment, reference = work.alignment(), work.workspace.reference_row
+    (first, last), span = chosen_residues(work), None
+    if last - first + 1 < len(reference_residues(work)):
+        span = span_of(alignment, reference, range(first - 1, last))
+    choosing = work.run.task(choose_target, alignment, reference, span)
+    return work.need(choosing, "Weighting the sequences")
+
+
+def second_method(work: Work) -> Method | None:
+    """The one below the diagonal, if it is another."""
+    options = work.options.contacts
+    return None if options.below == "same" or options.below == options.method else options.below
+
+
+def chosen_layer(work: Work) -> str | None:
+    return layer if (layer := work.options.contacts.layer) in LAYERS else None
+
+
+def pair_count(work: Work, target: Target) -> int:
+    return min(work.options.contacts.pairs or target.width, 3 * target.width)
+
+
+def chosen_structure(work: Work) -> tuple[Structure | None, ChainMap | None]:
+    """In the app either is None while it is being read, or after the reason has been shown."""
+    file, run = work.workspace.structure, work.run
+    if file is None:
+        return None, None
+    if not (structure := work.maybe(run.task(parse_structure, file.data), "Reading the structure")):
+        return None, None
+    matching = run.task(map_chain, structure, reference_residues(work), work.workspace.chain)
+    return structure, work.maybe(matching, "Matching the structure")

@@ -1,0 +1,33 @@
+"""The commands that repeat a workspace's clusters and alignment."""
+
+import shlex
+from dataclasses import asdict
+
+from pha_core.formats.tables import safe_name
+from pha_core.settings import ALIGNING, Settings
+from pha_core.workspace.workspace import Workspace
+
+
+def input_name(workspace: Workspace) -> str:
+    """What the included sequences are called once they are downloaded for a command."""
+    stem = safe_name(workspace.name.partition(".")[0]).lstrip("-") or "sequences"
+    return f"{stem}-input.{'afa' if workspace.keeps_alignment else 'fa'}"
+
+
+def repeating_commands(workspace: Workspace) -> list[str]:
+    changed = {
+        name: value
+        for name, value in asdict(workspace.settings).items()
+        if value != getattr(Settings, name)
+    }
+
+    def command(verb: str, output: str, *more: str, without: tuple[str, ...] = ()) -> str:
+        words = ["pha", verb, input_name(workspace), *more]
+        for name, value in changed.items():
+            if name not in without:
+                words += [f"--{name.replace('_', '-')}", *[str(value)] * (value is not True)]
+        return shlex.join([*words, "-o", output])
+
+    if workspace.keeps_alignment:
+        return [command("cluster", "clusters.tsv", "--keep-alignment", without=ALIGNING)]
+    return [command("cluster", "clusters.tsv", without=ALIGNING), command("align", "aligned.afa")]
