@@ -10,8 +10,7 @@ from pha_core.analysis import Analysis
 from pha_core.clustering.clusters import Clusters
 from pha_core.limits import MAX_ALL_PAIRS, MOST_ALIGNED_BY_CLUSTER
 from pha_core.settings import Settings
-from pha_core.types.alignment import Alignment
-from pha_core.wording import UNSEEN, counted, listing
+from pha_core.wording import UNSEEN, counted
 
 if TYPE_CHECKING:
     from pha_core.workspace import Options
@@ -83,7 +82,9 @@ def describe_alignment(run: Analysis) -> str:
     return f"{size}. Past {MOST_ALIGNED_BY_CLUSTER} sequences, clusters and epsilon play no part."
 
 
-def methods_of(run: Analysis, views: Collection[str] = (), options: "Options | None" = None) -> Methods:
+def methods_of(
+    run: Analysis, views: Collection[str] = (), options: "Options | None" = None
+) -> Methods:
     """What `run` does, and how the named `views` of a report were made. Nothing is computed."""
     from pha_core.project.provenance import provenance_of
     from pha_core.workspace import Options

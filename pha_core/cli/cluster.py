@@ -21,7 +21,9 @@ def cluster(
     id_map: common.IdMap = None,
     keep_alignment: Annotated[
         bool,
-        typer.Option("--keep-alignment", help="Measure identity in this alignment, as the app does."),
+        typer.Option(
+            "--keep-alignment", help="Measure identity in this alignment, as the app does."
+        ),
     ] = False,
 ) -> None:
     """Cluster sequences, and write each one's id and cluster."""

@@ -21,6 +21,8 @@ def upgraded(manifest: Manifest) -> Manifest:
 
 def _from_1(manifest: Manifest) -> None:
     manifest["column_anchors"] = manifest.pop("selected_residues", [])
+    if structure := manifest.get("structure"):
+        structure["data"] = structure.pop("file")
     if manifest.get("reference") is None:
         _name_a_first_row_that_is_a_fragment(manifest)
     for saved in manifest.get("results", []):

@@ -1,7 +1,7 @@
 """The diagrams, matchings and matrices that the options ask for."""
 
 from typing import cast
-from pha_core.settings import Dimension
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -15,6 +15,7 @@ from pha_core.figures import theme
 from pha_core.figures.diagram import matching_figure, mean_figure
 from pha_core.figures.heatmap import matrix_figure
 from pha_core.runtime.arrays import Floats
+from pha_core.settings import Dimension
 from pha_core.topology.protein import ResidueCloud
 from pha_core.topology.wasserstein import Matching
 from pha_core.views.work import Work

@@ -30,6 +30,7 @@ from pha_core.grouping import Grouping
 from pha_core.report.sections import family as family_report
 from pha_core.settings import Settings
 from pha_core.types.sequences import AMINO_ACIDS
+from pha_core.views.work import Work
 from pha_core.workspace import Workspace
 from tests.family.synthetic import alignment_of, planted_family
 
@@ -213,7 +214,7 @@ def test_every_sequence_is_drawn_once_however_it_is_coloured():
 def test_tiny_and_uniform_alignments_give_a_view_or_a_reason(rows):
     workspace = Workspace.of(alignment_of(rows), "tiny", Settings())
     made = set()
-    for view in family_report.views(workspace, workspace.analysis()):
+    for view in family_report.views(Work(workspace, workspace.analysis())):
         try:
             view.make()
             made.add(view.name)
@@ -226,6 +227,6 @@ def test_tiny_and_uniform_alignments_give_a_view_or_a_reason(rows):
 def test_a_kept_alignment_needs_no_model():
     settings = Settings(model="/no/such/model")
     workspace = Workspace.of(planted_family(planted=40)[0], "kept", settings)
-    views = {view.name: view for view in family_report.views(workspace, workspace.analysis())}
+    views = {view.name: view for view in family_report.views(Work(workspace, workspace.analysis()))}
     for name in "pca", "mds", "alignment-pca", "tree", "logos", "publication-figure":
         assert views[name].make()

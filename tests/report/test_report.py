@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from pha_core import Analysis, Settings, read_alignment
+from pha_core.alignment.strangers import describe_strangers
 from pha_core.errors import OutputError
 from pha_core.examples import FOLDER, open_example
 from pha_core.family.logo import Numbering
@@ -21,7 +22,7 @@ from pha_core.figures.publication import representative_rows
 from pha_core.formats import make_sequences, parse_alignment, read_sequences
 from pha_core.formats.labels import parse_labels
 from pha_core.grouping import Grouping
-from pha_core.methods import describe_strangers, methods_of
+from pha_core.methods import methods_of
 from pha_core.report import check_destination, report_zip, write_report
 from pha_core.tasks import Store
 from pha_core.workspace import Workspace

@@ -119,7 +119,9 @@ def test_the_report_shows_it(name):
         return [(each.files, each.alignment) for each in items]
 
     start = EXAMPLE.replace(selected_ids=IDS[:4], column_anchors=((IDS[0], 7), (IDS[0], 9)))
-    start = start.replace(reference=IDS[1]).choose(figure_columns="all")
+    start = start.replace(reference=IDS[EXAMPLE.sequences.lengths.argmin()]).choose(
+        figure_columns="all"
+    )
     chosen = start.choose(**{name: sample(name)})
     assert any(drawn(chosen, view) != drawn(start, view) for view in VIEWS[OPTIONS[name].page])
 
