@@ -13,7 +13,7 @@ from pha_core.settings import Settings
 HELD_APP = """
 import os, time
 from pathlib import Path
-from pha_core import analysis
+from pha_core.analysis import run as analysis
 from pha_core.cli.main import main
 from pha_core.errors import ModelError
 from pha_core.progress import report
@@ -28,13 +28,13 @@ def held(*arguments):
         time.sleep(0.02)
     raise ModelError("The model *broke*.")
 
-analysis.summarise = held
+analysis.collect_embeddings = held
 main()
 """
 # The real app, with the merge made to wait for as long as a file exists.
 HELD_MERGE = """
 import os, time
-from pha_core import analysis
+from pha_core.analysis import run as analysis
 from pha_core.cli.main import main
 
 def held(*arguments, align=analysis.align):
