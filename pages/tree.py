@@ -1,5 +1,7 @@
 """A phylogeny from the alignment, or a dendrogram of the current distances."""
 
+from functools import partial
+
 import streamlit as st
 
 from pha_core.figures.family_tables import nodes_table
@@ -7,7 +9,7 @@ from pha_core.figures.tree import MOST_NAMES, MOST_RADIAL_NAMES, picked_leaves, 
 from pha_core.formats.newick import format_newick
 from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.ui.tree.panel import tree_controls
-from pha_core.views.tree import chosen_dendrogram, chosen_phylogeny
+from pha_core.views.tree import chosen_dendrogram, chosen_phylogeny, named_as_trimmed
 
 text.header(
     "Tree",
@@ -53,6 +55,15 @@ with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         icon=":material/download:",
         help="The tree as text, for FigTree, iTOL and other programs.",
     )
+    if kind == "phylogeny" and (renamed := named_as_trimmed(work, tree)):
+        widgets.download(
+            "Newick for the trimmed file",
+            partial(format_newick, renamed),
+            "phylogeny.trimmed.nwk",
+            disabled=shown.awaits_support,
+            icon=":material/download:",
+            help="The same tree, under the names that trimming gave some sequences.",
+        )
 selected = work.workspace.selected_ids
 charts.show_chart(
     tree_figure(tree, grouping, radial=radial, selected=selected, units=shown.units),

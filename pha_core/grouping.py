@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from pha_core.runtime.arrays import Ints, read_only
+from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.types.frames import table
 
 if TYPE_CHECKING:
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from pha_core.clustering.clusters import Clusters
 
 _LEGEND_GROUPS = 16  # as many as there are colours
+SCALE_STEPS = 7
+FIRST_SCALE_SLOT = 10**6  # from here on, slots are the steps of a colour scale, lowest first
 
 
 class LegendEntry(NamedTuple):
@@ -69,6 +71,31 @@ class Grouping:
         labels = np.array([label_of.get(each, -1) for each in ids])
         names, slots = (tuple(name for _, name in present), tuple(slot for slot, _ in present))
         return cls(title, ids, labels, names, slots, rest_name)
+
+    @classmethod
+    def of_numbers(
+        cls, title: str, ids: tuple[str, ...], values: Floats, rest_name: str
+    ) -> "Grouping":
+        """Ranges that hold about as many sequences each, coloured along a scale. NaN is in none."""
+        known = ~np.isnan(values)
+        distinct, places, counts = np.unique(values[known], return_inverse=True, return_counts=True)
+        steps = np.arange(len(distinct))
+        if len(distinct) > SCALE_STEPS:
+            middles = (counts.cumsum() - counts / 2) / counts.sum()
+            steps = np.unique((middles * SCALE_STEPS).astype(int), return_inverse=True)[1]
+        labels = np.full(len(ids), -1)
+        labels[known] = steps[places]
+        ranges = [distinct[steps == step][[0, -1]] for step in np.unique(steps)]
+        digits = next(
+            d for d in range(5, 18) if len({f"{low:.{d}g}" for low, _ in ranges}) == len(ranges)
+        )
+        names = (" to ".join(dict.fromkeys(f"{end:.{digits}g}" for end in ends)) for ends in ranges)
+        slots = FIRST_SCALE_SLOT + np.linspace(0, SCALE_STEPS - 1, len(ranges)).round().astype(int)
+        return cls(title, ids, labels, tuple(names), tuple(slots.tolist()), rest_name)
+
+    @property
+    def is_scale(self) -> bool:
+        return any(slot >= FIRST_SCALE_SLOT for slot in self.slots)
 
     @property
     def sizes(self) -> Ints:

@@ -1,7 +1,7 @@
 """What a column of labels says: whether it is a measurement, and how well clusters match it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,8 @@ from pha_core.errors import UnavailableError
 from pha_core.formats.labels import LabelTable
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Floats, Ints
+
+_HIGHEST_CODE = 16  # as many groups as have colours of their own
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,21 @@ def numeric_columns(labels: LabelTable) -> list[str]:
         for place, column in enumerate(labels.columns)
         if as_numbers([row[place] or None for row in labels.rows]) is not None
     ]
+
+
+def label_grouping(title: str, ids: tuple[str, ...], labels: Mapping[str, str]) -> Grouping:
+    """Numbers go on a scale, unless they are small, whole and recur, as those of clusters do."""
+    numbers = as_numbers(list(labels.values()))
+    if numbers is not None:
+        kinds = np.unique(numbers)
+        are_codes = (kinds % 1 == 0).all() and np.abs(kinds).max() <= _HIGHEST_CODE
+        if not are_codes or 2 * len(kinds) > len(numbers):
+            values = np.array([float(labels.get(name, math.nan)) for name in ids])
+            return Grouping.of_numbers(title, ids, values, "No label")
+    members: dict[str, list[str]] = {}
+    for name, label in labels.items():
+        members.setdefault(label, []).append(name)
+    return Grouping.of_members(title, ids, members, "No label")
 
 
 def as_numbers(values: Sequence[str | None]) -> Floats | None:

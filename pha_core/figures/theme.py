@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from pha_core.grouping import Grouping
+from pha_core.grouping import FIRST_SCALE_SLOT, Grouping
 
 Trace = dict[str, Any]
 
@@ -26,6 +26,8 @@ FAINT = "rgba(140,148,160,0.22)"
 CLEAR = "rgba(0,0,0,0)"
 GOOD, BAD = PALETTE[0], PALETTE[5]
 SEQUENTIAL = "Viridis"
+# Steps of it, short of the ends, which vanish on a dark or a light page.
+_SCALE = ("#46327E", "#375A8C", "#297B8E", "#1F998A", "#38B977", "#7AD151", "#D2E21B")
 LEGEND_ABOVE = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 
 _AXIS = {"automargin": True, "zeroline": False, "gridcolor": FAINT, "title": {"standoff": 8}}
@@ -66,11 +68,15 @@ def translucent(colour: str, alpha: float) -> str:
 
 def group_colour(slot: int) -> str:
     """Grey for -1: noise, or a sequence in no group."""
+    if slot >= FIRST_SCALE_SLOT:
+        return _SCALE[slot - FIRST_SCALE_SLOT]
     return MUTED if slot < 0 else PALETTE[slot % len(PALETTE)]
 
 
 def group_symbol(slot: int) -> str:
     """With the colour, this tells 80 groups apart."""
+    if slot >= FIRST_SCALE_SLOT:
+        return _SYMBOLS[0]
     return "circle-open" if slot < 0 else _SYMBOLS[slot // _SLOTS_PER_SYMBOL % len(_SYMBOLS)]
 
 

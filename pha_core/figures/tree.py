@@ -35,10 +35,10 @@ def tree_figure(
     named = count <= (MOST_RADIAL_NAMES if radial else MOST_NAMES)
     points = _place(tree, tree.depths, tree.places, radial)
     slots = tree.shared_labels(grouping.row_slots)
-    shades = np.where(slots < 0, -1, slots % len(theme.PALETTE))
+    colours = np.array([theme.group_colour(slot) for slot in slots.tolist()])
     traces = [
-        _branches(tree, np.flatnonzero(shades == shade), radial, theme.group_colour(shade), named)
-        for shade in np.unique(shades).tolist()
+        _branches(tree, np.flatnonzero(colours == colour), radial, colour, named)
+        for colour in sorted(set(colours.tolist()), key=lambda each: (each != theme.MUTED, each))
     ]
     traces.append(_forks(tree, points, named))
     traces += point_traces(tree.ids, points[:count], grouping, selected, 8 if named else 4)

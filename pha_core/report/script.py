@@ -42,7 +42,7 @@ def reproducing_script(workspace: Workspace) -> str:
     return _SCRIPT.format(
         choices=f"workspace = workspace.choose(\n{chosen})\n" if chosen else "",
         reader="read_sequences, " if plain else "",
-        source='source = read_sequences("data/sequences.fa")'
+        source='source = read_sequences("data/sequences.fa", protein=True)'
         if plain
         else "source = workspace.included  # as loaded, less the excluded sequences",
         settings="\n".join(f"    {name}={value}," for name, value in values.items()),

@@ -8,6 +8,7 @@ import pandas as pd
 from pha_core.analysis import Analysis
 from pha_core.clustering.clusters import Clusters
 from pha_core.errors import InputError, SettingsError
+from pha_core.family.labels import label_grouping
 from pha_core.formats.labels import Labels, LabelTable
 from pha_core.grouping import Grouping
 from pha_core.types.alignment import Alignment
@@ -52,13 +53,11 @@ def as_grouping(groups: Groups | None, ids: tuple[str, ...]) -> Grouping:
         groups = Grouping.of_clusters(groups)
     if isinstance(groups, Grouping) and groups.ids == ids:
         return groups
-    members: dict[str, list[str]] = {}
-    for name, label in zip(ids, _labels(groups, ids), strict=True):
-        if not pd.isna(label) and label not in ("", -1):
-            members.setdefault(str(label), []).append(name)
-    if not members:
+    pairs = zip(ids, _labels(groups, ids), strict=True)
+    labels = {name: str(each) for name, each in pairs if not pd.isna(each) and each not in ("", -1)}
+    if not labels:
         raise InputError(f"The groups name none of these sequences: {listing(ids)}.")
-    return Grouping.of_members("Groups", ids, members, "No label")
+    return label_grouping("Groups", ids, labels)
 
 
 def _labels(groups: Any, ids: tuple[str, ...]) -> list[Any]:

@@ -83,6 +83,10 @@ class Alignment(HasIds):
         for values, size in sizes:
             if values is not None and read_only(values).shape != (size,):
                 raise InputError("Confidence or guideposts do not fit the alignment.")
+        if self.annotations and not self.annotations.fit(
+            self.ids, self.sequences.lengths, self.width
+        ):
+            raise InputError("The annotations do not fit the alignment.")
 
     def __len__(self) -> int:
         return len(self.sequences)

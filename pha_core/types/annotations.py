@@ -1,6 +1,6 @@
 """What a Stockholm file says about an alignment, besides its rows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,6 +33,17 @@ class Annotations:
 
     def __bool__(self) -> bool:
         return bool(self.file or self.sequences or self.columns or self.residues)
+
+    def fit(self, ids: Sequence[str], lengths: Ints, width: int) -> bool:
+        sizes = dict(zip(ids, lengths.tolist(), strict=True))
+        return (
+            all(name in sizes for name, *_ in self.sequences)
+            and all(len(marks) == width for _, marks in self.columns)
+            and all(
+                (len(each.marks), len(each.gap)) == (sizes.get(each.id), 1)
+                for each in self.residues
+            )
+        )
 
     def select_rows(self, ids: Collection[str]) -> "Annotations":
         kept = set(ids)

@@ -23,7 +23,7 @@ def show_labels() -> None:
         "Upload a table of labels",
         "labels",
         _use_labels,
-        help="CSV or TSV with a column of sequence ids. Any other column can colour the views.",
+        help="CSV, TSV or Excel, with a column of ids. Any other column can colour the views.",
     )
 
 

@@ -13,6 +13,8 @@ from pha_core.analysis.evidence import (
 from pha_core.figures import alignment_cells as cells
 from pha_core.figures.alignment_scene import ColumnSummary, row_order, summarise_columns
 from pha_core.figures.alignment_tables import usual_columns, usual_pair
+from pha_core.formats import format_alignment
+from pha_core.formats.choices import Format
 from pha_core.formats.other_alignment import parse_counterpart
 from pha_core.grouping import Grouping
 from pha_core.tasks import Task
@@ -43,6 +45,17 @@ def chosen_trimming(work: Work, alignment: Alignment) -> Trimming:
     options = work.options.alignment
     confidence = 0.0 if alignment.confidence is None else options.min_confidence
     return work.run.task(trim, alignment, confidence, options.max_gaps).result()
+
+
+def is_trimmed(work: Work, alignment: Alignment) -> bool:
+    options = work.options.alignment
+    return options.max_gaps < 1 or (options.min_confidence > 0 and alignment.confidence is not None)
+
+
+def file_text(alignment: Alignment, format: Format, reference: str) -> str:
+    """The reference leads an A3M, unless it is not among these rows."""
+    leader = reference if reference in alignment.ids else None
+    return format_alignment(alignment, format, reference=leader)
 
 
 def chosen_comparison(

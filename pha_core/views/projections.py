@@ -46,6 +46,8 @@ def chosen_colouring(work: Work) -> Shading | Grouping:
         return Shading("Residues", work.run.sequences.lengths.astype(float))
     if colour == "silhouette":
         return Shading("Silhouette", work.clusters().silhouettes)
+    if colour == "group" and work.workspace.chosen_groups.is_scale:
+        colour = work.workspace.colouring  # points can show the numbers themselves
     if colour != "group" and colour in offered:
         numbers = measurements(work.workspace, offered[colour])
         if numbers is not None:

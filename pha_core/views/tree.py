@@ -1,11 +1,14 @@
 """The tree that the options ask for."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
+from pha_core.errors import UnavailableError
 from pha_core.family.divergence import units_of
 from pha_core.family.joining import TREE_METHODS
 from pha_core.family.phylogeny import Phylogeny, bootstrap, dendrogram, phylogeny
 from pha_core.types.tree import Tree
+from pha_core.views.alignment import chosen_trimming, is_trimmed
 from pha_core.views.work import Work
 
 
@@ -48,6 +51,16 @@ def chosen_phylogeny(work: Work) -> ShownTree:
             support = f"Numbers are support in {options.replicates:,} replicates, from 50% up."
     waiting = bool(options.replicates and not counted)
     return ShownTree(tree, units_of(options.correction), method, support, found.notices, waiting)
+
+
+def named_as_trimmed(work: Work, tree: Tree) -> Tree | None:
+    """The phylogeny under the trimmed alignment's names, if trimming changes any."""
+    alignment, names = work.alignment(), {}
+    if is_trimmed(work, alignment):
+        with suppress(UnavailableError):  # the Alignment page says why nothing is left
+            names = dict(zip(alignment.ids, chosen_trimming(work, alignment).ids, strict=True))
+    ids = tuple(names.get(name, name) for name in tree.ids)
+    return None if ids == tree.ids else replace(tree, ids=ids)
 
 
 def chosen_dendrogram(work: Work) -> ShownTree:

@@ -3,6 +3,7 @@
 import shlex
 from dataclasses import asdict
 
+from pha_core.formats.nucleotides import nucleotide_rows
 from pha_core.formats.tables import safe_name
 from pha_core.settings import ALIGNING, Settings
 from pha_core.workspace.workspace import Workspace
@@ -21,8 +22,10 @@ def repeating_commands(workspace: Workspace) -> list[str]:
         if value != getattr(Settings, name)
     }
 
+    reading = ["--protein"] if nucleotide_rows(workspace.sequences.residues) else []
+
     def command(verb: str, output: str, *more: str, without: tuple[str, ...] = ()) -> str:
-        words = ["pha", verb, input_name(workspace), *more]
+        words = ["pha", verb, input_name(workspace), *more, *reading]
         for name, value in changed.items():
             if name not in without:
                 words += [f"--{name.replace('_', '-')}", *[str(value)] * (value is not True)]

@@ -7,6 +7,7 @@ from typing import Any
 
 from pha_core.analysis import Analysis
 from pha_core.errors import InputError
+from pha_core.family.labels import label_grouping
 from pha_core.formats.labels import LabelTable
 from pha_core.grouping import Grouping
 from pha_core.limits import MAX_ALL_PAIRS
@@ -178,12 +179,9 @@ class Workspace:
             return Grouping.of_members("Named groups", ids, self.groups)
         if self.labels and self.colouring.startswith(LABEL_PREFIX):
             column = self.colouring.removeprefix(LABEL_PREFIX)
-            members: dict[str, list[str]] = {}
             values = self.labels.join(self.sequences, column).values
-            for name, value in zip(self.sequences.ids, values, strict=True):
-                if value is not None:
-                    members.setdefault(value, []).append(name)
-            return Grouping.of_members(column, ids, members, "No label")
+            pairs = zip(self.sequences.ids, values, strict=True)
+            return label_grouping(column, ids, {name: value for name, value in pairs if value})
         return Grouping.whole(ids)
 
     def grouping(self, run: Analysis) -> Grouping:

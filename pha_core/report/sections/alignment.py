@@ -1,5 +1,6 @@
 """The Alignment page's part of the report."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -10,10 +11,11 @@ from pha_core.errors import PhaError
 from pha_core.figures import alignment_evidence as evidence
 from pha_core.figures import theme
 from pha_core.figures.alignment_tables import column_table, dispute_table, match_table
-from pha_core.formats import format_alignment
-from pha_core.formats.choices import FORMAT_NAMES
+from pha_core.formats.choices import FORMAT_NAMES, Format
+from pha_core.formats.writing import writing_notices
 from pha_core.report.painting import SHOWN_ROWS, Painted
 from pha_core.report.views import Text, View
+from pha_core.types.alignment import Alignment
 from pha_core.views import alignment as chosen
 from pha_core.views.work import Work
 
@@ -24,6 +26,12 @@ def views(work: Work) -> list[View]:
     options, alignment = work.options.alignment, work.alignment()
     reference = work.workspace.reference_row
 
+    def files(held: Callable[[Format], Alignment]) -> Iterator[str | Text]:
+        for format in FORMAT_NAMES:
+            rows = held(format)
+            yield from writing_notices(rows.sequences, format)
+            yield Text(f".{format}", chosen.file_text(rows, format, work.workspace.reference_id))
+
     def whole() -> Parts:
         matches = comparison = None
         with suppress(PhaError):  # the motif's own view gives the reason
@@ -33,9 +41,7 @@ def views(work: Work) -> list[View]:
         look = work.grouping(), range(SHOWN_ROWS), matches, comparison
         cells = chosen.painting(work, alignment, *look).result()
         painted = Painted(alignment, cells, reference if options.numbering == "reference" else None)
-        return painted, *(
-            Text(f".{each}", format_alignment(alignment, each)) for each in FORMAT_NAMES
-        )
+        return painted, *files(lambda _: alignment)
 
     def columns() -> Parts:
         kept = None
@@ -46,11 +52,8 @@ def views(work: Work) -> list[View]:
 
     def trimmed() -> Parts:
         trimming = chosen.chosen_trimming(work, alignment)
-        files = (
-            Text(f".{each}", format_alignment(trimming.for_format(each), each))
-            for each in FORMAT_NAMES
-        )
-        return trimming.notice("afa"), *files
+        notices = (trimming.notice(each, reference) for each in ("afa", "a3m"))
+        return *notices, *files(trimming.for_format)
 
     def motif() -> Parts:
         matches = chosen.chosen_matches(work)
@@ -80,10 +83,8 @@ def views(work: Work) -> list[View]:
         found = chosen.tracing(work, alignment).result()
         return evidence.dag_figure(found), evidence.dag_table(found)
 
-    trims = options.max_gaps < 1 or (
-        options.min_confidence > 0 and alignment.confidence is not None
-    )
-    formats = f"The files are {', '.join(FORMAT_NAMES.values())}, in input order."
+    trims = chosen.is_trimmed(work, alignment)
+    formats = f"The files are {', '.join(FORMAT_NAMES.values())}. In A3M the reference comes first."
     listed = [
         View("alignment", "The alignment", formats, whole),
         View("columns", "Alignment columns", "How conserved and how sure each is.", columns),

@@ -18,7 +18,7 @@ from pha_core.report.views import Text, View
 from pha_core.runtime.arrays import Ints
 from pha_core.views.logos import NO_COLUMNS, Family
 from pha_core.views.projections import chosen_colouring, chosen_space, projecting
-from pha_core.views.tree import ShownTree, chosen_dendrogram, chosen_phylogeny
+from pha_core.views.tree import ShownTree, chosen_dendrogram, chosen_phylogeny, named_as_trimmed
 from pha_core.views.work import Work
 from pha_core.workspace.labels import own_groups
 
@@ -90,6 +90,7 @@ def _alignment_pca(work: Work) -> Parts:
 def _tree(work: Work, choose: Callable[[Work], ShownTree]) -> Parts:
     shown, radial = choose(work), work.options.tree.shape == "radial"
     selected = work.workspace.selected_ids
+    renamed = named_as_trimmed(work, shown.tree) if choose is chosen_phylogeny else None
     return (
         shown.caption,
         *shown.notices,
@@ -97,6 +98,7 @@ def _tree(work: Work, choose: Callable[[Work], ShownTree]) -> Parts:
             shown.tree, work.grouping(), radial=radial, selected=selected, units=shown.units
         ),
         Text(".nwk", format_newick(shown.tree)),
+        *([Text(".trimmed.nwk", format_newick(renamed))] if renamed else []),
         tables.nodes_table(shown.tree),
     )
 

@@ -6,6 +6,7 @@ from pha_core import limits
 from pha_core.embedding.catalogue import MODELS
 from pha_core.embedding.loading import is_downloaded
 from pha_core.figures.alignment_cells import HIGH_CONFIDENCE, LOW_CONFIDENCE, doubtful_share
+from pha_core.formats.cleaning import LOST_ANNOTATIONS
 from pha_core.types.alignment import Alignment
 from pha_core.ui import results, state, text, widgets
 
@@ -78,6 +79,8 @@ def _offer_realignment(alignment: Alignment) -> None:
         st.button("Realign with PHA", on_click=widgets.guarded(_realign))
         cost = limits.estimate(alignment.sequences, model)
         st.caption(f"With {text.literal(model)}: {cost}. Yours is kept, to return to.")
+    if alignment.annotations:
+        text.caution(text.plain(LOST_ANNOTATIONS))
 
 
 def _realign() -> None:

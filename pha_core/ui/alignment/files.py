@@ -1,16 +1,16 @@
 """Trimming and downloading the alignment."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from pha_core.alignment import trim
 from pha_core.figures.alignment_scene import ColumnSummary
 from pha_core.figures.alignment_tables import column_table
-from pha_core.formats import format_alignment
 from pha_core.formats.choices import Format
 from pha_core.formats.tables import format_frame, format_id_map, safe_name
-from pha_core.formats.writing import needs_id_map
+from pha_core.formats.writing import needs_id_map, writing_notices
 from pha_core.types.alignment import Alignment
 from pha_core.ui import options, results, state, text, widgets
 from pha_core.views import alignment as chosen
@@ -19,8 +19,8 @@ from pha_core.wording import counted
 
 _USES: dict[Format, str] = {
     "afa": "Read by nearly every program.",
-    "a3m": "For structure prediction. Columns follow the first row; the rest is lower case.",
-    "sto": "For HMMER. Carries the confidence of every residue, where there is one.",
+    "a3m": "For structure prediction. The reference comes first and sets the columns.",
+    "sto": "For HMMER. Carries each residue's confidence, or the annotation that was read.",
     "aln": "Blocks of 60 columns, for reading.",
     "phy": "For tree programs.",
 }
@@ -54,12 +54,15 @@ def download_control(
         st.container(width=380, gap="xsmall"),
     ):
         format = options.control("alignment_format")
-        st.caption(f"{_USES[format]} Rows are whole sequences, in input order.")
-        _offer("Download alignment", format, lambda: format_alignment(alignment, format), True)
+        st.caption(f"{_USES[format]} Rows are whole sequences.")
+        for notice in state.task(writing_notices, alignment.sequences, format).result():
+            text.caution(text.plain(notice))
+        write = partial(chosen.file_text, format=format, reference=workspace.reference_id)
+        _offer("Download alignment", format, lambda: write(alignment), True)
         rows = sorted(workspace.rows[name] for name in workspace.selected_ids)
         if rows:
             label = f"Download the {counted(len(rows), 'selected sequence')}"
-            _offer(label, f"selected.{format}", lambda: _subset(alignment, rows, format))
+            _offer(label, f"selected.{format}", lambda: write(_subset(alignment, rows)))
         if trimming:
             with text.explained():
                 trimmed = (
@@ -68,9 +71,9 @@ def download_control(
                 _offer(
                     "Download trimmed",
                     f"trimmed.{format}",
-                    lambda: format_alignment(trimmed, format),
+                    lambda: write(trimmed),
                 )
-                st.caption(trimming.notice(format))
+                st.caption(text.plain(trimming.notice(format, workspace.reference_row)))
         kept = trimming.kept if trimming else None
         _offer(
             "Table of columns",
@@ -82,9 +85,9 @@ def download_control(
             st.caption("This format needs unique names, so some differ from their headers.")
 
 
-def _subset(alignment: Alignment, rows: list[int], format: Format) -> str:
-    chosen = alignment.select_rows(rows)
-    return format_alignment(chosen.select_columns(chosen.filled.sum(axis=0) > 0), format)
+def _subset(alignment: Alignment, rows: list[int]) -> Alignment:
+    part = alignment.select_rows(rows)
+    return part.select_columns(part.filled.sum(axis=0) > 0)
 
 
 def _offer(label: str, ending: str, make: Callable[[], str], primary: bool = False) -> None:
