@@ -16,9 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 .venv/installed: requirements.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -r requirements.txt
-	$(BIN)/pip install --no-deps --editable .
+	$(PYTHON) tools/install.py
 	touch $@
 
 .venv/installed-dev: .venv/installed requirements-dask.txt requirements-dev.txt

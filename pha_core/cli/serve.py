@@ -12,13 +12,16 @@ from typing import Annotated
 
 import typer
 
-from pha_core.cli.common import MODEL, notify, showing_progress, with_settings
+from pha_core.cli.common import MODEL, Threads, notify, showing_progress, with_settings
 from pha_core.errors import SettingsError
-from pha_core.settings import Settings
+from pha_core.runtime.machine import use_threads
+from pha_core.settings import HELP, Settings
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _USUAL_PORTS = range(8501, 8601)
 _EVERY_INTERFACE = "0.0.0.0"
+# Uploads need a cookie, and a browser keeps only this kind for a frame inside another site.
+_EMBEDDED_OPTIONS = ("--server.xsrfCookieSameSite=none", "--server.xsrfCookiePartitioned=true")
 
 
 def app(
@@ -33,23 +36,51 @@ def app(
     shared: Annotated[
         bool, typer.Option("--shared", help="Apply a classroom's limits behind a proxy or tunnel.")
     ] = False,
+    embedded: Annotated[
+        bool,
+        typer.Option("--embedded", help="Be shown in a frame of another site. Implies --shared."),
+    ] = False,
+    base_path: Annotated[
+        str,
+        typer.Option(
+            envvar="STREAMLIT_SERVER_BASE_URL_PATH", help="Serve under this path, such as pha."
+        ),
+    ] = "",
+    device: Annotated[str | None, typer.Option(help=HELP["device"])] = None,
+    threads: Threads = None,
 ) -> None:
     """Start the app."""
+    use_threads(threads)
+    if device:
+        _use_device(device)
     from pha_core.server.access import SHARED_VARIABLE, addresses_for_others, is_loopback
 
     port = _free_port(host, port)
-    shared = shared or not is_loopback(host)
+    shared = shared or embedded or not is_loopback(host)
     if shared:
         os.environ[SHARED_VARIABLE] = "1"
     own_host = "127.0.0.1" if host in (_EVERY_INTERFACE, "::") else host
-    notify(f"PHA is at {_url(own_host, port)}  (Ctrl+C stops it)")
+    base_path = base_path.strip("/")
+    url = _url(own_host, port) + f"/{base_path}/" * bool(base_path)
+    notify(f"PHA is at {url}  (Ctrl+C stops it)")
     if not is_loopback(host):
-        for address in addresses_for_others(_url(own_host, port), host):
+        for address in addresses_for_others(url, host):
             notify(f"Others on this network can open {address}")
     if browser and _has_screen():
-        threading.Thread(target=_open_when_up, args=(own_host, port), daemon=True).start()
-    sys.argv = ["streamlit", "run", str(_entry_point()), *server_options(host, port, shared)]
+        threading.Thread(target=_open_when_up, args=(own_host, port, url), daemon=True).start()
+    options = server_options(host, port, shared)
+    options += [f"--server.baseUrlPath={base_path}"] if base_path else []
+    sys.argv = ["streamlit", "run", str(_entry_point()), *options, *_EMBEDDED_OPTIONS * embedded]
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def _use_device(device: str) -> None:
+    """It becomes what `auto` means, so that links, projects and visitors need not know of it."""
+    from pha_core.embedding.catalogue import DEVICE_VARIABLE
+    from pha_core.embedding.devices import choose_hardware
+
+    os.environ[DEVICE_VARIABLE] = device
+    choose_hardware("auto", Settings.precision, Settings.model)  # refuses one that is not there
 
 
 def server_options(host: str, port: int, shared: bool) -> list[str]:
@@ -93,14 +124,14 @@ def _has_screen() -> bool:
     return sys.platform in ("darwin", "win32") or any(map(os.environ.get, signs))
 
 
-def _open_when_up(host: str, port: int) -> None:
+def _open_when_up(host: str, port: int, url: str) -> None:
     while True:
         try:
             socket.create_connection((host, port)).close()
         except OSError:
             time.sleep(0.05)
         else:
-            webbrowser.open(_url(host, port))
+            webbrowser.open(url)
             return
 
 

@@ -141,6 +141,8 @@ def make_sequences(
             "make_sequences takes a list or a dict. Put one sequence in a list, give text to "
             "parse_sequences, or give a path to read_sequences."
         )
+    if getattr(getattr(source, "index", None), "inferred_type", None) == "string":
+        source = dict(source)  # a data frame's column, indexed by id
     named = source.items() if isinstance(source, Mapping) else ((None, each) for each in source)
     records, known = Records("plain text", [], []), []
     for number, (name, each) in enumerate(named, 1):

@@ -1,9 +1,10 @@
 """How likely each residue of one sequence is to pair with each residue of another.
 
 A pair's log-weight is `a * cosine + b * substitution + c` plus each residue's own readiness to
-pair, and opening a gap costs `d` plus the habits of the residues around it. `a` to `d` follow
-how close the two sequences are, in their embeddings and in shared words (`Scoring.response`), so
-letters rule between near-identical sequences, and embeddings between remote ones.
+pair, and opening a gap costs `d` plus the readiness of the residues around it to border one.
+`a` to `d` follow how close the two sequences are, in their embeddings and in shared words
+(`Scoring.response`), so letters rule between near-identical sequences, and embeddings between
+remote ones.
 """
 
 from collections.abc import Iterator

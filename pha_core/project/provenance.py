@@ -1,8 +1,9 @@
 """What computed a result, remembered across saving and opening."""
 
 import platform
+from contextlib import suppress
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 
 from pha_core.analysis import Analysis
 from pha_core.tasks import digest
@@ -39,8 +40,11 @@ def provenance_of(run: Analysis) -> Provenance:
 
         model = run.settings.model
         versions = {"pha": __version__, "python": platform.python_version()}
+        for name in _LIBRARIES:
+            with suppress(PackageNotFoundError):  # GUDHI is not built for every machine
+                versions[name] = version(name)
         return Provenance(
-            versions=versions | {name: version(name) for name in _LIBRARIES},
+            versions=versions,
             model=hub_name(model),
             model_revision=locate(model).revision if is_downloaded(model) else None,
         )

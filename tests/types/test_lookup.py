@@ -15,6 +15,7 @@ from pha_core import (
     PhaError,
     format_alignment,
     format_sequences,
+    make_sequences,
     parse_alignment,
 )
 from pha_core.tasks import digest
@@ -92,6 +93,7 @@ def test_choosing_columns_loses_no_residue():
 def test_numpy_and_pandas_see_records_and_numbers():
     assert np.array(SEQUENCES).shape == np.array(ALIGNMENT).shape == (3,)
     assert pd.DataFrame(list(SEQUENCES))["id"].tolist() == list(IDS)
+    assert make_sequences(SEQUENCES.to_frame()["residues"]).ids == IDS
     assert np.array_equal(np.asarray(DISTANCES), DISTANCES.values)
     assert not np.asarray(DISTANCES).flags.writeable and np.array(DISTANCES).flags.writeable
 

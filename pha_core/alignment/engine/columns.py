@@ -29,7 +29,7 @@ def place_residues(network: HitNetwork, labels: Ints, outliers: Bools) -> Ints:
     offsets, links = network.sequences.offsets, network.links
     layout = Layout(offsets)
     whole = _merge_representatives(layout, network, labels, outliers | (labels < 0))
-    weights = links.weights * links.spread(network.link_kinship**2)
+    weights = links.weights * links.spread(network.link_similarity**2)
     bounds = np.flatnonzero(np.diff(links.pairs[:, 0], prepend=-1, append=-1))
     for number, (begin, end) in enumerate(pairwise(bounds)):
         if number % 100 == 0:
@@ -49,10 +49,10 @@ def _merge_representatives(layout: Layout, network: HitNetwork, labels: Ints, lo
     if len(rows) == 1:
         return int(groups[0])
     weights = network.guideposts.favour(hits, len(network.sequences.letters))
-    weights *= hits.spread(network.hit_kinship**2)
-    # Kinship lies between 0 and 1, so these steps outrank it.
+    weights *= hits.spread(network.hit_similarity**2)
+    # Similarity lies between 0 and 1, so these steps outrank it.
     apart = np.where(loose[hits.pairs].any(axis=1), 2, np.not_equal(*labels[hits.pairs].T))
-    joins = linkage(1 - network.hit_kinship + apart, "average")
+    joins = linkage(1 - network.hit_similarity + apart, "average")
     joins[:, 2] = np.arange(len(joins))
     step_of_pair, group_of = cophenet(joins), np.arange(len(labels))
     for step, join in enumerate(joins):

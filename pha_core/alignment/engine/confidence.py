@@ -40,13 +40,13 @@ def gather_evidence(network: HitNetwork, features: Floats, columns: Ints) -> Flo
     columns = np.where(originals == np.arange(len(columns)), columns, columns.max() + 1)
     tallies = np.zeros((4, len(columns)), np.float32)
     votes = network.pairing.votes
-    for hits, kinship, counts in (
-        (network.hits, network.hit_kinship, votes),
-        (network.links, network.link_kinship, np.ones_like(votes)),
+    for hits, similarity, counts in (
+        (network.hits, network.hit_similarity, votes),
+        (network.links, network.link_similarity, np.ones_like(votes)),
     ):
         ends = hits.first, hits.second, hits.weights
-        _tally(hits.pairs, hits.starts, *ends, kinship, counts, offsets, columns, tallies)
-    partners, agreeing, offered, kin = tallies
+        _tally(hits.pairs, hits.starts, *ends, similarity, counts, offsets, columns, tallies)
+    partners, agreeing, offered, alike = tallies
     support = agreeing / np.maximum(partners, 1)
     others = max(len(np.unique(network.pairing.twins)) - 1, 1)
     local = [
@@ -56,7 +56,7 @@ def gather_evidence(network: HitNetwork, features: Floats, columns: Ints) -> Flo
         ((np.bincount(columns)[columns] - 1) / others).astype(np.float32),
     ]
     signs = [_smooth(sign, offsets, reach) for sign in local for reach in _REACHES]
-    signs += [kin / np.maximum(partners, 1), np.log(support + 0.02), np.log(1.02 - support)]
+    signs += [alike / np.maximum(partners, 1), np.log(support + 0.02), np.log(1.02 - support)]
     return np.stack(signs, axis=1)[originals]
 
 
@@ -78,16 +78,16 @@ def _tally(
     first: Ints,
     second: Ints,
     weights: Floats,
-    kinship: Floats,
+    similarity: Floats,
     votes: Floats,
     offsets: Ints,
     columns: Ints,
     tallies: Floats,
 ) -> None:
     """For each residue, over the sequences it was compared with: how many share its column, the
-    weight of its hits inside that column and in all, and the kinship of those that share it.
+    weight of its hits inside that column and in all, and the similarity of those that share it.
     Each of those sequences counts `votes` times."""
-    partners, agreeing, offered, kin = tallies[0], tallies[1], tallies[2], tallies[3]
+    partners, agreeing, offered, alike = tallies[0], tallies[1], tallies[2], tallies[3]
     for pair in range(len(pairs)):
         one, other = offsets[pairs[pair, 0]], offsets[pairs[pair, 1]]
         for_one, for_other = votes[pairs[pair, 1]], votes[pairs[pair, 0]]
@@ -96,7 +96,7 @@ def _tally(
             if lag == 0:
                 for residue, count in ((one, for_one), (other, for_other)):
                     partners[residue] += count
-                    kin[residue] += count * kinship[pair]
+                    alike[residue] += count * similarity[pair]
             one, other = one + (lag <= 0), other + (lag >= 0)
         for hit in range(starts[pair], starts[pair + 1]):
             inside = weights[hit] * (columns[first[hit]] == columns[second[hit]])
@@ -110,7 +110,7 @@ def _tally(
 def _capped(
     chance: Floats, leads: Bools, columns: Ints, first: Ints, second: Ints, weights: Floats
 ) -> Floats:
-    """An added sequence has met only its kin, so it is no surer of a column than are the
+    """An added sequence has met only its relatives, so it is no surer of a column than are the
     representatives' residues (`leads`) that drew it there."""
     sums, totals = np.zeros_like(chance), np.zeros_like(chance)
     for hit in range(len(weights)):

@@ -27,15 +27,15 @@ HitFinder = Callable[[int, int], tuple[Ints, Ints, Floats]]
 @dataclass(frozen=True, eq=False)
 class HitNetwork:
     """`hits` join all pairs of representatives and have been voted on by the others; `links`
-    join each remaining sequence (first) to its partners. The kinships, one for each of their
+    join each remaining sequence (first) to its partners. The similarities, one for each of their
     pairs, are the cosine that a residue of the shorter sequence can expect of its partner."""
 
     sequences: Sequences
     pairing: Pairing
     hits: Hits
-    hit_kinship: Floats
+    hit_similarity: Floats
     links: Hits
-    link_kinship: Floats
+    link_similarity: Floats
     guideposts: Guideposts
 
 
@@ -50,13 +50,13 @@ def build_network(sequences: Sequences, embeddings: Embeddings, settings: Settin
     pairs = np.array(list(combinations(pairing.representatives, 2)), np.int64).reshape(-1, 2)
     hits = _find_hits(finder, pairs, "Pairing residues")
     links = _find_hits(finder, pairing.links, "Pairing the other sequences")
-    hit_kinship, link_kinship = (_kinship(each, embeddings) for each in (hits, links))
+    hit_similarity, link_similarity = (_similarity(each, embeddings) for each in (hits, links))
     # Strangers outvote a small family, so its own plain hits may found guideposts too.
-    among_kin = replace(hits, weights=hits.weights * hits.spread(hit_kinship))
+    among_relatives = replace(hits, weights=hits.weights * hits.spread(hit_similarity))
     for _ in range(VOTING_ROUNDS if len(pairs) > 1 else 0):
         hits = reinforce(hits, offsets)
-    guideposts = find_guideposts(hits, offsets, also=among_kin)
-    return HitNetwork(sequences, pairing, hits, hit_kinship, links, link_kinship, guideposts)
+    guideposts = find_guideposts(hits, offsets, also=among_relatives)
+    return HitNetwork(sequences, pairing, hits, hit_similarity, links, link_similarity, guideposts)
 
 
 def _posterior_hits(embeddings: Embeddings, first: int, second: int) -> tuple[Ints, Ints, Floats]:
@@ -75,7 +75,7 @@ def _cosine_hits(
     return sparse_hits(kept, embeddings.offsets[first], embeddings.offsets[second])
 
 
-def _kinship(hits: Hits, embeddings: Embeddings) -> Floats:
+def _similarity(hits: Hits, embeddings: Embeddings) -> Floats:
     sums = _weighted_cosines(
         hits.starts, hits.first, hits.second, hits.weights, embeddings.features
     )
