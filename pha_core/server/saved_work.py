@@ -29,11 +29,12 @@ _IDLE_SHARE = 5  # a large project is written less often, so that writing takes 
 
 @dataclass(frozen=True)
 class SavedPiece:
-    """`place` names the browser tab that last had it open, if one still did."""
+    """`place` names the browser tab that last had it open, if one still did. `own` is no example."""
 
     key: str
     name: str
     count: int
+    own: bool
     place: str
     saved_at: float
 
@@ -46,7 +47,8 @@ def is_worth_keeping(workspace: Workspace) -> bool:
 
 
 class SavedWork:
-    """A project file for each piece of work, written behind the page. The oldest give way."""
+    """A project file for each piece of work, written behind the page. Examples give way first,
+    then the oldest."""
 
     def __init__(self, store: Store, folder: Path | None = None) -> None:
         self.folder = (
@@ -116,6 +118,7 @@ class SavedWork:
         restored = any(each.startswith(RESTORED) for each in workspace.sequences.notices)
         data = save_project(workspace, self._store if restored else None)
         about = {"name": workspace.name, "count": len(workspace.included), "place": place}
+        about["own"] = workspace.holds_own_input
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
         self.folder.chmod(0o700)
         files: dict[Path, str | bytes] = {
@@ -129,7 +132,7 @@ class SavedWork:
 
     def _drop_oldest(self) -> None:
         total = 0
-        for number, piece in enumerate(self.pieces()):
+        for number, piece in enumerate(sorted(self.pieces(), key=lambda each: not each.own)):
             with suppress(FileNotFoundError):
                 total += (self.folder / f"{piece.key}{SUFFIX}").stat().st_size
             if number >= MOST_PIECES or total > MOST_BYTES:

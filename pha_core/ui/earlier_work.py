@@ -8,7 +8,7 @@ from pha_core.server.saved_work import SavedPiece
 from pha_core.ui import state, text, visit, widgets
 from pha_core.wording import counted, shorten
 
-_AT_HAND = 3
+_AT_HAND = 2
 
 
 def show_previous() -> None:
@@ -88,10 +88,9 @@ def _resume_button(piece: SavedPiece) -> None:
 
     when = time.strftime("%d %b, %H:%M", time.localtime(piece.saved_at)).lstrip("0")
     st.button(
-        _title(piece.name, piece.count),
+        f"{_title(piece.name, piece.count)} :gray[· {when}]",
         key=f"resume-{piece.key}",
         on_click=widgets.guarded(resume),
-        help=f"Last changed on {when}.",
     )
 
 

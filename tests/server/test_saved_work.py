@@ -51,6 +51,14 @@ def test_the_oldest_give_way(saved, monkeypatch):
     assert len(list(saved.folder.iterdir())) == 4
 
 
+def test_examples_give_way_before_own_work(saved, monkeypatch):
+    monkeypatch.setattr(saved_work, "MOST_PIECES", 2)
+    keep(saved, "own", MINE)
+    for key in "abc":
+        keep(saved, key, open_example("myoglobin").choose(tree_shape="radial"))
+    assert [each.key for each in saved.pieces()] == ["c", "own"]
+
+
 def test_a_disk_that_refuses_is_reported(saved):
     saved.folder.write_text("in the way")
     keep(saved, "a", MINE)
