@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from pha_core.figures.family_tables import nodes_table
 from pha_core.figures.tree import MOST_NAMES, MOST_RADIAL_NAMES, picked_leaves, tree_figure
 from pha_core.formats.newick import format_newick
 from pha_core.ui import charts, options, results, state, text, widgets
@@ -68,6 +67,6 @@ selected = work.workspace.selected_ids
 charts.show_chart(
     tree_figure(tree, grouping, radial=radial, selected=selected, units=shown.units),
     kind,
-    data=lambda: nodes_table(tree),
+    data=lambda: tree.to_frame().reset_index(),
     on_select=lambda picked: state.select(picked_leaves(tree, picked)),
 )

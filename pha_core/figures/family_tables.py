@@ -1,4 +1,4 @@
-"""The numbers behind logos, projections and trees. Columns, positions and nodes count from 1."""
+"""The numbers behind logos and projections. Columns and positions count from 1."""
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,6 @@ from pha_core.figures.logo import LogoStack
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.types.sequences import AMINO_ACIDS
-from pha_core.types.tree import Tree
 
 
 def positions_table(found: Specificity, stack: LogoStack, count: int | None = None) -> pd.DataFrame:
@@ -90,7 +89,3 @@ def agreement_table(found: Agreement, groups: Grouping, clusters: Grouping) -> p
         }
     )
     return table.sort_values("Sequences", ascending=False, kind="stable")
-
-
-def nodes_table(tree: Tree) -> pd.DataFrame:
-    return tree.to_frame().reset_index()

@@ -13,9 +13,9 @@ from pha_core.formats.labels import Labels, LabelTable
 from pha_core.grouping import Grouping
 from pha_core.types.alignment import Alignment
 from pha_core.types.lookup import One
+from pha_core.types.reference import usual_reference
 from pha_core.types.sequences import Sequences
 from pha_core.wording import listing
-from pha_core.workspace import Workspace
 
 Aligned = Alignment | Analysis
 Groups = Clusters | Grouping | LabelTable | Labels | Iterable[Any]
@@ -42,7 +42,7 @@ def reference_row(alignment: Alignment, reference: One | None) -> int:
     if reference is not None:
         return alignment.row_of(reference)
     computed = alignment.confidence is not None
-    return Workspace(source=alignment.sequences if computed else alignment).reference_row
+    return usual_reference(alignment.sequences if computed else alignment)
 
 
 def as_grouping(groups: Groups | None, ids: tuple[str, ...]) -> Grouping:

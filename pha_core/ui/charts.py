@@ -31,13 +31,19 @@ def _send_library(_: Request) -> FileResponse:
     return FileResponse(path, headers={"Cache-Control": "max-age=31536000, immutable"})
 
 
-LIBRARY_ROUTE = Route(f"/{_LIBRARY}", _send_library)
+LIBRARY_ROUTE = Route(f"/{{base:path}}{_LIBRARY}", _send_library)
+
+
+def _library_address() -> str:
+    """Relative where it can be, for a proxy that serves the app under a path of its own."""
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return f"/{base}/{_LIBRARY}" if base else _LIBRARY
 
 
 def load_library() -> None:
     """Let an idle browser read plotly, which would otherwise hold up the first chart."""
     component = st.components.v2.component("pha_chart_library", js=source("assets/chart.js"))
-    component(key="library-ahead", data={"library": _LIBRARY})
+    component(key="library-ahead", data={"library": _library_address()})
 
 
 def show_chart(
@@ -84,7 +90,7 @@ def show_plot(
 
     data = {
         "figure": figure.to_json(validate=False),
-        "library": _LIBRARY,
+        "library": _library_address(),
         "fileName": safe_name(name),
         "large": visit.current().large_text,
         "selectable": on_select is not None,

@@ -1,15 +1,41 @@
 """Checks on every request, made before Streamlit sees it."""
 
+import os
 import secrets
 from urllib.parse import urlsplit
 
+import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from pha_core.server.access import SHARED_VARIABLE, is_loopback
+
 COOKIE = "pha_browser"
+
+
+def serves_others() -> bool:
+    """A proxy in front of a loopback address shows in the names that the server answers to."""
+    names = [st.get_option("server.address") or "", *st.get_option("server.allowedHosts")]
+    return SHARED_VARIABLE in os.environ or not all(map(is_loopback, names))
+
+
+def forwarded_host(app: ASGIApp) -> ASGIApp:
+    """Behind a proxy that renames the server, take the name that the visitor used.
+
+    A page of another site cannot add this header to a websocket, nor to an upload without asking.
+    """
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan" and serves_others():
+            headers = MutableHeaders(scope=scope)
+            if named := headers.get("x-forwarded-host"):
+                headers["host"] = named.partition(",")[0].strip()
+        await app(scope, receive, send)
+
+    return serve
 
 
 def same_origin_only(app: ASGIApp) -> ASGIApp:
@@ -37,7 +63,7 @@ def browser_cookie(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
-                cookie = f"{COOKIE}={secrets.token_urlsafe(18)}; Path=/; HttpOnly; SameSite=Lax"
+                cookie = f"{COOKIE}={secrets.token_urlsafe(18)}; Path=/; HttpOnly; {_reach()}"
                 MutableHeaders(scope=message).append("set-cookie", cookie)
             await send(message)
 
@@ -47,4 +73,10 @@ def browser_cookie(app: ASGIApp) -> ASGIApp:
     return serve
 
 
-MIDDLEWARE = [Middleware(same_origin_only), Middleware(browser_cookie)]
+def _reach() -> str:
+    """In a frame, only a cookie that is kept apart for each surrounding site gets through."""
+    framed = st.get_option("server.xsrfCookiePartitioned")
+    return "SameSite=None; Secure; Partitioned" if framed else "SameSite=Lax"
+
+
+MIDDLEWARE = [Middleware(forwarded_host), Middleware(same_origin_only), Middleware(browser_cookie)]

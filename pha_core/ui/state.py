@@ -1,6 +1,5 @@
 """The workspace that all pages share, and the ways to change it."""
 
-import os
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,19 +7,15 @@ import streamlit as st
 
 from pha_core.embedding.catalogue import MODELS
 from pha_core.examples import EXAMPLES, open_example
-from pha_core.server.access import SHARED_VARIABLE, check_offered, is_loopback, prepared_models
+from pha_core.server.access import check_offered, prepared_models
 from pha_core.server.saved_work import SavedWork, is_worth_keeping
 from pha_core.settings import Settings
 from pha_core.tasks import Store
 from pha_core.types.alignment import Alignment
 from pha_core.types.sequences import Sequences
 from pha_core.ui import jobs, visit
+from pha_core.ui.middleware import serves_others
 from pha_core.workspace import Workspace
-
-
-def serves_others() -> bool:
-    return SHARED_VARIABLE in os.environ or not is_loopback(st.get_option("server.address") or "")
-
 
 STORE = Store(2**30) if serves_others() else Store()
 SAVED = None if serves_others() else SavedWork(STORE)

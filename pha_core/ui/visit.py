@@ -90,7 +90,9 @@ def arrive() -> Literal["stayed", "returned", "new"]:
         if known and known.session != session and (own or known.is_open):
             visit = known.copy()
         visit.session = session
-        st.session_state["visit"] = _visits[browser, visit.token] = visit
+        st.session_state["visit"] = visit
+        if browser:  # without a cookie, the address alone would open the visit
+            _visits[browser, visit.token] = visit
     return "stayed" if own else "returned" if known else "new"
 
 

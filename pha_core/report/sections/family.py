@@ -99,7 +99,7 @@ def _tree(work: Work, choose: Callable[[Work], ShownTree]) -> Parts:
         ),
         Text(".nwk", format_newick(shown.tree)),
         *([Text(".trimmed.nwk", format_newick(renamed))] if renamed else []),
-        tables.nodes_table(shown.tree),
+        shown.tree.to_frame().reset_index(),
     )
 
 
