@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pha_core.clustering.clusters import Clusters
 
 _LEGEND_GROUPS = 16  # as many as there are colours
-SCALE_STEPS = 7
+SCALE_STEPS = 6  # as many groups as get a logo unasked
 FIRST_SCALE_SLOT = 10**6  # from here on, slots are the steps of a colour scale, lowest first
 
 

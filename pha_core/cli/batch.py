@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from pha_core.cli import common
+from pha_core.cli import common, files
 from pha_core.formats.choices import Format, Reading
 from pha_core.settings import Settings
 from pha_core.wording import listing
@@ -41,7 +41,8 @@ def batch(
             folder, output, settings, format=format, scheduler=scheduler, **reading
         ):
             counts[outcome.status] += 1
-            common.notify(f"{outcome.path.name}: {outcome.status}. {' '.join(outcome.messages)}")
+            messages = files.in_options(" ".join(outcome.messages))
+            common.notify(f"{outcome.path.name}: {outcome.status}. {messages}")
             if outcome.status == "failed":
                 failed.append(outcome.path.name)
     common.notify(

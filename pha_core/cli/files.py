@@ -50,6 +50,10 @@ def emit(text: str, output: Path | None, extras: dict[Path, str | bytes] | None 
         raise OutputError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
+def in_options(message: str) -> str:
+    return message.replace("set protein=True", "add --protein")
+
+
 @contextmanager
 def naming_the_option() -> Iterator[None]:
     """Where the app asks how to read a file, a command names its option."""
@@ -58,7 +62,7 @@ def naming_the_option() -> Iterator[None]:
     except HeaderlessError as error:
         raise InputError(f"{error} Use --headerless lines or --headerless wrapped.") from error
     except NucleotideError as error:
-        raise InputError(f"{error} If it is a protein already, add --protein.") from error
+        raise InputError(in_options(str(error))) from error
     except PartError as error:
         raise InputError(f"{error} Name it with --part.") from error
 

@@ -27,7 +27,7 @@ CLEAR = "rgba(0,0,0,0)"
 GOOD, BAD = PALETTE[0], PALETTE[5]
 SEQUENTIAL = "Viridis"
 # Steps of it, short of the ends, which vanish on a dark or a light page.
-_SCALE = ("#46327E", "#375A8C", "#297B8E", "#1F998A", "#38B977", "#7AD151", "#D2E21B")
+_SCALE = ("#54408F", "#34618D", "#24868E", "#26AC81", "#6CCD5A", "#D2E21B")
 LEGEND_ABOVE = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 
 _AXIS = {"automargin": True, "zeroline": False, "gridcolor": FAINT, "title": {"standoff": 8}}

@@ -60,7 +60,7 @@ class NucleotideError(InputError):
         self.problem = problem
 
     def __str__(self) -> str:
-        return f"{self.problem} Give the coding region alone, or the protein."
+        return f"{self.problem} Give its coding region alone or, for a protein, set protein=True."
 
 
 class PartError(InputError):

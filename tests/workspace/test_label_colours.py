@@ -14,11 +14,11 @@ def grouping(values):
 
 
 def test_a_column_of_numbers_is_a_scale_from_low_to_high():
-    found = grouping(["NA", 1e-30, *(k + 0.5 for k in range(13, 0, -1))])
-    assert found.names[:2] == ("1e-30 to 1.5", "2.5 to 3.5") and found.names[-1] == "12.5 to 13.5"
-    assert found.labels[0] == -1 and found.sizes.tolist() == [2] * 7
-    brightness = [sum(bytes.fromhex(colour[1:])[:2]) for colour in row_colours(found)[2:]]
-    assert brightness == sorted(brightness, reverse=True) and len(set(brightness)) == 7
+    found = grouping(["NA", 1e-30, *(k + 0.5 for k in range(11, 0, -1))])
+    assert found.names[:2] == ("1e-30 to 1.5", "2.5 to 3.5") and found.names[-1] == "10.5 to 11.5"
+    assert found.labels[0] == -1 and found.sizes.tolist() == [2] * 6
+    brightness = [sum(bytes.fromhex(colour[1:])[:2]) for colour in row_colours(found)[2:13]]
+    assert brightness == sorted(brightness, reverse=True) and len(set(brightness)) == 6
 
 
 @pytest.mark.parametrize(

@@ -136,10 +136,11 @@ def _show_refusal() -> None:
                 label_visibility="collapsed",
                 on_change=lambda: _answer(given, {"part": st.session_state["part-to-read"]}),
             )
+        case NucleotideError():
+            text.show_error(InputError(f"{error.problem} Give its coding region alone."))
+            _offer_protein(given)
         case PhaError():
             text.show_error(error)
-            if isinstance(error, NucleotideError):
-                _offer_protein(given)
 
 
 def _offer_protein(given: _Input) -> None:
