@@ -29,7 +29,7 @@ _IDLE_SHARE = 5  # a large project is written less often, so that writing takes 
 
 @dataclass(frozen=True)
 class SavedPiece:
-    """`place` names the browser tab that last had it open, if one still did. `own` is no example."""
+    """`place` names the tab that last had it open, if one still did. `own` is no example."""
 
     key: str
     name: str
