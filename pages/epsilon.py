@@ -6,7 +6,7 @@ from pha_core.figures.cluster_tables import sweep_table
 from pha_core.figures.sweep import sweep_figure
 from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.ui.epsilon import panels
-from pha_core.ui.epsilon_slider import epsilon_slider
+from pha_core.ui.epsilon_slider import epsilon_box, epsilon_slider
 from pha_core.ui.frame import ASSETS
 from pha_core.wording import counted
 
@@ -18,13 +18,17 @@ Imagine epsilon growing from 0. At first every sequence is alone; each time two 
 reach they merge, until one is left. All four parts of the figure share this axis.
 
 - **H0 diagram.** Every sequence is born at 0, and each dot is a death: a merge. A **gap** is a
-  stretch with no dot, where the clusters hold still. The best gaps are shaded; click one.
+  stretch with no dot, where the clusters hold still. The best gaps are shaded; click one, or type
+  an epsilon beside the slider. ★ is the suggested one.
 - **Dendrogram.** Who merges with whom. The branches that the epsilon line cuts are the clusters.
 - **Silhouette.** From −1 to 1: how much nearer a sequence is to its own cluster than to the next.
-  Below 0 it would fit better elsewhere. It is undefined with one cluster, or when all are alone.
+  Below 0 it would fit better elsewhere. A sequence that is alone scores 0, and noise is left out.
+  It is undefined when all are in one cluster, or all are alone.
 - **Outliers** lie unusually far from their cluster's centre, and are aligned last. **Noise** is in
   no cluster, which happens only when you ask for more than one minimum neighbour. A sequence that
-  is **alone** is a cluster of one.
+  is **alone** has no other within epsilon, and is not counted as a cluster.
+- Clusters are numbered from the largest. **In file** is their label in `clusters.tsv`, which counts
+  from 0 in input order and gives each lone sequence a label too.
 """,
 )
 run = results.analysis()
@@ -46,12 +50,14 @@ def use_epsilon(epsilon: float | None) -> None:
 
 left, right = st.columns([0.62, 0.38], gap="medium")
 with left:
+    counts = sweep.shared_counts
     names = {
-        gap.epsilon: counted(gap.cluster_count, "cluster") + " ★" * (gap is sweep.gaps[0])
+        gap.epsilon: f"{gap.epsilon:.15g}: {counted(counts[sweep.step_at(gap.low)], 'cluster')}"
+        + " ★" * (gap is sweep.gaps[0])
         for gap in sorted(sweep.gaps, key=lambda gap: gap.low)
     }
     with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="gaps"):
-        st.caption("Best gaps", width="content")
+        st.caption("Gaps", width="content")
         widgets.linked(
             st.pills,
             "Best gaps",
@@ -64,6 +70,7 @@ with left:
         )
     with st.container(key="epsilon-slider"):
         epsilon_slider(sweep)
+        epsilon_box(sweep)
     charts.show_chart(
         sweep_figure(sweep, clusters),
         "epsilon",
@@ -75,12 +82,16 @@ with left:
 
 with right:
     with st.container(horizontal=True, wrap=False):
-        st.metric("Clusters", f"{clusters.count:,}")
-        st.metric("Silhouette", panels.score_text(clusters.silhouette))
-        if run.settings.min_samples > 1:
+        st.metric("Clusters", f"{clusters.shared_count:,}")
+        if clusters.alone_count or not clusters.noise_count:
+            st.metric("Alone", f"{clusters.alone_count:,}")
+        if clusters.noise_count:
             st.metric("Noise", f"{clusters.noise_count:,}")
-        else:
-            st.metric("Alone", f"{(clusters.sizes == 1).sum():,}")
+        st.metric("Silhouette", panels.score_text(clusters.silhouette))
+    if clusters.noise_count and clusters.silhouette is not None:
+        st.caption(
+            "The silhouette leaves the noise out, so it can rise merely because there is more."
+        )
     with st.container(horizontal=True, wrap=False):
         widgets.page_button(
             "Align with these clusters" if run.aligns_by_cluster else "Align",

@@ -50,9 +50,13 @@ class Grouping:
 
     @classmethod
     def of_clusters(cls, clusters: "Clusters") -> "Grouping":
-        names = tuple(f"Cluster {label}" for label in range(clusters.count))
-        slots = tuple(clusters.slots.tolist())
-        return cls("Clusters", clusters.ids, clusters.labels, names, slots, "Noise")
+        """Largest first, as they are numbered for people. A lone sequence goes by its id."""
+        ranking = clusters.ranking
+        labels = np.append(ranking.argsort(), -1)[clusters.labels]
+        names = [clusters.names[label] for label in ranking[: clusters.shared_count].tolist()]
+        names += [f"{clusters.ids[row]} alone" for row in np.flatnonzero(labels >= len(names))]
+        slots = tuple(clusters.slots[ranking].tolist())
+        return cls("Clusters", clusters.ids, labels, tuple(names), slots, "Noise")
 
     @classmethod
     def of_members(
@@ -100,6 +104,11 @@ class Grouping:
     @property
     def sizes(self) -> Ints:
         return np.bincount(self.labels[self.labels >= 0], minlength=len(self.names))
+
+    @property
+    def shared_count(self) -> int:
+        """Groups of two or more sequences."""
+        return int((self.sizes > 1).sum())
 
     @property
     def row_slots(self) -> Ints:

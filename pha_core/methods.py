@@ -66,11 +66,11 @@ def describe_choice(epsilon: float, settings: Settings) -> str:
 
 
 def describe_clusters(clusters: Clusters, settings: Settings) -> str:
-    noise = f" and {counted(clusters.noise_count, 'sequence')} as noise"
+    scope = " without the noise" * bool(clusters.noise_count)
     silhouette = "undefined" if clusters.silhouette is None else f"{clusters.silhouette:.3f}"
     return (
-        f"{counted(clusters.count, 'cluster')}{noise if clusters.noise_count else ''} "
-        f"{describe_choice(clusters.epsilon, settings)}; the silhouette is {silhouette}."
+        f"{clusters.describe()} {describe_choice(clusters.epsilon, settings)}; "
+        f"the silhouette{scope} is {silhouette}."
     )
 
 
@@ -129,7 +129,7 @@ def _distance(settings: Settings) -> str:
 def _clustering(run: Analysis) -> str:
     settings = run.settings
     clusters = run.clusters if Analysis.clusters.task(run).ready else None
-    outcome = f", which gave {counted(clusters.count, 'cluster')}" if clusters else ""
+    outcome = f", which gave {clusters.describe()}" if clusters else ""
     if settings.clusterer != "dbscan":
         name = "k-means" if settings.clusterer == "kmeans" else "agglomerative clustering"
         return f"They were grouped by {name}{outcome}."

@@ -192,5 +192,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "order": 1.0,
         "norm": math.inf,
         "min_samples": 1,
+        "clusterer": "dbscan",
+        "cluster_count": None,
     }
 }

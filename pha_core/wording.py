@@ -21,6 +21,20 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def clusters_counted(shared: int, alone: int = 0, noise: int = 0) -> str:
+    """For people, a sequence that is alone is no cluster.
+
+    >>> clusters_counted(3, alone=2)
+    '3 clusters and 2 sequences alone'
+    """
+    rest = {"alone": alone, "as noise": noise}
+    *first, last = [
+        counted(shared, "cluster"),
+        *(f"{counted(count, 'sequence')} {kind}" for kind, count in rest.items() if count),
+    ]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def describe_bytes(size: float) -> str:
     return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
 

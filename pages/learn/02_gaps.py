@@ -25,7 +25,9 @@ def gaps() -> None:
         epsilon = slider("Epsilon", "eps", 0.1, WIDEST, 0.1, 1.4, play=8)
         spread = slider("Spread of each group", "spread", 0.2, 2.4, 0.1, 0.8)
         found = lesson.computed(toy.cluster, toy.three_groups(spread), epsilon)
-        lesson.readouts({"Clusters": found.clusters.count})
+        lesson.readouts(
+            {"Clusters": found.clusters.shared_count, "Alone": found.clusters.alone_count}
+        )
     lesson.pictures(
         {"points": draw.clustered_points(found), "merges": draw.merge_diagram(found, WIDEST)}
     )
@@ -47,13 +49,19 @@ def cores() -> None:
         min_samples = slider("min_samples", "core", 1, 10, 1, 3)
         epsilon = slider("Epsilon", "reach", 0.3, 2.0, 0.1, 1.0)
         found = lesson.computed(toy.cluster, toy.bridged_groups(), epsilon, min_samples)
-        lesson.readouts({"Clusters": found.clusters.count, "Noise": found.clusters.noise_count})
+        lesson.readouts(
+            {
+                "Clusters": found.clusters.shared_count,
+                "Alone": found.clusters.alone_count,
+                "Noise": found.clusters.noise_count,
+            }
+        )
     lesson.picture("cores", draw.clustered_points(found, kinds=True))
     lesson.try_this(
         "A thin bridge joins the two groups. Cut it without touching epsilon.",
         """Raise min_samples to 4. The middle of the bridge has too few neighbours to be core, so
         the cluster cannot spread across. At 1, which is PHA's default, every point is core, and a
-        stray is a cluster of its own instead of noise.""",
+        stray stands alone instead of being noise.""",
     )
 
 
@@ -68,7 +76,10 @@ def silhouettes() -> None:
         epsilon = slider("Epsilon", "cut", 0.2, 2.0, 0.05, 1.0)
         found = lesson.computed(toy.cluster, points, epsilon)
         lesson.readouts(
-            {"Clusters": found.clusters.count, "Mean silhouette": silhouette_of(found.clusters)}
+            {
+                "Clusters": found.clusters.shared_count,
+                "Mean silhouette": silhouette_of(found.clusters),
+            }
         )
     lesson.pictures(
         {

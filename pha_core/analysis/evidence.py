@@ -86,7 +86,8 @@ class WindowEvidence:
     `hits` are the reciprocal best among the shown `rows`, as (place in `rows`, column) for each
     of their two ends. `anchored` flags the cells of those rows that belong to a guidepost.
     `posts` and `steps` draw on all `voters`: a step (earlier, later) counts the sequences in
-    which one guidepost directly follows the other.
+    which one guidepost directly follows the other. `nearest` is the closest column that holds a
+    guidepost, if the alignment has any.
     """
 
     columns: range
@@ -97,6 +98,19 @@ class WindowEvidence:
     anchored: Bools
     posts: tuple[Post, ...]
     steps: dict[tuple[int, int], int]
+    nearest: int | None
+
+
+def guidepost_sizes(run: Analysis) -> Ints:
+    """For each column, the residues of the guideposts that are drawn there."""
+    sizes = np.zeros(run.alignment.width, np.int64)
+    for residues in run.network.guideposts.ordered:
+        sizes[_main_column(run.alignment, residues)] += len(residues)
+    return sizes
+
+
+def _main_column(alignment: Alignment, residues: Ints) -> int:
+    return int(Counter(alignment.residue_columns[residues].tolist()).most_common(1)[0][0])
 
 
 def window_evidence(run: Analysis, columns: range, wanted: Sequence[int] = ()) -> WindowEvidence:
@@ -121,7 +135,7 @@ def window_evidence(run: Analysis, columns: range, wanted: Sequence[int] = ()) -
         for residues in groups:
             anchored[residues] = not refused
             if inside[residues].any():
-                column = Counter(column_of[residues].tolist()).most_common(1)[0][0]
+                column = _main_column(alignment, residues)
                 letters = "".join(
                     dict(Counter(map(chr, sequences.letters[residues])).most_common())
                 )
@@ -132,6 +146,7 @@ def window_evidence(run: Analysis, columns: range, wanted: Sequence[int] = ()) -
     for row in voters:
         chain = post_of[sequences.offsets[row] : sequences.offsets[row + 1]]
         steps.update(_steps(chain[chain >= 0].tolist(), posts))
+    holding, middle = np.flatnonzero(guidepost_sizes(run)), (columns.start + columns.stop - 1) / 2
     return WindowEvidence(
         columns,
         rows,
@@ -141,6 +156,7 @@ def window_evidence(run: Analysis, columns: range, wanted: Sequence[int] = ()) -
         alignment.spread(anchored, False)[rows, columns.start : columns.stop],
         tuple(posts),
         dict(steps),
+        int(holding[abs(holding - middle).argmin()]) if len(holding) else None,
     )
 
 

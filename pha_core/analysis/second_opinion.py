@@ -22,8 +22,8 @@ class Opinion:
     length_correlation: float | None
 
     @property
-    def cluster_count(self) -> int:
-        return int(np.max(self.labels)) + 1
+    def sizes(self) -> Ints:
+        return np.bincount(self.labels[self.labels >= 0])
 
 
 def second_opinions(run: Analysis) -> tuple[Opinion, ...]:

@@ -14,6 +14,7 @@ from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.settings import Settings
 from pha_core.types.distance_matrix import DistanceMatrix
 from pha_core.types.frames import table
+from pha_core.wording import clusters_counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +26,9 @@ class Clusters:
 
     `silhouettes` has one value per sequence, NaN where it is undefined. `slots` has a place in the
     palette for each cluster, or -1 (grey) for a lone sequence. A merge keeps one of its slots.
+
+    `count` and `labels` take a lone sequence for a cluster of one. Pages and prose do not: they
+    go by `shared_count` and `names`.
     """
 
     ids: tuple[str, ...]
@@ -43,6 +47,29 @@ class Clusters:
     @property
     def count(self) -> int:
         return len(self.sizes)
+
+    @property
+    def alone_count(self) -> int:
+        return int((self.sizes == 1).sum())
+
+    @property
+    def shared_count(self) -> int:
+        """Clusters of two or more sequences."""
+        return self.count - self.alone_count
+
+    @cached_property
+    def ranking(self) -> Ints:
+        """The labels from the largest cluster to the smallest."""
+        return read_only(np.argsort(-self.sizes, kind="stable"))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """By label: "Cluster 1" for the largest and so on, or "Alone". `names[-1]` is "Noise"."""
+        places = zip(self.ranking.argsort().tolist(), self.sizes.tolist(), strict=True)
+        return (*(f"Cluster {k + 1}" if size > 1 else "Alone" for k, size in places), "Noise")
+
+    def describe(self) -> str:
+        return clusters_counted(self.shared_count, self.alone_count, self.noise_count)
 
     @property
     def noise_count(self) -> int:

@@ -55,6 +55,14 @@ class Hierarchy:
         """The rows in an order that keeps every cluster together, at every epsilon."""
         return self.places[: len(self)].argsort()
 
+    def alone_at(self, epsilons: Floats) -> Ints:
+        """How many sequences are neither noise nor merged with another."""
+        merged_at = np.full(2 * len(self), np.inf)
+        merged_at[self.children] = self.heights[:, None]
+        ends = self.joins, np.maximum(merged_at[: len(self)], self.joins)
+        arrived, merged = (np.searchsorted(np.sort(each), epsilons, "right") for each in ends)
+        return np.asarray(arrived - merged)
+
     def labels_at(self, epsilon: float) -> Ints:
         children = self.children[self.heights <= epsilon]
         parents = np.repeat(len(self) + np.arange(len(children)), 2)

@@ -37,6 +37,19 @@ class Sweep:
         return f"<Sweep: {self.advice}>"
 
     @property
+    def alone_counts(self) -> Ints:
+        return self.hierarchy.alone_at(self.epsilons)
+
+    @property
+    def shared_counts(self) -> Ints:
+        """The `cluster_counts` without the clusters of one."""
+        return self.cluster_counts - self.alone_counts
+
+    def step_at(self, epsilon: float) -> int:
+        """The entry of the curves that holds at this epsilon."""
+        return int(np.searchsorted(self.epsilons, epsilon, "right")) - 1
+
+    @property
     def suggested(self) -> float:
         return self.gaps[0].epsilon
 

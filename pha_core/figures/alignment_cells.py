@@ -18,6 +18,7 @@ CONFIDENCE, DISAGREEMENT, HYDROPHOBICITY = "Confidence", "Disagreement", "Hydrop
 HIGH_CONFIDENCE = 0.9
 _UNKNOWN = 255
 _FULL, _FADED = 0.76, 0.14
+_BESIDE_MOTIF = 0.35  # of its usual strength
 # Kyte and Doolittle's scale (1982), in five steps.
 _HYDROPATHY = {"IVL": 1.0, "FCMA": 0.5, "GTSWYP": 0.0, "HEQDN": -0.6, "KR": -1.0}
 
@@ -89,7 +90,10 @@ def paint_cells(
     else:
         styles, palette = _by_letter(alignment, consensus, colouring, fade)
     if matches:
-        palette = [Swatch(each.colour, min(each.strength, 0.2), "", True) for each in palette]
+        palette = [
+            each._replace(strength=each.strength * _BESIDE_MOTIF, faint_letter=True)
+            for each in palette
+        ]
         styles = np.where(matches.covered(len(styles)), len(palette), styles)
         palette.append(Swatch(theme.HIGHLIGHT, 1, "motif"))
     planes = [alignment.letters, alignment.spread(styles.astype(np.uint8), 0)]

@@ -192,7 +192,9 @@ def dag_figure(window: WindowEvidence) -> go.Figure:
             hovertemplate="%{y} residues: %{customdata}<extra></extra>",
         )
     if not posts:
-        note = "No guidepost lies in these columns."
+        note = "No hit is strong enough for a guidepost: weaker ones made all the columns."
+        if window.nearest is not None:
+            note = f"No guidepost lies here. The nearest is in column {window.nearest + 1}."
         figure.add_annotation(text=note, xref="paper", yref="paper", x=0.5, y=0.5, showarrow=False)
     return figure.update_yaxes(
         title="Sequences joined",

@@ -7,7 +7,7 @@ from pha_core.alignment.compare import Comparison
 from pha_core.alignment.motif import Matches
 from pha_core.errors import UnavailableError
 from pha_core.figures.alignment_scene import ColumnSummary
-from pha_core.runtime.arrays import Bools
+from pha_core.runtime.arrays import Bools, Ints
 from pha_core.types.alignment import Alignment
 from pha_core.workspace import Workspace
 
@@ -90,11 +90,12 @@ def usual_pair(workspace: Workspace) -> tuple[int, int]:
     return first, second
 
 
-def usual_columns(alignment: Alignment) -> range:
-    """The stretch with most to show: one that has both sure and doubtful residues."""
+def usual_columns(alignment: Alignment, guidepost_sizes: Ints) -> range:
+    """The stretch with most to show: guideposts, and both sure and doubtful residues."""
     filled, confidence = alignment.filled.mean(axis=0), alignment.column_confidence
     window = np.ones(min(USUAL_COLUMNS, alignment.width))
     shares = (1, 1) if confidence is None else (confidence, 1 - confidence)
     sure, doubtful = (np.convolve(filled * share, window, "valid") for share in shares)
-    start = int((sure**2 * doubtful).argmax())
+    posts = np.convolve(guidepost_sizes, window, "valid")
+    start = int(np.where(posts >= posts.max() / 2, sure**2 * doubtful, -1).argmax())
     return range(start, start + len(window))

@@ -14,9 +14,14 @@ from pha_core.clustering.sweep import Sweep
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.types.distance_matrix import DistanceMatrix
 
+LABEL = "In clusters.tsv"
+
 
 def cluster_table(clusters: Clusters, outliers: Outliers) -> pd.DataFrame:
-    """One row per cluster, largest first, with its most typical members first."""
+    """One row per cluster, largest first, with its most typical members first.
+
+    Those that are alone follow one by one. `LABEL` relates the names to `clusters.tsv`.
+    """
 
     def names(rows: Ints) -> str:
         return ", ".join(clusters.ids[row] for row in rows.tolist())
@@ -26,20 +31,22 @@ def cluster_table(clusters: Clusters, outliers: Outliers) -> pd.DataFrame:
     totals = np.bincount(clusters.labels[kept], clusters.silhouettes[kept])
     table = pd.DataFrame(
         {
-            "Cluster": np.arange(clusters.count),
+            "Cluster": clusters.names[:-1],
             "Size": clusters.sizes,
             "Silhouette": totals / clusters.sizes,
             "Members": [names(rows[outliers.distances[rows].argsort()]) for rows in members],
             "Outliers": [names(rows[outliers.mask[rows]]) for rows in members],
+            LABEL: np.arange(clusters.count),
         }
     )
-    return table.sort_values("Size", ascending=False, kind="stable")
+    return table.iloc[clusters.ranking]
 
 
 def member_table(clusters: Clusters, outliers: Outliers) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "id": clusters.ids,
+            "shown as": np.array(clusters.names)[clusters.labels],
             "cluster": clusters.labels,
             "silhouette": clusters.silhouettes,
             "distance from centre": outliers.distances,
@@ -51,14 +58,16 @@ def member_table(clusters: Clusters, outliers: Outliers) -> pd.DataFrame:
 
 def sweep_table(sweep: Sweep) -> pd.DataFrame:
     """Each row holds from its epsilon up to the next row's."""
-    return sweep.to_frame().reset_index().rename(columns={"gap_rank": "gap rank"})
+    table = sweep.to_frame().reset_index().rename(columns={"gap_rank": "gap rank"})
+    return table.assign(**{"of two or more": sweep.shared_counts, "alone": sweep.alone_counts})
 
 
 def opinion_table(opinions: Sequence[Opinion], clusters: Clusters) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Distance": [each.distance for each in opinions],
-            "Clusters": [each.cluster_count for each in opinions],
+            "Clusters": [(each.sizes > 1).sum() for each in opinions],
+            "Alone": [(each.sizes == 1).sum() for each in opinions],
             "Agreement": [adjusted_rand(each.labels, clusters.labels) for each in opinions],
             "Follows length": np.array([each.length_correlation for each in opinions], float),
         }

@@ -9,12 +9,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pha_core.clustering.clusters import Clusters, members_of
-from pha_core.clustering.hierarchy import NOISE, Hierarchy
+from pha_core.clustering.hierarchy import Hierarchy
 from pha_core.clustering.sweep import Sweep
 from pha_core.figures import theme
 from pha_core.figures.dendrogram import dendrogram_shapes
 from pha_core.figures.theme import Trace
-from pha_core.wording import counted, shorten
+from pha_core.runtime.arrays import Ints
+from pha_core.wording import clusters_counted, shorten
 
 _MOST_NAMED = 20  # leaves; with more, the clusters are named instead
 _WIDTH = 0.84  # of the epsilon axis; the silhouettes of the sequences take the rest
@@ -51,8 +52,10 @@ def _diagram(sweep: Sweep, epsilon: float) -> list[Trace]:
     gaps, heights = sweep.gaps, sweep.hierarchy.heights
     deaths = heights[np.unique(heights // (sweep.top / _MOST_DOTS), return_index=True)[1]]
     strengths = [0.6 if gap.low <= epsilon < gap.high else 0.2 for gap in gaps]
+    counts = np.column_stack([sweep.shared_counts, sweep.alone_counts, sweep.noise_counts])
     notes = [
-        f"<b>Gap {rank}</b>{', suggested' * (rank == 1)}: {counted(gap.cluster_count, 'cluster')}"
+        f"<b>Gap {rank}</b>{', suggested' * (rank == 1)}: "
+        f"{clusters_counted(*counts[sweep.step_at(gap.low)].tolist())}"
         f"<br>epsilon {gap.low:.4g} to {gap.high:.4g}"
         f"<br>silhouette {'undefined' if gap.silhouette is None else f'{gap.silhouette:.2f}'}"
         for rank, gap in enumerate(gaps, 1)
@@ -89,7 +92,7 @@ def _silhouettes(hierarchy: Hierarchy, clusters: Clusters, colours: np.ndarray) 
             traces.append(_line("Bars", x, y, colour, 0, fill="toself", fillcolor=colour, **axes))
     order = hierarchy.leaf_order
     notes = [
-        f"{theme.escape(clusters.ids[row])}<br>{'noise' if label == NOISE else f'cluster {label}'}"
+        f"{theme.escape(clusters.ids[row])}<br>{clusters.names[label]}"
         for row, label in zip(order.tolist(), clusters.labels[order].tolist(), strict=True)
     ]
     hover = {"hoverinfo": "text+x", "text": notes, "xhoverformat": ".2f"}
@@ -99,17 +102,25 @@ def _silhouettes(hierarchy: Hierarchy, clusters: Clusters, colours: np.ndarray) 
     ]
 
 
+def _counts(sweep: Sweep) -> list[tuple[str, Ints, str]]:
+    """The curves of the lowest panel that are ever above 0, with their colours."""
+    curves = [
+        ("Clusters", sweep.shared_counts, theme.PALETTE[0]),
+        ("Alone", sweep.alone_counts, theme.MUTED),
+        ("Noise", sweep.noise_counts, theme.BAD),
+    ]
+    return [curve for curve in curves if curve[1].any()]
+
+
 def _curves(sweep: Sweep, epsilon: float, top: float) -> list[Trace]:
-    x, now = np.append(sweep.epsilons, top), np.searchsorted(sweep.epsilons, epsilon, "right") - 1
+    x, now = np.append(sweep.epsilons, top), sweep.step_at(epsilon)
     # A step is drawn only between two defined points, so each gets both of its ends.
     x = np.repeat(x, 2)[1:-1].astype(np.float32)
-    curves = [
-        ("Silhouette", sweep.silhouettes, "y3", theme.ACCENT, ".2f"),
-        ("Clusters", sweep.cluster_counts, "y4", theme.PALETTE[0], "d"),
+    curves = [("Silhouette", sweep.silhouettes, "y3", theme.ACCENT, ".2f")]
+    curves += [
+        (name, np.where(counts > 0, counts, np.nan), "y4", colour, "d")
+        for name, counts, colour in _counts(sweep)
     ]
-    if sweep.noise_counts.any():
-        noise = np.where(sweep.noise_counts > 0, sweep.noise_counts, np.nan)
-        curves.append(("Noise", noise, "y4", theme.MUTED, "d"))
     traces = []
     for name, values, axis, colour, form in curves:
         note = f"{name} %{{y:{form}}} at epsilon %{{x:.4g}}<extra></extra>"
@@ -127,12 +138,12 @@ def _leaf_ticks(sweep: Sweep, clusters: Clusters) -> dict[str, Any]:
         return {"tickvals": places[:count].tolist(), "ticktext": names}
     named: dict[str, float] = {}
     members = members_of(clusters.labels)
-    for label in np.argsort(-clusters.sizes, kind="stable").tolist():
+    for label in clusters.ranking.tolist():
         if len(members[label]) <= max(count / _MOST_NAMED / 2, 1):
             break
         place = float(np.median(places[members[label]]))
         if all(abs(place - other) >= count / _MOST_NAMED for other in named.values()):
-            named[f"Cluster {label}"] = place
+            named[clusters.names[label]] = place
     return {"tickvals": list(named.values()), "ticktext": list(named)}
 
 
@@ -159,7 +170,9 @@ def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
     flag = {"xref": "x", "x": epsilon, "xanchor": "center", "yanchor": "bottom"}
     lowest = min(0.0, float(np.nanmin(np.append(sweep.silhouettes, 0))))
     highest = max(0.1, float(np.nanmax(np.append(sweep.silhouettes, 0))))
-    undefined = "<br>undefined" * (clusters.silhouette is None)
+    caveat = "<br>without noise" * bool(sweep.noise_counts.any())
+    caveat = "<br>undefined" if clusters.silhouette is None else caveat
+    key = [f'<b style="color:{colour}">{name}</b>' for name, _, colour in _counts(sweep)]
     counts = sorted({1, round(count**0.5), count})
     return {
         "margin": {"l": _MARGIN, "r": 8, "t": 20, "b": 44, "autoexpand": False},
@@ -192,7 +205,7 @@ def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
             caption(f"<b>ε = {epsilon:.4g}</b>", 1, font={"color": theme.HIGHLIGHT}, **flag),
             caption("<b>H0 diagram</b><br>gaps shaded", 0.985),
             caption("<b>Silhouettes</b>", 0.897),
-            caption("<b>Mean<br>silhouette</b>" + undefined, 0.235),
-            caption("<b>Clusters</b>" + "<br>and noise" * bool(sweep.noise_counts.any()), 0.07),
+            caption("<b>Mean<br>silhouette</b>" + caveat, 0.235),
+            caption("<br>".join(key), 0.07),
         ],
     }

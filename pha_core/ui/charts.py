@@ -84,8 +84,8 @@ def show_plot(
     """The figure alone, without its downloads."""
     key = f"plot-{key}".replace("__", "_ _")  # a component's key may not hold two underscores
 
-    def selected() -> None:
-        if on_select and (selection := st.session_state[key].get("selection")):
+    def select(selection: dict[str, Any]) -> None:
+        if on_select:
             on_select(selection["carried"])
 
     data = {
@@ -102,6 +102,7 @@ def show_plot(
         js=source("assets/chart.js"),
         isolate_styles=False,
     )
+    selected = widgets.receiver(key, "selection", select)
     component(key=key, data=data, height=height, on_selection_change=selected)
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pha_core.figures.drawing import Drawing
 from pha_core.formats.tables import format_frame
-from pha_core.ui import charts, visit
+from pha_core.ui import charts, visit, widgets
 
 _CSS = """
 svg { display: block; width: 100%; color: var(--st-text-color); user-select: none; }
@@ -35,8 +35,8 @@ def show_drawing(
 ) -> None:
     """`on_column` gets the column that was clicked, before the next rerun."""
 
-    def clicked() -> None:
-        if on_column and (column := st.session_state[f"drawing-{key}"].get("column")):
+    def click(column: str) -> None:
+        if on_column:
             on_column(int(column))
 
     zoom = _LARGE_PIXELS_PER_POINT if visit.current().large_text else _PIXELS_PER_POINT
@@ -46,6 +46,7 @@ def show_drawing(
         "clickable": on_column is not None,
     }
     component = st.components.v2.component("pha_drawing", html="<div></div>", css=_CSS, js=_JS)
+    clicked = widgets.receiver(f"drawing-{key}", "column", click)
     component(key=f"drawing-{key}", data=data, on_column_change=clicked)
 
 

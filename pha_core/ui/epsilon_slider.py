@@ -15,7 +15,7 @@ def epsilon_slider(sweep: Sweep) -> None:
     chosen = state.workspace().settings.epsilon
     value = chosen or sweep.suggested
     top = max(sweep.top, value)
-    power = math.floor(math.log10(top / _STEPS))
+    power = _step_power(top)
     step = 10.0**power
     widgets.linked(
         st.slider,
@@ -29,6 +29,24 @@ def epsilon_slider(sweep: Sweep) -> None:
         format=f"%.{max(-power, 0)}f",
         help=HELP["epsilon"],
     )
+
+
+def epsilon_box(sweep: Sweep) -> None:
+    """For an exact value, which may lie between the slider's steps or past its end."""
+    widgets.linked(
+        st.number_input,
+        "Type an epsilon",
+        float(state.workspace().settings.epsilon or sweep.suggested),
+        on_change=lambda new: state.change_settings(epsilon=new),
+        key="typed-epsilon",
+        step=10.0 ** _step_power(sweep.top),
+        format="%g",
+        label_visibility="collapsed",
+    )
+
+
+def _step_power(top: float) -> int:
+    return math.floor(math.log10(top / _STEPS))
 
 
 def suggestion_button(sweep: Sweep) -> None:

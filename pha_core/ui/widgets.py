@@ -1,6 +1,6 @@
 """Controls that show the workspace and change it. `options` has those of the pages' options."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import streamlit as st
@@ -21,7 +21,27 @@ def linked(
 ) -> None:
     """A widget that shows `value`, wherever it was last set, and hands a new one to `on_change`."""
     st.session_state[key] = value
-    widget(label, key=key, on_change=guarded(lambda: on_change(st.session_state[key])), **options)
+    if words := options.get("format_func"):
+        names = distinct_names(options["options"], words)
+        options["format_func"] = lambda each: names.get(each) or words(each)
+
+    def changed() -> None:
+        if key in st.session_state:  # unless its page has been left
+            on_change(st.session_state[key])
+
+    widget(label, key=key, on_change=guarded(changed), **options)
+
+
+def distinct_names(values: Iterable[Any], words: Callable[[Any], str]) -> dict[Any, str]:
+    """The browser reports a choice by its words, so no two may share them."""
+    taken: dict[str, Any] = {}
+    for value in values:
+        name, number = words(value), 1
+        while name in taken:
+            number += 1
+            name = f"{words(value)} ({number})"
+        taken[name] = value
+    return {value: name for name, value in taken.items()}
 
 
 def setting(widget: Callable[..., Any], name: str, label: str, **options: Any) -> None:
@@ -33,6 +53,16 @@ def setting(widget: Callable[..., Any], name: str, label: str, **options: Any) -
         on_change=lambda new: state.change_settings(**{name: new}),
         **{"key": f"setting-{name}", "help": HELP[name]} | options,
     )
+
+
+def receiver(key: str, event: str, receive: Callable[[Any], None] | None) -> Callable[[], None]:
+    """A component's callback. An event that arrives after its page was left carries nothing."""
+
+    def call() -> None:
+        if receive and (sent := st.session_state.get(key, {}).get(event)):
+            receive(sent)
+
+    return guarded(call)
 
 
 def guarded(callback: Callable[..., None]) -> Callable[..., None]:

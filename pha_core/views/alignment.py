@@ -7,6 +7,7 @@ from pha_core.analysis.evidence import (
     MOST_COLUMNS,
     PairEvidence,
     WindowEvidence,
+    guidepost_sizes,
     pair_evidence,
     window_evidence,
 )
@@ -104,11 +105,14 @@ def maps_probabilities(work: Work) -> bool:
 
 def traced_columns(work: Work, alignment: Alignment) -> tuple[int, int]:
     """The first and how many: as chosen, or else around the selection, or where most happens."""
-    options, columns = work.options.alignment, usual_columns(alignment)
+    options = work.options.alignment
     if selected := work.workspace.selected_columns(alignment):
         margin = max(0, _FEWEST_TRACED - (selected[-1] - selected[0])) // 2
         around = slice(max(0, selected[0] - margin), selected[-1] + margin + 1)
         columns = range(alignment.width)[around][:MOST_COLUMNS]
+    else:
+        sizes = work.need(work.run.task(guidepost_sizes, work.run), "Finding the guideposts")
+        columns = usual_columns(alignment, sizes)
     chosen = columns_at((options.window_start,), alignment) if options.window_start else ()
     return (chosen or columns)[0], options.window_width or len(columns)
 

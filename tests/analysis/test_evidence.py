@@ -7,6 +7,8 @@ from pha_core.analysis import Analysis, evidence
 from pha_core.analysis.evidence import pair_evidence, window_evidence
 from pha_core.errors import UnavailableError
 from pha_core.examples import open_example
+from pha_core.figures.alignment_evidence import dag_figure
+from pha_core.figures.alignment_tables import usual_columns
 from pha_core.formats import make_sequences
 from pha_core.report.sections.alignment import views
 from pha_core.settings import Settings
@@ -82,3 +84,22 @@ def test_every_view_of_the_report_has_a_figure_and_its_data(run):
     assert list(made) == ["columns", "pair-map", "hit-network", "guideposts"]
     assert all(figure.data and len(table) for figure, table in made.values())
     assert len(made["columns"][1]) == run.alignment.width
+
+
+def test_the_first_window_holds_guideposts_wherever_they_are(run):
+    for column in 0, 70, run.alignment.width - 1:
+        sizes = 2 * (np.arange(run.alignment.width) == column)
+        assert column in usual_columns(run.alignment, sizes)
+    whole = window_evidence(run, range(run.alignment.width))
+    accepted = [post for post in whole.posts if not post.refused]
+    sizes = np.bincount(*zip(*((p.column, p.size) for p in accepted), strict=True))
+    assert evidence.guidepost_sizes(run)[: len(sizes)].tolist() == sizes.tolist()
+
+
+def test_a_window_without_guideposts_says_where_they_are(run):
+    first, second = run.sequences.residues[:2]
+    tailed = Analysis(make_sequences(["PGSNQT" * 5 + first, second]), run.settings)
+    found = window_evidence(tailed, range(10))
+    assert not found.posts
+    assert found.nearest == np.flatnonzero(evidence.guidepost_sizes(tailed))[0] >= 25
+    assert f"column {found.nearest + 1}" in dag_figure(found).layout.annotations[0].text

@@ -47,7 +47,7 @@ def lasso(app, name, entry):
 
 def test_epsilon_drives_every_view_and_a_lasso_reaches_the_alignment(app):
     app.open("projections", "globins")
-    clusters, merged = coloured(app, "PCA"), {"Cluster 0 (45)"}
+    clusters, merged = coloured(app, "PCA"), {"Cluster 1 (45)"}
     assert len(clusters) >= 3
     assert set(coloured(drag_epsilon_to_the_top(app), "PCA")) == merged
     assert set(coloured(app.go("Tree"), "phylogeny")) == merged

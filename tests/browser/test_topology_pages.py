@@ -15,9 +15,11 @@ def open_tab(app, name):
 
 def test_gaps_pins_and_second_opinion(app):
     app.open("epsilon", "fifteen")
-    app.main.get_by_text("7 clusters").first.click()
-    expect(metric(app, "Clusters")).to_have_text("7")
-    app.idle().main.get_by_text("6 clusters").first.click()
+    app.main.get_by_label("Type an epsilon").fill("40.125")
+    app.page.keyboard.press("Enter")
+    expect(app.chart("epsilon")).to_contain_text("ε = 40.12")
+    expect(metric(app, "Clusters")).to_have_text("4")
+    expect(metric(app, "Alone")).to_have_text("2")
     expect(metric(app, "Silhouette")).to_have_text("0.50")
     labels = app.download(app.idle().page.locator(".st-key-tsv-clusters button")).decode()
     assert "".join(line.split("\t")[1] for line in labels.splitlines()[1:]) == "010233444555555"
@@ -27,10 +29,23 @@ def test_gaps_pins_and_second_opinion(app):
     open_tab(app, "Second opinion")
     expect(app.main).to_contain_text("the labelled distance follows length")
     open_tab(app, "Pins")
-    expect(app.main).to_contain_text("6 clusters · silhouette 0.50 · agreement (ARI) 0.56")
+    expect(app.main).to_contain_text(
+        "4 clusters and 2 sequences alone · silhouette 0.50 · agreement (ARI) 0.56"
+    )
     app.click("Use")
-    expect(metric(app, "Clusters")).to_have_text("6")
+    expect(metric(app, "Clusters")).to_have_text("4")
     assert app.main.evaluate("main => main.scrollHeight <= main.clientHeight"), "not one screen"
+
+
+def test_gaps_with_the_same_count_are_told_apart(app):
+    app.open("epsilon", "globins", min_samples=3)
+    gaps = app.page.locator(".st-key-gaps button").filter(has_text="3 clusters")
+    assert gaps.count() > 1
+    epsilon = gaps.first.inner_text().partition(":")[0]
+    gaps.first.click()
+    open_tab(app.idle(), "Members")
+    expect(app.chart("epsilon")).to_contain_text(f"ε = {epsilon}")
+    expect(app.main).to_contain_text("leaves the noise out")
 
 
 def test_a_click_on_a_gap_moves_epsilon_and_keeps_the_zoom(app):

@@ -110,7 +110,7 @@ def test_second_opinions():
     run = Analysis(FIFTEEN, model="8M", epsilon=1e-3)
     opinions = {each.distance: each for each in second_opinions(run)}
     assert list(opinions) == ["labelled", "wasserstein H0", "mean", "identity", "length"]
-    assert opinions["labelled"].cluster_count == opinions["identity"].cluster_count == 5
+    assert len(opinions["labelled"].sizes) == len(opinions["identity"].sizes) == 5
     assert opinions["length"].length_correlation == pytest.approx(1)
     expected = spearmanr(
         run.distances.condensed, run.replace(distance="length").distances.condensed

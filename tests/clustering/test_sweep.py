@@ -56,6 +56,9 @@ def test_every_step_is_dbscan(points, min_samples):
         for row in np.flatnonzero(found >= 0):
             assert found[row] in found[cores][distances.values[row, cores] <= epsilon]
         assert sweep.cluster_counts[step] == expected.max() + 1
+        sizes = np.bincount(sweep.hierarchy.labels_at(epsilon) + 1)[1:]
+        assert sweep.alone_counts[step] == (sizes == 1).sum()
+        assert sweep.shared_counts[step] == (sizes > 1).sum()
         assert sweep.noise_counts[step] == (expected < 0).sum()
 
 

@@ -52,7 +52,17 @@ def test_a_motif_is_found_across_a_gap():
     matches = find_motif(ALIGNMENT.sequences, "KL")
     cells = paint_cells(ALIGNMENT, ROWS[::-1], SUMMARY.consensus, "Clustal", matches=matches)
     assert cells.matches.tolist() == [[2, 1]]
-    assert [each.label for each in swatches(cells, 2)] == ["", "motif", "", "motif", ""]
+    assert [each.label == "motif" for each in swatches(cells, 2)] == [0, 1, 0, 1, 0]
+
+
+def test_a_motif_leaves_the_colour_key_whole_and_its_steps_apart():
+    scored = replace(ALIGNMENT, confidence=np.linspace(0, 1, 12, dtype=np.float32))
+    matches = find_motif(ALIGNMENT.sequences, "KL")
+    for colouring in "Clustal", CONFIDENCE:
+        look = scored, ROWS, SUMMARY.consensus, colouring, "Low confidence"
+        plain, searched = paint_cells(*look).palette, paint_cells(*look, matches).palette
+        assert [each.label for each in searched] == [*(each.label for each in plain), "motif"]
+        assert len({each[:2] for each in searched[:-1]}) == len({each[:2] for each in plain})
 
 
 def test_residues_in_no_column_are_counted_where_they_belong():

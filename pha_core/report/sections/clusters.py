@@ -80,19 +80,20 @@ def views(work: Work) -> list[View]:
         View(
             "cluster-summary",
             "Clusters",
-            "Largest first, with the most typical members first.",
+            "Numbered from the largest, with the most typical members first.",
             lambda: tables.cluster_table(run.clusters, run.outliers),
         ),
         View(
             "cluster-members",
             "Members and outliers",
-            "How well each sequence fits its cluster. Noise is cluster -1.",
+            "How well each sequence fits its cluster. The column cluster is as in clusters.tsv.",
             lambda: tables.member_table(run.clusters, run.outliers),
         ),
         View(
             "clusters",
             "Cluster of each sequence",
-            "Clusters count from 0 in order of first appearance, and -1 is noise.",
+            "For programs: labels count from 0 in order of first appearance, a sequence that is "
+            "alone has its own, and -1 is noise. The table of clusters gives each one's name.",
             lambda: pd.DataFrame({"id": run.clusters.ids, "cluster": run.clusters.labels}),
         ),
         View("matrix", "Distances", "Every pair, drawn in dendrogram order.", matrix),

@@ -1,5 +1,6 @@
 """The panels beside the Epsilon page's figure."""
 
+from collections.abc import Iterable
 from html import escape
 
 import pandas as pd
@@ -9,7 +10,8 @@ from pha_core.analysis import Analysis
 from pha_core.analysis.second_opinion import distance_name, second_opinions
 from pha_core.clustering.agreement import adjusted_rand
 from pha_core.clustering.clusters import Clusters
-from pha_core.figures.cluster_tables import cluster_table, member_table, opinion_table
+from pha_core.clustering.hierarchy import NOISE
+from pha_core.figures.cluster_tables import LABEL, cluster_table, member_table, opinion_table
 from pha_core.figures.diagram import FEATURES
 from pha_core.formats.tables import format_frame, format_table
 from pha_core.settings import CHOICES, HELP, Settings
@@ -63,25 +65,35 @@ def show_clusters(run: Analysis, clusters: Clusters) -> None:
     if outliers is None:
         return
     table = cluster_table(clusters, outliers)
+    shared, alone = table[table["Size"] > 1], table[table["Size"] == 1]
     rows = [
-        f"<tr><td>{text.swatch(clusters.slots[label])}{label}</td><td>{size:,}</td>"
-        f"<td>{score_text(score)}</td>{_names_cell(members)}{_names_cell(strays)}</tr>"
-        for label, size, score, members, strays in table[:_LISTED].itertuples(index=False)
+        _table_row(clusters.slots[label], name, size, score_text(score), members, strays, [label])
+        for name, size, score, members, strays, label in shared[:_LISTED].itertuples(index=False)
     ]
-    if len(table) > _LISTED:
-        rows.append(f'<tr><td colspan="5">and {len(table) - _LISTED:,} more, no larger</td></tr>')
-    if clusters.noise_count:
-        rows.append(
-            f'<tr><td>Noise</td><td>{clusters.noise_count:,}</td><td colspan="3"></td></tr>'
-        )
-    heads = "".join(f"<th>{name}</th>" for name in table.columns)
+    if len(shared) > _LISTED:
+        rows.append(f'<tr><td colspan="6">and {len(shared) - _LISTED:,} more, no larger</td></tr>')
+    noise = [clusters.ids[row] for row in (clusters.labels == NOISE).nonzero()[0]]
+    for name, ids, labels in ("Alone", alone["Members"], alone[LABEL]), ("Noise", noise, [NOISE]):
+        if len(ids):
+            rows.append(_table_row(-1, name, len(ids), "–", ", ".join(ids), "", labels))
+    heads = "".join(f"<th>{name}</th>" for name in table.columns[:-1])
+    heads += f'<th title="{LABEL}, which Data downloads">In file</th>'
     st.html(f'<div class="pha-clusters"><table><tr>{heads}</tr>{"".join(rows)}</table></div>')
     pairs = list(zip(clusters.ids, clusters.labels.tolist(), strict=True))
     charts.downloads("clusters", tsv=lambda: format_table(("id", "cluster"), pairs))
 
 
-def _names_cell(names: str) -> str:
-    return f"<td><div>{escape(shorten(names, _LISTED_LETTERS)) or '–'}</div></td>"
+def _table_row(
+    slot: int, name: str, size: int, score: str, members: str, strays: str, labels: Iterable[int]
+) -> str:
+    lists = members, strays, ", ".join(map(str, labels))
+    cells = [
+        text.swatch(slot) + name.removeprefix("Cluster "),
+        f"{size:,}",
+        score,
+        *(f"<div>{escape(shorten(each, _LISTED_LETTERS)) or '–'}</div>" for each in lists),
+    ]
+    return f"<tr><td>{'</td><td>'.join(cells)}</td></tr>"
 
 
 def show_members(run: Analysis, clusters: Clusters) -> None:
@@ -96,12 +108,13 @@ def show_members(run: Analysis, clusters: Clusters) -> None:
         placeholder="undefined",
         column_config={
             "id": "Id",
-            "cluster": "Cluster",
+            "shown as": "Cluster",
+            "cluster": st.column_config.NumberColumn("In file", help=f"{LABEL}."),
             "silhouette": st.column_config.NumberColumn("Silhouette", format="%.2f"),
             "distance from centre": st.column_config.NumberColumn("From centre", format="%.3g"),
             "outlier": "Outlier",
-            "most typical": None,  # only in the download
         },
+        column_order=("id", "shown as", "silhouette", "distance from centre", "outlier", "cluster"),
     )
     strays = [name for name, stray in zip(clusters.ids, outliers.mask, strict=True) if stray]
     if strays:
@@ -169,7 +182,7 @@ def show_pinned(run: Analysis, clusters: Clusters) -> None:
             other = Analysis(run.kept_alignment or run.sequences, settings, store=run.store)
             if found := jobs.maybe(Analysis.clusters.task(other), f"Clustering pin {number + 1}"):
                 st.caption(
-                    f"{counted(found.count, 'cluster')} · silhouette {score_text(found.silhouette)}"
+                    f"{found.describe()} · silhouette {score_text(found.silhouette)}"
                     f" · agreement (ARI) {adjusted_rand(found.labels, clusters.labels):.2f}"
                 )
 

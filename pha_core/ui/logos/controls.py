@@ -12,7 +12,7 @@ from pha_core.views.work import Work
 
 def logo_controls(work: Work, grouping: Grouping) -> None:
     options.control("logos_units", width=125)
-    usual = f"The {STACKED} largest" if len(grouping.names) > STACKED else "All"
+    usual = f"The {STACKED} largest" if grouping.shared_count > STACKED else "All"
     options.groups(
         "logos_groups", grouping, work.options.logos.groups, placeholder=usual, width=190
     )

@@ -26,9 +26,9 @@ def show_logos(family: Family, controls: DeltaGenerator) -> None:
         return
     drawing = stack.drawing(columns, chosen.per_line)
     facts = [f"{len(columns):,} of {counted(family.alignment.width, 'column')}."]
-    if len(family.grouping.names) > (drawn := len(stack.logos) - 1) and drawn:
+    if family.grouping.shared_count > (drawn := len(stack.logos) - 1) and drawn:
         rule = "" if chosen.groups else "; choose others under Groups"
-        facts.append(f"{drawn} of {len(family.grouping.names):,} groups drawn{rule}.")
+        facts.append(f"{drawn} of {family.grouping.shared_count:,} groups drawn{rule}.")
     if stack.style.corrected and any(logo.size == 1 for logo in stack.logos):
         facts.append("A lone sequence has bits only if the correction, under More, is off.")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):

@@ -70,7 +70,7 @@ def _show_details(settings: Settings) -> None:
     with st.container(horizontal=True):
         st.button(
             "Use the original method",
-            help="The model, layer and distance with which the method was first published.",
+            help="The model, layer, distance and clustering as they were first published.",
             on_click=widgets.guarded(lambda: state.change_settings(preset="original")),
         )
         st.button("Use the defaults", on_click=lambda: state.change_settings(**defaults))

@@ -1,13 +1,14 @@
 """The canvas alignment viewer. Python decides what is shown; its scripts draw it."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import streamlit as st
 
 from pha_core.figures.alignment_cells import Cells
 from pha_core.figures.alignment_scene import Scene
 from pha_core.formats.tables import safe_name
-from pha_core.ui import visit
+from pha_core.ui import visit, widgets
 from pha_core.ui.scripts import source
 
 OnSelect = Callable[[list[str], list[int]], None]
@@ -27,8 +28,8 @@ def show_scene(
 ) -> None:
     """The browser keeps the scroll position and zoom of each `key` and `name`."""
 
-    def selected() -> None:
-        if on_select and (picked := st.session_state[f"viewer-{key}"].get("selection")):
+    def select(picked: dict[str, Any]) -> None:
+        if on_select:
             columns = [column for column in picked["columns"] if 0 <= column < scene["width"]]
             on_select(picked["ids"], columns)
 
@@ -51,4 +52,5 @@ def show_scene(
     )
     with st.container(gap=None):
         carrier(key=f"cells-{key}", data=cells.payload)
+        selected = widgets.receiver(f"viewer-{key}", "selection", select)
         viewer(key=f"viewer-{key}", data=data, on_selection_change=selected)

@@ -20,6 +20,10 @@ class Viewer {
     this.watching?.abort();
     const { signal } = (this.watching = new AbortController());
     addEventListener("pha-cells", () => this.load(), { signal });
+    // A click elsewhere may leave the page, so a selection that is still waiting goes first.
+    const hurry = (event) => event.composedPath().includes(this.parts.viewer) || this.send();
+    for (const kind of ["pointerdown", "click"])
+      addEventListener(kind, hurry, { signal, capture: true });
     addEventListener("resize", () => this.rebuild(), { signal });
     matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener(
       "change",
@@ -100,12 +104,18 @@ class Viewer {
   commit() {
     this.redraw();
     clearTimeout(this.sending);
-    this.sending = setTimeout(() => {
-      const { ids, columns } = this.selection;
-      const outgoing = signature(this.selection);
-      if (outgoing !== (this.unconfirmed.at(-1) ?? this.received)) this.unconfirmed.push(outgoing);
-      this.setTriggerValue("selection", { ids: [...ids], columns: [...columns] });
-    }, SEND_DELAY);
+    this.sending = setTimeout(() => this.send(), SEND_DELAY);
+  }
+
+  send() {
+    if (!this.sending) return;
+    clearTimeout(this.sending);
+    this.sending = null;
+    if (!this.parts.viewer.isConnected) return;
+    const { ids, columns } = this.selection;
+    const outgoing = signature(this.selection);
+    if (outgoing !== (this.unconfirmed.at(-1) ?? this.received)) this.unconfirmed.push(outgoing);
+    this.setTriggerValue("selection", { ids: [...ids], columns: [...columns] });
   }
 
   // After a change of scene, theme, zoom or screen.
