@@ -12,6 +12,7 @@ from pha_core.figures.alignment_tables import usual_columns
 from pha_core.formats import make_sequences
 from pha_core.report.sections.alignment import views
 from pha_core.settings import Settings
+from pha_core.views.work import Work
 from pha_core.workspace import Workspace
 
 
@@ -80,7 +81,7 @@ def test_identical_sequences_have_no_network():
 
 def test_every_view_of_the_report_has_a_figure_and_its_data(run):
     workspace = Workspace.of(run.sequences, "five", Settings(model="8M"))
-    made = {view.name: view.make() for view in views(workspace, run)[1:]}
+    made = {view.name: view.make() for view in views(Work(workspace, run))[1:]}
     assert list(made) == ["columns", "pair-map", "hit-network", "guideposts"]
     assert all(figure.data and len(table) for figure, table in made.values())
     assert len(made["columns"][1]) == run.alignment.width
