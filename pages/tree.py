@@ -43,7 +43,7 @@ if shown.notices:
     text.caution(text.plain(" ".join(shown.notices)))
 tree, caption = shown.tree, f"{shown.caption} Click a fork to select its clade."
 if len(tree) > (most := MOST_RADIAL_NAMES if radial else MOST_NAMES):
-    caption += f" Past {most} sequences, point at a leaf to see its name."
+    caption += f" Past {most} sequences, point at a leaf for its name, or a fork for its support."
 with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
     st.caption(caption)
     widgets.download(

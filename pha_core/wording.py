@@ -17,6 +17,31 @@ def listing(names: Iterable[str], shown: int = 5) -> str:
     return ", ".join(shorten(name) for name in names[:shown]) + more
 
 
+class Notice(str):
+    """A sentence that names the first few of many things. `whole` names them all."""
+
+    whole: str
+
+    @classmethod
+    def of(cls, short: str, whole: str) -> str:
+        if short == whole:
+            return short
+        notice = cls(short)
+        notice.whole = whole
+        return notice
+
+
+def naming(start: str, names: Iterable[str], end: str = ".", shown: int = 5) -> str:
+    """A notice round a `listing`, of which pages and reports can show the whole.
+
+    >>> notice = naming("Skipped ", "abc", shown=2)
+    >>> notice, notice.whole
+    ('Skipped a, b and 1 more.', 'Skipped a, b, c.')
+    """
+    names = list(names)
+    return Notice.of(*(f"{start}{listing(names, most)}{end}" for most in (shown, len(names))))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

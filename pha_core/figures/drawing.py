@@ -10,7 +10,6 @@ import io
 import os
 import pathlib
 import re
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
@@ -19,6 +18,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from pha_core.errors import OutputError
+from pha_core.figures import fonts
 from pha_core.formats.disk import write_together
 from pha_core.runtime.arrays import Floats
 from pha_core.types.display import captioned
@@ -29,12 +29,10 @@ if TYPE_CHECKING:
 
 INK = "currentColor"
 _PRINT_INK = "#1C2530"
-_LETTER_WIDTH = 0.68  # of the font size; generous, since a reader's font is unknown
 _DOTS_PER_INCH = 300
 _MOST_PIXELS = 40e6
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _SVG_STEPS = {1: "M", 2: "L", 3: "Q", 4: "C"}
-_matplotlib_turn = threading.RLock()  # its settings and its fonts are shared by all threads
 
 
 class Text(NamedTuple):
@@ -109,6 +107,21 @@ class Drawing:
         ]
         return "\n".join(parts)
 
+    def widen_for_texts(self, margin: float) -> None:
+        starting = (each for each in self.texts if each.anchor == "start" and not each.upright)
+        ends = [each.x + text_width(each.text, each.size, each.bold) + margin for each in starting]
+        self.width = max([self.width, *ends])
+
+    @property
+    def notice(self) -> str:
+        """What PDF and PNG cannot show as it is, if anything."""
+        if all(fonts.printable(each.text) == each.text for each in self.texts):
+            return ""
+        return (
+            "No font on this machine has some of the characters in the names, so PDF and PNG give "
+            "their codes. SVG keeps them. For Chinese, Japanese or Korean, install Noto Sans CJK."
+        )
+
     def pdf(self) -> bytes:
         return self._printed("pdf", metadata={"CreationDate": None})
 
@@ -157,7 +170,8 @@ class Drawing:
             axes.text(
                 each.x,
                 each.baseline,
-                each.text,
+                fonts.printable(each.text),
+                family=fonts.families_for([each.text]),
                 size=each.size,
                 color=_PRINT_INK,
                 ha={"start": "left", "middle": "center", "end": "right"}[each.anchor],
@@ -172,13 +186,17 @@ class Drawing:
         from matplotlib import rc_context
 
         file = io.BytesIO()
-        with _matplotlib_turn, rc_context({"pdf.fonttype": 42}):
+        families = fonts.families_for(each.text for each in self.texts)
+        # Type 3 is text that can be searched and copied, but that fewer programs can edit.
+        kind = 42 if all(map(fonts.embeds_as_truetype, families)) else 3
+        with fonts.matplotlib_turn, rc_context({"pdf.fonttype": kind}):
             self.figure().savefig(file, format=extension, **options)  # type: ignore[arg-type]
         return file.getvalue()
 
 
-def text_width(text: str, size: float) -> float:
-    return len(text) * size * _LETTER_WIDTH
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    """In print too."""
+    return fonts.text_width(fonts.printable(text), size, bold)
 
 
 def letter_path(
@@ -199,7 +217,7 @@ def letter_outline(letter: str) -> "Path":
     from logomaker import Glyph
     from matplotlib.path import Path
 
-    with _matplotlib_turn:
+    with fonts.matplotlib_turn:
         path = Glyph(0.5, letter, floor=0, ceiling=1, ax=_scrap_axes()).patch.get_path()
     return Path(path.vertices * (1, -1) + (0, 1), path.codes)
 

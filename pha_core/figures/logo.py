@@ -14,7 +14,7 @@ from pha_core.runtime.arrays import Floats, Ints
 from pha_core.types.display import MOST_COLUMNS, captioned, cut_notice
 from pha_core.types.residue_colours import RESIDUE_SCHEMES
 from pha_core.types.sequences import AMINO_ACIDS
-from pha_core.wording import listing, shorten
+from pha_core.wording import listing
 from pha_core.workspace.pages.logos import PER_LINE
 
 COLOURS = RESIDUE_SCHEMES["Colour-blind safe"]
@@ -65,6 +65,7 @@ class LogoStack:
             self.add_marks(drawing, line, left, top + _TITLE_HEIGHT, y)
             y += 12
         drawing.height = self.add_key(drawing, columns, left, y)
+        drawing.widen_for_texts(MARGIN)
         return drawing
 
     @property
@@ -82,7 +83,7 @@ class LogoStack:
         for logo, heights in zip(self.logos, self.heights, strict=True):
             if logo.slot is not None:
                 drawing.boxes.append(Box(x, y + 7.5, 8, 8, theme.group_colour(logo.slot)))
-            title = f"{shorten(logo.name)} ({logo.size:,})"
+            title = f"{logo.name} ({logo.size:,})"
             drawing.texts.append(Text(x + 12 * (logo.slot is not None), y + 14.7, title, bold=True))
             y += _TITLE_HEIGHT + height
             _add_letters(drawing, heights[columns] * scale, x, y)
@@ -127,8 +128,9 @@ class LogoStack:
             drawing.hotspots.append(Hotspot(band, column, self._describe(column)))
 
     def add_key(self, drawing: Drawing, columns: Ints, x: float, y: float) -> float:
-        name = shorten(self.numbering.reference)
-        drawing.texts.append(Text(x, y + 6, f"Residue and position in {name}", 8))
+        drawing.texts.append(
+            Text(x, y + 6, f"Residue and position in {self.numbering.reference}", 8)
+        )
         keys = {
             "Top subfamily position": (self.marked, MARK),
             "Selected": (self.selected, theme.HIGHLIGHT),

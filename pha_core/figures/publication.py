@@ -9,18 +9,18 @@ from pha_core.errors import LimitError, UnavailableError
 from pha_core.figures import theme
 from pha_core.figures.drawing import INK, Box, Drawing, Line, Text, text_width
 from pha_core.figures.logo import COLOURS, COLUMN_WIDTH, MARGIN, LogoStack, is_scattered
+from pha_core.figures.tree_labels import drawn_places, support_labels
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Ints
 from pha_core.types.alignment import Alignment
-from pha_core.types.display import SUPPORT_SHOWN_FROM
 from pha_core.types.tree import Tree
-from pha_core.wording import shorten
 from pha_core.workspace.pages.logos import MOST_ROWS, REPRESENTATIVES
 
 COLUMNS = 30
 MOST_COLUMNS = 150
 _ROW_HEIGHT = 11.0
 _TREE_WIDTH = 160.0
+_SUPPORT_WIDTH = 10.0
 _FONT_SIZE = 8
 _WHOLE = 0.8  # of the columns that the usual member of its group fills
 
@@ -74,7 +74,9 @@ def publication_figure(
         tree = tree.select(rows)
     slots = np.array([*grouping.slots, -1])[grouping.labels[rows]]
     names_x = MARGIN + _TREE_WIDTH + 14
-    x = names_x + max(text_width(name, _FONT_SIZE) for name in tree.ids) + 4
+    keyed = [grouping.name_of(label) for label in set(grouping.labels[rows].tolist())]
+    ends = [names_x + text_width(name, _FONT_SIZE) + 4 for name in tree.ids]
+    x = max(*ends, *(MARGIN + text_width(name, _FONT_SIZE) + 40 for name in keyed))
     drawing, top = Drawing(x + max(len(columns) * COLUMN_WIDTH, 270) + MARGIN), MARGIN
 
     _add_tree(drawing, tree, slots, top, units)
@@ -91,6 +93,7 @@ def publication_figure(
     stack.add_marks(drawing, columns, x, top + len(rows) * _ROW_HEIGHT, bottom)
     key_end = _add_group_key(drawing, grouping, rows, stack, top + len(rows) * _ROW_HEIGHT + 30)
     drawing.height = max(stack.add_key(drawing, columns, x, bottom + 8), key_end)
+    drawing.widen_for_texts(MARGIN)
     return drawing
 
 
@@ -103,7 +106,7 @@ def _add_group_key(
         name, slot = grouping.names[label], grouping.slots[label]
         if name not in named and slot >= 0:
             drawing.boxes.append(Box(MARGIN, y, 8, 8, theme.group_colour(slot)))
-            drawing.texts.append(Text(MARGIN + 12, y + 7, shorten(name, 28), _FONT_SIZE))
+            drawing.texts.append(Text(MARGIN + 12, y + 7, name, _FONT_SIZE))
             y += _ROW_HEIGHT
     return y + MARGIN
 
@@ -118,9 +121,9 @@ def _add_row(drawing: Drawing, letters: str, x: float, y: float) -> None:
 
 def _add_tree(drawing: Drawing, tree: Tree, slots: Ints, top: float, units: str) -> None:
     deepest = float(tree.depths.max()) or 1.0
-    left = MARGIN + 12 * (tree.support is not None)
-    scale = (MARGIN + _TREE_WIDTH - left) / deepest
-    xs, ys = left + tree.depths * scale, top + (tree.places + 0.5) * _ROW_HEIGHT
+    left, percents = MARGIN, support_labels(tree)
+    scale = (_TREE_WIDTH - _SUPPORT_WIDTH * bool(percents)) / deepest
+    xs, ys = left + tree.depths * scale, top + (drawn_places(tree) + 0.5) * _ROW_HEIGHT
     for node, slot in enumerate(tree.shared_labels(slots)[:-1].tolist()):
         parent, colour = tree.parents[node], INK if slot < 0 else theme.group_colour(slot)
         if node < len(tree):
@@ -129,9 +132,8 @@ def _add_tree(drawing: Drawing, tree: Tree, slots: Ints, top: float, units: str)
             )
         drawing.lines.append(Line(xs[parent], ys[parent], xs[parent], ys[node], colour, 1))
         drawing.lines.append(Line(xs[parent], ys[node], xs[node], ys[node], colour, 1))
-        if tree.support is not None and tree.support[node] >= SUPPORT_SHOWN_FROM:
-            percent = f"{100 * tree.support[node]:.0f}"
-            drawing.texts.append(Text(xs[node] - 1.5, ys[node] - 2, percent, 5.5, "end"))
+        if node in percents:
+            drawing.texts.append(Text(xs[node] + 2, ys[node] + 2.2, percents[node], 6))
     step, y = float(f"{deepest / 4:.1g}"), top + len(tree) * _ROW_HEIGHT + 8
     drawing.lines.append(Line(left, y, left + step * scale, y, INK, 1))
     drawing.texts.append(Text(left, y + 11, f"{step:g} {units}", _FONT_SIZE))

@@ -6,18 +6,20 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from pha_core.figures import theme
+from pha_core.figures import theme, tree_labels
+from pha_core.figures.fonts import text_width
 from pha_core.figures.points import point_traces
 from pha_core.figures.theme import Trace
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Floats, Ints, offsets_of
-from pha_core.types.display import SUPPORT_SHOWN_FROM
 from pha_core.types.tree import Tree
-from pha_core.wording import shorten
 
 MOST_NAMES = 300
 MOST_RADIAL_NAMES = 120
-_ROW_PIXELS = 14
+_ROW_PIXELS, _SUPPORTED_ROW_PIXELS = 14, 19
+_CROWDED_HEIGHT = 800
+_LEAST_WIDTH = 300  # pixels that the branches are sure of, beside the names
+_NAME_ROOM, _SPOKE_ROOM = 520, 270
 _STEPS_PER_TURN = 120
 _INERT: Trace = {"type": "scatter", "hoverinfo": "skip", "showlegend": False}
 
@@ -33,7 +35,7 @@ def tree_figure(
     """A leaf carries its id as `customdata`, and a fork its node number."""
     grouping, count = grouping or Grouping.whole(tree.ids), len(tree)
     named = count <= (MOST_RADIAL_NAMES if radial else MOST_NAMES)
-    points = _place(tree, tree.depths, tree.places, radial)
+    points = _place(tree, tree.depths, tree_labels.drawn_places(tree), radial)
     slots = tree.shared_labels(grouping.row_slots)
     colours = np.array([theme.group_colour(slot) for slot in slots.tolist()])
     traces = [
@@ -42,8 +44,10 @@ def tree_figure(
     ]
     traces.append(_forks(tree, points, named))
     traces += point_traces(tree.ids, points[:count], grouping, selected, 8 if named else 4)
-    deepest, names = float(tree.depths.max()) or 1.0, [shorten(name) for name in tree.ids]
-    longest = max(map(len, names)) if named else 0
+    deepest = float(tree.depths.max()) or 1.0
+    fitting = (10, _SPOKE_ROOM) if radial else (11, _NAME_ROOM)
+    names, size = tree_labels.fitted_names(tree.ids if named else [""], *fitting)
+    widths = np.array([tree_labels.screen_width(name, size) for name in names])
     hidden = {"visible": False}
     layout: dict[str, Any] = {
         "dragmode": "zoom",
@@ -52,26 +56,37 @@ def tree_figure(
         "legend": {"title": {"text": theme.escape(grouping.title)}, "tracegroupgap": 0},
     }
     if radial:
-        height = 700 if count > 30 else 520
-        reach = deepest / max(1 - (20 + 13 * longest) / height, 0.3)
+        radius, rim = (
+            max(170 if count > 30 else 130, 2 * count) if named else 310,
+            widths.max() + 12,
+        )
+        height, reach = round(2.09 * (radius + rim)) + 36, deepest * (1 + rim / radius)
         step = float(f"{deepest / 4:.1g}")
         traces.append(_scale_bar(-reach, step, f"{step:g} {units}"))
         if named:
-            traces.insert(0, _guides(tree))
+            traces.insert(0, _guides(tree, radius))
         layout |= {
             "xaxis": hidden | {"range": [-reach, reach]},
             "yaxis": hidden | {"range": [-reach * 1.09, reach], "scaleanchor": "x"},
-            "annotations": _spokes(tree, names) if named else [],
+            "annotations": [*_spokes(tree, names, size), *_radial_support(tree, radius)]
+            if named
+            else [],
         }
     else:
-        height = max(380, count * _ROW_PIXELS + 80) if named else 800
+        row = _ROW_PIXELS if tree.support is None else _SUPPORTED_ROW_PIXELS
+        height = max(380, count * row + 80) if named else _CROWDED_HEIGHT
+        if tree.support is not None:
+            traces.append(_support(tree, points, named))
         if named:
             labels = [f"   {theme.escape(name)}" for name in names]
-            traces.append(_texts(points[:count], labels, "middle right", 11))
-        room = deepest * min(0.05 + 0.012 * longest, 0.7)
+            traces.append(_texts(points[:count], labels, "middle right", size))
+        # Names run on into the margin, whose pixels do not depend on the width of the window.
+        overhang = (widths - (1 - tree.depths[:count] / deepest) * _LEAST_WIDTH).max()
+        layout["margin"] = {"r": round(overhang) + 24}
+        layout["legend"] |= {"xref": "container", "x": 1, "xanchor": "right"}
         title = {"text": f"Distance from the root ({units})"}
         layout |= {
-            "xaxis": {"title": title, "side": "top", "range": [-0.04 * deepest, deepest + room]},
+            "xaxis": {"title": title, "side": "top", "range": [-0.04 * deepest, 1.01 * deepest]},
             "yaxis": hidden | {"range": [count - 0.2 + count / 200, -0.8 - count / 200]},
         }
     return theme.build(traces, layout | {"height": height})
@@ -99,7 +114,8 @@ def _branches(tree: Tree, nodes: Ints, radial: bool, colour: str, thick: bool) -
     children, down = nodes[order // 2], order % 2 == 0
     parents = tree.parents[children]
     lifts = np.where(down, children, parents) != np.roll(np.where(down, parents, children), -1)
-    start, span = tree.places[parents], tree.places[children] - tree.places[parents]
+    drawn = tree_labels.drawn_places(tree)
+    start, span = drawn[parents], drawn[children] - drawn[parents]
     steps = 1 + (np.abs(span) / len(tree) * _STEPS_PER_TURN * radial).astype(int)
     # Going down, there are `steps + 1` points across or round, then one out at the child.
     owner = np.repeat(np.arange(len(children)), steps + 2 + lifts)
@@ -112,10 +128,13 @@ def _branches(tree: Tree, nodes: Ints, radial: bool, colour: str, thick: bool) -
     return _lines(x, y, colour, 1.5 if thick else 0.9)
 
 
-def _guides(tree: Tree) -> Trace:
-    """Faint lines from the leaves to their names on the rim."""
-    depths, places = tree.depths[: len(tree)], tree.places[: len(tree)]
-    ends = np.column_stack([depths, np.full((len(tree), 2), (depths.max(), np.nan))])
+def _guides(tree: Tree, radius: float) -> Trace:
+    """Faint lines from the leaves to their names on the rim, and from forks to their support."""
+    forks = list(tree_labels.support_labels(tree))
+    nodes = [*range(len(tree)), *forks]
+    outer = np.append(np.full(len(tree), tree.depths.max()), _roomy_depths(tree, radius)[forks])
+    places = tree_labels.drawn_places(tree)[nodes]
+    ends = np.column_stack([tree.depths[nodes], outer, np.full(len(nodes), np.nan)])
     x, y = _place(tree, ends.ravel(), places.repeat(3), radial=True).T
     return _lines(x, y, theme.FAINT, 1)
 
@@ -129,14 +148,15 @@ def _forks(tree: Tree, points: Floats, named: bool) -> Trace:
     """In a crowded tree, only the forks of large clades."""
     nodes = np.flatnonzero(tree.sizes > (1 if named else len(tree) / 60))
     support = np.full(len(nodes), np.nan) if tree.support is None else tree.support[nodes]
-    percents = [f"{100 * share:.0f}" if share >= SUPPORT_SHOWN_FROM else "" for share in support]
     notes = [
         f"Click to select {size:,} sequences"
         + ("" if np.isnan(share) else f"<br>Support {share:.0%}")
         for size, share in zip(tree.sizes[nodes], support, strict=True)
     ]
-    return _texts(points[nodes], percents, "top left", 9) | {
-        "mode": "markers" if tree.support is None else "markers+text",
+    return _INERT | {
+        "x": points[nodes, 0],
+        "y": points[nodes, 1],
+        "mode": "markers",
         "marker": {"size": 4, "color": theme.MUTED},
         "unselected": {"marker": {"opacity": 1}},
         "customdata": nodes.tolist(),
@@ -145,13 +165,24 @@ def _forks(tree: Tree, points: Floats, named: bool) -> Trace:
     }
 
 
-def _texts(points: Floats, texts: list[str], position: str, size: int) -> Trace:
+def _support(tree: Tree, points: Floats, named: bool) -> Trace:
+    """Each number lies inside its fork. In a crowded tree, only those that have room."""
+    labels = tree_labels.support_labels(tree)
+    nodes = np.array(list(labels), int)
+    if not named:
+        rows, length = 6 * len(tree) / _CROWDED_HEIGHT, tree.depths.max() * 20 / _LEAST_WIDTH
+        nodes = nodes[tree_labels.has_room(tree, nodes, rows, length)]
+    return _texts(points[nodes], [f"  {labels[k]}" for k in nodes.tolist()], "middle right", 9)
+
+
+def _texts(points: Floats, texts: list[str], position: str, size: float) -> Trace:
     return _INERT | {
         "x": points[:, 0],
         "y": points[:, 1],
         "mode": "text",
         "text": np.array(texts),
         "textposition": position,
+        "cliponaxis": False,
         "textfont": {"size": size},
     }
 
@@ -162,24 +193,41 @@ def _scale_bar(corner: float, length: float, text: str) -> Trace:
     return _texts(ends, ["", f" {text}"], "middle right", 11) | look
 
 
-def _spokes(tree: Tree, names: list[str]) -> list[dict[str, Any]]:
-    """Names that point outwards from a common circle. Plotly turns only annotations."""
-    spokes, rim = [], np.full(len(tree), tree.depths.max())
-    ends = _place(tree, rim, tree.places[: len(tree)], radial=True)
-    for name, (x, y), place in zip(names, ends.tolist(), tree.places, strict=False):
-        angle, shift = 2 * np.pi * place / len(tree), 9 + 3.1 * len(name)
-        spokes.append(
-            {
-                "x": x,
-                "y": y,
-                "text": theme.escape(name),
-                "textangle": (np.degrees(angle) + 90) % 180 - 90,
-                "xshift": shift * np.cos(angle),
-                "yshift": -shift * np.sin(angle),
-                "xanchor": "center",
-                "yanchor": "middle",
-                "showarrow": False,
-                "font": {"size": 10},
-            }
-        )
-    return spokes
+def _roomy_depths(tree: Tree, radius: float) -> Floats:
+    """Near the centre, a number moves out between its two clades until they are 11 pixels apart."""
+    least = 11 * len(tree) / (2 * np.pi) / radius * tree.depths.max()
+    return np.asarray(np.maximum(tree.depths, least))
+
+
+def _radial_support(tree: Tree, radius: float) -> list[dict[str, Any]]:
+    depths, places = _roomy_depths(tree, radius), tree_labels.drawn_places(tree)
+    labels = tree_labels.support_labels(tree).items()
+    return [_spoke(tree, text, 8, depths[k], places[k], gap=2) for k, text in labels]
+
+
+def _spokes(tree: Tree, names: list[str], size: float) -> list[dict[str, Any]]:
+    rim = tree.depths.max()
+    return [_spoke(tree, name, size, rim, tree.places[k], gap=8) for k, name in enumerate(names)]
+
+
+def _spoke(
+    tree: Tree, text: str, size: float, depth: float, place: float, gap: float
+) -> dict[str, Any]:
+    """Text that points outwards. Plotly turns only annotations, and those about their middle."""
+    angle, width = 2 * np.pi * place / len(tree), text_width(text, size) + 2
+    turned = (np.degrees(angle) + 90) % 360 >= 180
+    return {
+        "x": depth * np.cos(angle),
+        "y": -depth * np.sin(angle),
+        "text": theme.escape(text),
+        "textangle": (np.degrees(angle) + 90) % 180 - 90,
+        "width": width,
+        "align": "right" if turned else "left",
+        "borderpad": 0,
+        "xshift": (gap + width / 2) * np.cos(angle),
+        "yshift": -(gap + width / 2) * np.sin(angle),
+        "xanchor": "center",
+        "yanchor": "middle",
+        "showarrow": False,
+        "font": {"size": size},
+    }

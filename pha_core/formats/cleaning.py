@@ -17,7 +17,7 @@ from pha_core.formats.stockholm import annotated
 from pha_core.runtime.arrays import Ints
 from pha_core.types.alignment import Alignment
 from pha_core.types.sequences import Sequences
-from pha_core.wording import counted, listing, shorten
+from pha_core.wording import counted, listing, naming, shorten
 
 _LOWER = string.ascii_lowercase.encode()
 _TO_RESIDUES = bytes.maketrans(_LOWER + b"?", _LOWER.upper() + b"X")
@@ -101,7 +101,7 @@ def _clean(records: Records) -> tuple[Sequences, list[str], list[str]]:
     if len(kept) < len(residues):
         names = unique_ids(records.headers)
         empty = [names[k] for k, each in enumerate(residues) if not each]
-        notices.append(f"Skipped {counted(len(empty), 'empty record')}: {listing(empty)}.")
+        notices.append(naming(f"Skipped {counted(len(empty), 'empty record')}: ", empty))
     headers, rows = tuple(records.headers[k] for k in kept), [records.rows[k] for k in kept]
     ids, cleaned = unique_ids(headers), tuple(residues[k] for k in kept)
     longest = max(range(len(ids)), key=lambda k: len(cleaned[k]))
@@ -109,14 +109,15 @@ def _clean(records: Records) -> tuple[Sequences, list[str], list[str]]:
     sequences = Sequences(ids, headers, cleaned)
     _refuse_three_letter_codes(sequences)
     if changed := [ids[row] for row in renamed(sequences)]:
-        notices.append(
+        start = (
             f"Gave {counted(len(changed), 'sequence')} a new id, because the first word of the "
-            f"header is repeated, missing or reserved: {listing(changed)}. Full headers are kept."
+            "header is repeated, missing or reserved: "
         )
+        notices.append(naming(start, changed, ". Full headers are kept."))
     if stopped := [name for name, k in zip(ids, kept, strict=True) if whole[k].endswith("*")]:
-        notices.append(f"Dropped the final * (stop) from {listing(stopped)}.")
+        notices.append(naming("Dropped the final * (stop) from ", stopped))
     if unknown := [name for name, row in zip(ids, rows, strict=True) if "?" in row]:
-        notices.append(f"Read ? (unknown) as X in {listing(unknown)}.")
+        notices.append(naming("Read ? (unknown) as X in ", unknown))
     notices += _stop_notices(sequences)
     return sequences, rows, notices
 
@@ -136,12 +137,12 @@ def _stop_notices(sequences: Sequences) -> list[str]:
         for name, row in zip(sequences.ids, sequences.residues, strict=True)
         if "*" in row
     ]
-    return [f"An inner * (stop) is kept, and embedded as X: {listing(places)}."] if places else []
+    return [naming("An inner * (stop) is kept, and embedded as X: ", places)] if places else []
 
 
 def _case_notices(sequences: Sequences, rows: list[str]) -> list[str]:
     lower = [name for name, row in zip(sequences.ids, rows, strict=True) if row != row.upper()]
-    return [f"Changed lower case to upper case in {listing(lower)}."] if lower else []
+    return [naming("Changed lower case to upper case in ", lower)] if lower else []
 
 
 def _match_width(format: str, rows: list[str]) -> int:

@@ -12,7 +12,7 @@ from pha_core.errors import InputError
 from pha_core.formats.choices import ALL, Part, choose
 from pha_core.formats.records import Records, full_header, residues_of_text
 from pha_core.formats.structures import parse_structure
-from pha_core.wording import counted, listing, shorten
+from pha_core.wording import counted, listing, naming, shorten
 
 _NAMES = {"swiss": "UniProt", "genbank": "GenBank", "embl": "EMBL"}
 _STRUCTURE_ID = re.compile(r"^(?:data_|HEADER.{56})(\w{4})\b", re.MULTILINE)
@@ -51,7 +51,7 @@ def parse_entries(format: str, text: str, start: int) -> Records:
             records.rows.append(residues_of_text(residues, entry.id))
         limits.check_rows(len(records.rows))
     if coding:
-        records.notices.append(f"Read the translations of the coding regions of {listing(coding)}.")
+        records.notices.append(naming("Read the translations of the coding regions of ", coding))
     return records
 
 

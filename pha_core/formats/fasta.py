@@ -7,7 +7,7 @@ holds residues. A line that does not is refused. One that might not is read, and
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from pha_core import limits
@@ -27,7 +27,7 @@ from pha_core.formats.records import (
     lines_of,
     residues_of,
 )
-from pha_core.wording import counted, listing, shorten
+from pha_core.wording import counted, naming, shorten
 
 _HEADER = re.compile(r">([^\n]*)")
 _PIR_TYPE = re.compile(r"(?:P1|F1|D[LC1]|R[LC]|N[13]|XX);")
@@ -123,11 +123,16 @@ def _heading_notices(text: str, entries: list[Entry], records: list[list[str]]) 
         if pieces[1:] and (places := sorted(set(_out_of_place(pieces, widths)))):
             lines = [each for each in _lines(text, start, end) if blocks_of(each.content)]
             doubtful += [lines[k] for k in places]
-    named = [f"line {each.number:,} ({shorten(each.content, 25)})" for each in doubtful[:3]]
-    listed = listing(named + [""] * len(doubtful[3:]), 3)  # counting lines is slow
-    notice = (
-        "Read as part of a sequence, but may be a heading or lack one: "
-        f"{listed}. Begin a name with >, and a heading with #."
+    starts = pairwise([0, *(each.start for each in doubtful)])
+    before = accumulate(text.count("\n", *ends) for ends in starts)  # in one pass over the text
+    notice = naming(
+        "Read as part of a sequence, but may be a heading or lack one: ",
+        (
+            f"line {k + 1:,} ({shorten(each.content, 25)})"
+            for k, each in zip(before, doubtful, strict=True)
+        ),
+        ". Begin a name with >, and a heading with #.",
+        shown=3,
     )
     return [notice] if doubtful else []
 
@@ -136,14 +141,14 @@ def parse_fasta(text: str, start: int) -> Records:
     entries = entries_of(text, start, len(text))
     notices = []
     if muted := [each for each in entries if each.commented and _lines(text, each.start, each.end)]:
-        names = listing(each.header for each in muted)
-        notices.append(f"Skipped {counted(len(muted), 'commented-out record')}: {names}.")
+        names = (each.header for each in muted)
+        notices.append(naming(f"Skipped {counted(len(muted), 'commented-out record')}: ", names))
     entries = [each for each in entries if not each.commented]
     if all(_PIR_TYPE.match(each.header) for each in entries) and "*" in text:
         return _parse_pir(text, entries, notices)
     if marks := [each for each in entries if each.header.partition(" ")[0] in _ANNOTATIONS]:
-        names = listing(each.header.split()[0] for each in marks)
-        notices.append(f"Skipped {counted(len(marks), 'row')} of structure annotation: {names}.")
+        skipped = f"Skipped {counted(len(marks), 'row')} of structure annotation: "
+        notices.append(naming(skipped, (each.header.split()[0] for each in marks)))
         entries = [each for each in entries if each.header.partition(" ")[0] not in _ANNOTATIONS]
     pieces = [_pieces(text, each.header, each.start, each.end) for each in entries]
     notices += _heading_notices(text, entries, pieces)

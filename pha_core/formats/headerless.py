@@ -18,7 +18,7 @@ from pha_core.formats.records import (
     residues_of,
 )
 from pha_core.formats.sheets import NO_SEQUENCE
-from pha_core.wording import counted, listing, shorten
+from pha_core.wording import counted, naming, shorten
 
 _NAMED = re.compile(r'"?([^\t,;"]{1,200}?)"?[\t,; ]++"?([A-Za-z*?.~-]{11,}+)"?[\t,;]*')
 _BLOCK_OF_RESIDUES = re.compile(r"[\d\s.:)]*(?:[A-Z*.-]{10}.*|[a-z*.-]{10}.*)?")
@@ -40,8 +40,8 @@ def parse_headerless(text: str, reading: Headerless | None) -> Records:
     notices = [f"Ignored the title: {shorten(lines[0].content)}"] if titles else []
     lines = lines[titles:]
     if reading != "wrapped" and 0 < len(empty := list(filter(_is_placeholder, lines))) < len(lines):
-        named_lines = listing(each.content for each in empty)
-        notices.append(f"Skipped {counted(len(empty), 'row')} without a sequence: {named_lines}.")
+        start = f"Skipped {counted(len(empty), 'row')} without a sequence: "
+        notices.append(naming(start, (each.content for each in empty)))
         lines = [each for each in lines if not _is_placeholder(each)]
     if named := _named_rows(lines):
         notices.append("The text has no headers. Each line was read as a name, then its sequence.")

@@ -21,7 +21,7 @@ from pha_core.formats.sheets import (
 from pha_core.formats.text import Source, read_bytes, to_text
 from pha_core.formats.workbook import is_workbook, sheets_of
 from pha_core.types.sequences import Sequences
-from pha_core.wording import counted, listing, shorten
+from pha_core.wording import counted, listing, naming, shorten
 
 _ID_COLUMNS = 20
 _ACCESSION = re.compile(r"(?=.*[\d|])\S+")
@@ -39,7 +39,7 @@ class Labels:
     @property
     def notices(self) -> tuple[str, ...]:
         lists = {"No sequence has the id": self.unmatched, "No label for": self.unlabelled}
-        return tuple(f"{start} {listing(ids, 20)}." for start, ids in lists.items() if ids)
+        return tuple(naming(f"{start} ", ids, shown=20) for start, ids in lists.items() if ids)
 
 
 @dataclass(frozen=True)
@@ -267,7 +267,7 @@ def _near_twins(labels: Iterable[str]) -> list[str]:
         plain = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
         spellings.setdefault(plain, []).append(label)
     twins = [" and ".join(each) for each in spellings.values() if len(each) > 1]
-    return [f"Spelt almost alike, but kept apart: {listing(twins, 3)}."] if twins else []
+    return [naming("Spelt almost alike, but kept apart: ", twins, shown=3)] if twins else []
 
 
 def _check_conflicts(table: LabelTable, sequences: Sequences) -> None:

@@ -8,7 +8,7 @@ from pha_core.errors import InputError
 from pha_core.formats.choices import NucleotideError
 from pha_core.formats.ids import unique_ids
 from pha_core.formats.records import GAPS, Records
-from pha_core.wording import counted, listing, shorten
+from pha_core.wording import counted, naming, shorten
 
 _NOT_LETTERS = (GAPS + "*?Xx").encode()
 _LEAST_SHARE = 0.9  # proteins are about a third A, C, G, T and N
@@ -46,8 +46,11 @@ def translated(records: Records) -> Records:
     for k, row in bases.items():
         rows[k] = _translate(ids[k], row if in_frame else row.replace("-", ""))
     notices = [
-        f"Translated {counted(len(found), 'sequence')} of DNA or RNA by the standard genetic "
-        f"code: {listing(ids[k] for k in found)}."
+        naming(
+            f"Translated {counted(len(found), 'sequence')} of DNA or RNA by the standard genetic "
+            "code: ",
+            (ids[k] for k in found),
+        )
     ]
     if not in_frame and any("-" in row for row in bases.values()):
         notices.append("Their gaps split codons, and were removed.")

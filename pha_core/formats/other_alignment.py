@@ -9,7 +9,7 @@ from pha_core.formats.nucleotides import nucleotide_rows
 from pha_core.formats.reading import parse_alignment
 from pha_core.types.alignment import Alignment
 from pha_core.types.sequences import Sequences
-from pha_core.wording import counted, listing
+from pha_core.wording import counted, naming
 
 
 def parse_counterpart(data: str | bytes, sequences: Sequences) -> Alignment:
@@ -33,7 +33,7 @@ def parse_counterpart(data: str | bytes, sequences: Sequences) -> Alignment:
         "Not in the file": [name for name in sequences.ids if name not in taken],
     }
     notices = [
-        f"{side}, so not compared: {listing(names)}." for side, names in one_sided.items() if names
+        naming(f"{side}, so not compared: ", names) for side, names in one_sided.items() if names
     ]
     shared = other.select_rows(rows)
     return Alignment(replace(shared.sequences, ids=ids, notices=tuple(notices)), shared.index)

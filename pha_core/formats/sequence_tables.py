@@ -17,7 +17,7 @@ from pha_core.formats.sheets import (
     lacks_first_cell,
     rows_of,
 )
-from pha_core.wording import counted, listing, shorten
+from pha_core.wording import counted, naming, shorten
 
 _USUAL = re.compile(r"(?:(?:protein|amino acid|aa) ?)?seq(?:uence)?s?(?: aa)?")
 _POSSIBLE = re.compile(
@@ -142,6 +142,6 @@ def _fill(records: Records, names: Row, cells: Row) -> None:
         records.rows.append(row)
     if skipped:
         count = counted(len(skipped), "row")
-        records.notices.append(f"Skipped {count} without a sequence: {listing(skipped)}.")
+        records.notices.append(naming(f"Skipped {count} without a sequence: ", skipped))
     if doubtful:
-        records.notices.append(f"Read as residues, but may be a note: {listing(doubtful)}.")
+        records.notices.append(naming("Read as residues, but may be a note: ", doubtful))

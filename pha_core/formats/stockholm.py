@@ -13,7 +13,7 @@ from pha_core.formats.interleaved import END, join_blocks
 from pha_core.formats.records import GAPS, Records, lines_of, title_notices
 from pha_core.types.alignment import Alignment
 from pha_core.types.annotations import Annotations, ResidueTrack, select_marks
-from pha_core.wording import counted, listing, shorten
+from pha_core.wording import counted, naming, shorten
 
 _START = re.compile(r"#[ \t]*STOCKHOLM[ \t]+\d", re.IGNORECASE)
 _MARKUP = re.compile(r"#=G([FSCR])[ \t]+(\S+)[ \t]*([^\n]*)")
@@ -96,9 +96,10 @@ def annotated(alignment: Alignment, rows: list[str], markup: Annotations) -> Ali
         residues.append(ResidueTrack(sequences.ids[row], track.feature, marks, gap))
     notes = [(sequences.ids[row_of[n]], f, text) for n, f, text in markup.sequences if n in row_of]
     if misfits:
-        notice = (
+        notice = naming(
             f"Left out {counted(len(misfits), 'line')} of annotation that fit no row or are not "
-            f"as long as the rows: {listing(misfits)}."
+            "as long as the rows: ",
+            misfits,
         )
         sequences = replace(sequences, notices=(*sequences.notices, notice))
     annotations = Annotations(markup.file, tuple(notes), tuple(columns), tuple(residues))

@@ -18,8 +18,10 @@ from pha_core.formats.ids import unique_ids
 from pha_core.project.archive import Packer, Unpacker
 from pha_core.types.alignment import Alignment
 from pha_core.types.sequences import Sequences
-from pha_core.wording import shorten
+from pha_core.wording import Notice, shorten
 from pha_core.workspace import OPTIONS, Options
+
+_WHOLE_NOTICES = "whole_notices"
 
 
 class UnknownFieldError(Exception):
@@ -48,7 +50,9 @@ def encode(value: Any, packer: Packer, name: str = "") -> Any:
         case tuple() | list() | frozenset():
             items = sorted(value) if isinstance(value, frozenset) else value
             return [each if type(each) is str else encode(each, packer, name) for each in items]
-    return encode_fields(value, packer)
+    saved = encode_fields(value, packer)
+    whole = {each: each.whole for each in saved.get("notices", ()) if isinstance(each, Notice)}
+    return saved | ({_WHOLE_NOTICES: whole} if whole else {})
 
 
 def encode_fields(value: Any, packer: Packer, *without: str) -> dict[str, Any]:
@@ -105,7 +109,11 @@ def _decode_object(kind: type, saved: dict[str, Any], unpacker: Unpacker) -> Any
         raise NotImplementedError(f"A project cannot hold a {kind}.")
     if kind is Sequences:
         _check_sequences(saved)
-    return kind(**decode_fields(kind, saved, unpacker))
+    whole = decode(dict[str, str], saved.get(_WHOLE_NOTICES, {}), unpacker)
+    values = decode_fields(kind, {k: v for k, v in saved.items() if k != _WHOLE_NOTICES}, unpacker)
+    if whole:
+        values["notices"] = tuple(Notice.of(k, whole.get(k, k)) for k in values["notices"])
+    return kind(**values)
 
 
 def decode_fields(kind: type, saved: dict[str, Any], unpacker: Unpacker) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pha_core.figures.drawing import Drawing
 from pha_core.formats.tables import format_frame
-from pha_core.ui import charts, visit, widgets
+from pha_core.ui import charts, text, visit, widgets
 
 _CSS = """
 svg { display: block; width: 100%; color: var(--st-text-color); user-select: none; }
@@ -39,6 +39,8 @@ def show_drawing(
         if on_column:
             on_column(int(column))
 
+    if drawing.notice:
+        text.caution(drawing.notice)
     zoom = _LARGE_PIXELS_PER_POINT if visit.current().large_text else _PIXELS_PER_POINT
     data = {
         "svg": drawing.svg(on_screen=True),

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pha_core.formats.labels import LabelTable, parse_labels
 from pha_core.ui import state, text
+from pha_core.ui.notices import show_notices
 from pha_core.ui.uploads import upload
 from pha_core.wording import counted, listing
 from pha_core.workspace import LABEL_PREFIX
@@ -17,8 +18,7 @@ def show_labels() -> None:
             st.markdown(f"Labels: {text.plain(listing(labels.columns))}", width="stretch")
             st.button("Remove labels", type="tertiary", on_click=lambda: state.update(labels=None))
         joined = state.task(LabelTable.join, labels, workspace.sequences).result()
-        for notice in (*labels.notices, *joined.notices):
-            st.warning(text.plain(notice), icon=":material/edit_note:")
+        show_notices((*labels.notices, *joined.notices), "About these labels", "labels")
     upload(
         "Upload a table of labels",
         "labels",

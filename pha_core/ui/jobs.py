@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pha_core.errors import PhaError, SettingsError, UnavailableError
+from pha_core.errors import InputError, PhaError, SettingsError, UnavailableError
 from pha_core.runtime.compiling import is_compiling
 from pha_core.server.scheduler import Job, Scheduler
 from pha_core.tasks import Task
@@ -143,7 +143,7 @@ def _is_done(task: Task[Any], label: str, live: Live | None, note: str) -> bool:
         return False
     if job.error:
         text.show_error(job.error)
-        if not isinstance(job.error, UnavailableError | SettingsError):
+        if not isinstance(job.error, UnavailableError | SettingsError | InputError):
             _retry_button("Try again", task.key, run.panels)
         return False
     visitor.jobs.pop(task.key, None)

@@ -116,9 +116,8 @@ def _show_selection(workspace: Workspace) -> None:
         st.markdown(f"**{' and '.join(parts)}** selected")
         with st.container(horizontal=True):
             if workspace.selected_ids:
-                with st.popover("Name as group", type="tertiary"), st.form("group", border=False):
-                    st.text_input("Group name", _free_group_name(workspace), key="group-name")
-                    st.form_submit_button("Save group", on_click=widgets.guarded(_save_group))
+                with st.popover("Name as group", type="tertiary"):
+                    _show_group_form(workspace)
             st.button(
                 "Clear",
                 key="clear-selection",
@@ -132,8 +131,19 @@ def _free_group_name(workspace: Workspace) -> str:
     return next(name for name in names if name not in workspace.groups)
 
 
-def _save_group() -> None:
-    state.save_group(st.session_state.pop("group-name"), state.workspace().selected_ids)
+def _show_group_form(workspace: Workspace) -> None:
+    """The box is new for each name on offer, because the browser keeps what an old one held."""
+    offered = _free_group_name(workspace)
+    key = f"name-{offered}"
+
+    def save() -> None:
+        state.add_to_group(st.session_state[key], state.workspace().selected_ids)
+
+    with st.form("group", clear_on_submit=True, border=False):
+        st.text_input(
+            "Group name", offered, key=key, help="A name in use adds the selection to that group."
+        )
+        st.form_submit_button("Save group", on_click=widgets.guarded(save))
 
 
 def _show_footer() -> None:

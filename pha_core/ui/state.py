@@ -54,8 +54,9 @@ def select_columns(alignment: Alignment, columns: Iterable[int]) -> None:
     keep(workspace().with_columns(alignment, columns))
 
 
-def save_group(name: str, ids: Iterable[str]) -> None:
-    keep(workspace().with_group(name, ids).replace(colour_by="groups"))
+def add_to_group(name: str, ids: Iterable[str]) -> None:
+    members = workspace().groups.get(" ".join(name.split()), ())
+    keep(workspace().with_group(name, (*members, *ids)).replace(colour_by="groups"))
 
 
 def load(new: Workspace, key: str | None = None) -> None:

@@ -3,8 +3,11 @@
 from pha_core.coevolution.choices import Method
 from pha_core.coevolution.mapping import ChainMap, map_chain
 from pha_core.coevolution.target import Target, choose_target, span_of
+from pha_core.errors import InputError
 from pha_core.formats.structures import Structure, parse_structure
 from pha_core.views.work import Work, within
+from pha_core.wording import shorten
+from pha_core.workspace import StructureFile
 from pha_core.workspace.pages.contacts import LAYERS
 
 
@@ -49,3 +52,12 @@ def chosen_structure(work: Work) -> tuple[Structure | None, ChainMap | None]:
         return None, None
     matching = run.task(map_chain, structure, reference_residues(work), work.workspace.chain)
     return structure, work.maybe(matching, "Matching the structure")
+
+
+def check_structure(work: Work, file: StructureFile) -> None:
+    """Before it is taken, so that a bad or unrelated file does not displace a good one."""
+    try:
+        structure = work.run.task(parse_structure, file.data).result()
+        work.run.task(map_chain, structure, reference_residues(work), None).result()
+    except InputError as error:
+        raise InputError(f"{shorten(file.name)} was not used. {error}") from error

@@ -15,7 +15,7 @@ from pha_core.figures import theme
 from pha_core.figures.diagram import matching_figure, mean_figure
 from pha_core.figures.heatmap import matrix_figure
 from pha_core.runtime.arrays import Floats
-from pha_core.settings import Dimension
+from pha_core.settings import Dimension, Settings
 from pha_core.topology.protein import ResidueCloud
 from pha_core.topology.wasserstein import Matching
 from pha_core.views.work import Work
@@ -70,6 +70,17 @@ def chosen_matching(work: Work) -> tuple[Matching, go.Figure]:
 
 def plain_wasserstein(work: Work) -> Analysis:
     return work.run.replace(distance="wasserstein", dimension=chosen_dimension(work), epsilon=None)
+
+
+def matrix_name(settings: Settings) -> str:
+    """For its downloads, with whatever else sets it apart from others of its distance."""
+    words = ["matrix", distance_name(settings)]
+    for name in "order", "norm":
+        if name in settings.distance_kind.settings and getattr(settings, name) != getattr(
+            Settings, name
+        ):
+            words.append(f"{name} {getattr(settings, name):g}")
+    return "-".join(" ".join(words).split())
 
 
 def matrix_of(work: Work, shown: Analysis) -> go.Figure:

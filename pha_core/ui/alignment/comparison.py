@@ -9,6 +9,7 @@ from pha_core.figures.alignment_tables import dispute_table
 from pha_core.formats.tables import format_frame
 from pha_core.types.alignment import Alignment
 from pha_core.ui import charts, results, state, text
+from pha_core.ui.notices import show_notices
 from pha_core.ui.uploads import upload
 from pha_core.views import alignment as chosen
 from pha_core.views.work import Work
@@ -44,8 +45,7 @@ def show_comparison(alignment: Alignment) -> None:
     with text.explained():
         comparison, notices = chosen.chosen_comparison(results.work(), alignment)
         assert comparison
-        for notice in notices:
-            st.warning(text.plain(notice), icon=":material/warning:")
+        show_notices(notices, "About the other alignment", "comparison")
         scores, disputes = st.columns([1, 2], gap="medium")
         with scores:
             _show_scores(comparison)

@@ -14,10 +14,11 @@ from pha_core.figures.molecule import (
     molecule_scene,
     specific_shades,
 )
-from pha_core.formats.structures import Structure, parse_structure
+from pha_core.formats.structures import Structure
 from pha_core.ui import jobs, options, results, state, text, widgets
 from pha_core.ui.contacts.molecule import show_molecule
 from pha_core.ui.uploads import upload
+from pha_core.views.contacts import check_structure
 from pha_core.workspace import StructureFile
 
 
@@ -57,7 +58,7 @@ def show_structure_controls(structure: Structure | None, chain_map: ChainMap | N
 
 
 def _receive(data: bytes, name: str) -> None:
-    state.task(parse_structure, data).result()  # a bad file must not displace a good one
+    check_structure(results.work(), StructureFile(name, data))
     state.update(structure=StructureFile(name, data), chain=None)
     state.choose(contacts_tab="solid")
 

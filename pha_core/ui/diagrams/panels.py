@@ -81,7 +81,13 @@ def show_matrix(work: Work) -> None:
         )
     with chart:
         figure, distances = chosen.matrix_of(work, shown), shown.distances
-        charts.show_chart(figure, "matrix", data=lambda: matrix_table(distances), height="stretch")
+        charts.show_chart(
+            figure,
+            chosen.matrix_name(shown.settings),
+            data=lambda: matrix_table(distances),
+            height="stretch",
+            key="matrix",
+        )
 
 
 def show_mean(work: Work) -> None:

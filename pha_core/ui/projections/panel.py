@@ -32,7 +32,7 @@ def show_projection(
 ) -> None:
     figure = figures.projection_figure(projection, colouring, state.workspace().selected_ids)
     charts.show_chart(
-        figure.update_layout(showlegend=alone),
+        figure,
         projection.method,
         data=lambda: tables.coordinates_table(projection, grouping),
         height=_ALONE_HEIGHT if alone else 380,

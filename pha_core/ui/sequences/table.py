@@ -15,6 +15,7 @@ from pha_core.limits import check_alignable
 from pha_core.types.alignment import Alignment
 from pha_core.types.sequences import Sequences
 from pha_core.ui import state, text, widgets
+from pha_core.ui.notices import show_notices
 from pha_core.wording import counted
 
 _PREVIEW_RESIDUES = 30
@@ -32,9 +33,8 @@ def show_summary() -> None:
         st.metric("Median", f"{np.median(lengths):,.0f}", width="content")
         if isinstance(workspace.source, Alignment):
             st.metric("Columns as loaded", f"{workspace.source.width:,}", width="content")
-    if notices := workspace.sequences.notices:
-        lines = [text.plain(notice) for notice in notices]
-        st.warning("\n- ".join(["**About this input**", *lines]), icon=":material/edit_note:")
+    notices = workspace.sequences.notices
+    show_notices(notices, "About this input", "input")
     if not workspace.keeps_alignment:
         with text.explained():
             check_alignable(len(lengths))

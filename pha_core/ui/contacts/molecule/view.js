@@ -7,6 +7,7 @@ function point([x, y, z]) {
 
 function load(viewer, data) {
   viewer.removeAllModels();
+  viewer.removeAllShapes(); // or the view would be fitted round the last structure's rods too
   viewer.addModel(data.pdb, "pdb");
   viewer.zoomTo();
   viewer.zoom(1.25);

@@ -1,0 +1,107 @@
+"""Support values that cross nothing, and names that stay whole in any script."""
+
+from dataclasses import replace
+
+import numpy as np
+import pypdfium2
+import pytest
+
+from pha_core.family.logo import Numbering
+from pha_core.family.phylogeny import phylogeny
+from pha_core.family.subfamilies import subfamilies
+from pha_core.figures import fonts
+from pha_core.figures.drawing import Drawing, Text, text_width
+from pha_core.figures.logo import LogoStack
+from pha_core.figures.publication import publication_figure
+from pha_core.figures.tree import tree_figure
+from pha_core.figures.tree_labels import fitted_names
+from pha_core.grouping import Grouping
+from tests.family.synthetic import alignment_of, planted_family
+
+LONG = "sp|P69905|HBA_HUMAN_Hemoglobin_subunit_alpha_of_an_isoform_with_a_long_name_000"
+NAMES = [LONG + "1", LONG + "2", "W" * 90, "血红蛋白_人类", "ヘモグロビン", "헤모글로빈"]
+
+
+@pytest.fixture(scope="module")
+def family():
+    plain = planted_family(planted=30)[0]
+    alignment = alignment_of(plain.rows, [*NAMES, *plain.ids[len(NAMES) :]])
+    tree = phylogeny(alignment).tree
+    forks = np.arange(len(tree.lengths)) >= len(tree)
+    return alignment, replace(tree, support=np.where(forks, 1, np.nan))
+
+
+def published(alignment, tree):
+    whole = Grouping.whole(alignment.ids)
+    stack = LogoStack(subfamilies(alignment, whole).logos, Numbering.of(alignment, 2))
+    return publication_figure(tree, alignment, whole, stack, range(len(tree)), np.arange(5))
+
+
+def crosses(box, lines):
+    """Whether any upright or level line, as x1, y1, x2 and y2, enters the box."""
+    ends = np.reshape(lines, (-1, 2, 2))
+    return ((ends.max(axis=1) > box[:2]) & (ends.min(axis=1) < box[2:])).all(axis=1).any()
+
+
+def test_no_support_value_of_the_publication_figure_touches_a_branch(family):
+    drawing = published(*family)
+    numbers = [each for each in drawing.texts if each.text == "100"]
+    assert len(numbers) == len(family[1]) - 2
+    for each in numbers:
+        right = each.x + text_width(each.text, each.size)
+        box = each.x - 0.5, each.baseline - each.size, right, each.baseline + 1
+        assert not crosses(box, [line[:4] for line in drawing.lines])
+
+
+@pytest.mark.parametrize("most_names", [300, 10])
+def test_no_support_value_of_the_chart_touches_a_branch(family, most_names, monkeypatch):
+    monkeypatch.setattr("pha_core.figures.tree.MOST_NAMES", most_names)
+    figure = tree_figure(family[1])
+    lines = [each for each in figure.data if each.mode == "lines"]
+    steps = np.vstack([np.c_[t.x[:-1], t.y[:-1], t.x[1:], t.y[1:]] for t in lines])
+    numbers = next(each for each in figure.data if each.mode == "text" and "100" in each.text[0])
+    assert len(numbers.text) == len(family[1]) - 1
+    for x, y in zip(numbers.x, numbers.y, strict=True):
+        assert not crosses((x + 1e-6, y - 0.45, np.inf, y + 0.45), steps)
+
+
+@pytest.mark.parametrize("radial", [False, True])
+def test_long_names_are_whole_in_the_chart(family, radial):
+    written = tree_figure(family[1], radial=radial).to_json()
+    assert LONG + "1" in written and LONG + "2" in written
+
+
+def test_a_name_that_fits_at_no_size_keeps_both_ends():
+    (cut, short), size = fitted_names(["start" + "x" * 900 + "end", "a"], 11, 500)
+    assert cut.startswith("start") and cut.endswith("end") and short == "a" and size == 6
+
+
+def test_names_end_before_the_residues_and_all_text_is_on_the_page(family):
+    drawing = published(*family)
+    ends = {each.text: each.x + text_width(each.text, each.size) for each in drawing.texts}
+    cells = min(each.x for each in drawing.texts if each.anchor == "middle" and not each.upright)
+    assert max(ends[name] for name in NAMES) < cells
+    assert ends[f"Residue and position in {NAMES[2]}"] < drawing.width
+
+
+def read_back(drawing):
+    return pypdfium2.PdfDocument(drawing.pdf())[0].get_textpage().get_text_range()
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_chinese_japanese_and_korean_names_are_printed(family):
+    drawing = published(*family)
+    assert all(name in drawing.svg() for name in NAMES)
+    if drawing.notice:
+        pytest.skip("no CJK font is installed")
+    assert all(name in read_back(drawing) for name in NAMES)
+    assert drawing.png().startswith(b"\x89PNG")
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_without_a_font_a_character_is_printed_as_its_code(monkeypatch):
+    monkeypatch.setattr(fonts, "_installed_fonts", list)
+    monkeypatch.setattr(fonts, "_family_of", fonts._family_of.__wrapped__)
+    drawing = Drawing(200, 30, texts=[Text(5, 20, "α_血")])
+    assert read_back(drawing) == "α_<U+8840>"
+    assert "α_血" in drawing.svg() and "Noto Sans CJK" in drawing.notice
