@@ -19,7 +19,7 @@ def gaps() -> None:
         """Each dot stands for a protein. Link any two that are within **epsilon**, and the linked
         groups are the **clusters**. The dots have a barcode of their own, and clusters merge only
         where a bar ends. So inside a wide **gap** between ends, the exact epsilon does not
-        matter."""
+        matter. The gap that gives the three groups is shaded."""
     )
     with lesson.controls():
         epsilon = slider("Epsilon", "eps", 0.1, WIDEST, 0.1, 1.4, play=8)

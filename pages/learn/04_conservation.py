@@ -26,10 +26,10 @@ def editing() -> None:
             0.5,
             1.0,
         )
-    left, middle, right = st.columns((2, 4, 4))
+    left, middle, right = st.columns((2, 3.4, 4.6))
     with left:
         rows = text_box(
-            "Edit, then click outside", "rows", toy.EDITABLE, height=290, max_chars=1_000
+            "Edit, then click outside", "rows", toy.EDITABLE, height=220, max_chars=1_000
         )
     with middle, text.explained():
         found = lesson.computed(profile, toy.read_rows(rows).codes)

@@ -59,9 +59,7 @@ def correction() -> None:
     lesson.pictures(
         {
             "raw": draw.score_map("Raw", contacts.raw),
-            "product": draw.score_map(
-                f"− {share}% of the average product", contacts.average_product, contacts.raw
-            ),
+            "product": draw.subtracted_map(contacts, share),
             "corrected": draw.score_map("= what is left", left),
         }
     )

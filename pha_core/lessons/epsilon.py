@@ -45,6 +45,14 @@ def three_groups(spread: float) -> Floats:
     return _blobs([(-2.6, -1.2), (-0.9, 1.7), (3.0, -0.4)], 10, spread)
 
 
+def gap_between_groups(found: Clustered) -> tuple[float, float] | None:
+    """The epsilons at which the clusters of `three_groups` are just those, unless there is none."""
+    hierarchy = found.sweep.hierarchy
+    low, high = hierarchy.heights[-3:-1].tolist()
+    groups = np.arange(len(hierarchy)) * 3 // len(hierarchy)
+    return (low, high) if (hierarchy.labels_at(low) == groups).all() else None
+
+
 def bridged_groups() -> Floats:
     """Two dense groups, a thin line of points between them, and three strays."""
     bridge = [(-1.0, 0.1), (-0.33, -0.1), (0.33, 0.1), (1.0, -0.1)]

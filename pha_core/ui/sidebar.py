@@ -140,9 +140,9 @@ def _show_group_form(workspace: Workspace) -> None:
         state.add_to_group(st.session_state[key], state.workspace().selected_ids)
 
     with st.form("group", clear_on_submit=True, border=False):
-        st.text_input(
-            "Group name", offered, key=key, help="A name in use adds the selection to that group."
-        )
+        st.text_input("Group name", offered, key=key)
+        if workspace.groups:
+            st.caption("A name in use adds the selection to that group.")
         st.form_submit_button("Save group", on_click=widgets.guarded(save))
 
 

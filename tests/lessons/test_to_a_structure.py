@@ -11,6 +11,7 @@ from pha_core.coevolution.covariance import inverse_covariance
 from pha_core.family.conservation import profile
 from pha_core.lessons import autoencoders, contacts, covariation, fields, masking
 from pha_core.lessons.fields import STATES, own_position
+from pha_core.lessons.figures.contacts import subtracted_map
 from pha_core.lessons.figures.covariation import information_table, large_number
 
 CODES = fields.training_rows()
@@ -142,3 +143,12 @@ def test_the_best_pairs_join_the_two_ends_of_the_chain(simulation):
     assert (np.diff(pairs[:20]) > 75).any()
     assert simulation.touching(pairs[:20]).all()
     assert simulation.touching(pairs[:300]).mean() < 0.6
+
+
+def test_the_three_pictures_of_the_correction_add_up_at_every_share(simulation):
+    found, strongest = simulation.maps[1000], []
+    for share in 0, 50, 100:
+        cells = subtracted_map(found, share).data[0]
+        assert np.allclose(found.raw - cells.z, contacts.partly_corrected(found, share), atol=1e-5)
+        strongest.append((cells.z.max() - cells.zmin) / (cells.zmax - cells.zmin))
+    assert strongest == pytest.approx([0, strongest[2] / 2, strongest[2]]) and strongest[2] > 0.3

@@ -6,6 +6,7 @@ import pytest
 from sklearn.cluster import DBSCAN
 
 from pha_core.alignment.engine.guideposts import STRONG_HIT
+from pha_core.lessons.figures.epsilon import merge_diagram
 from pha_core.lessons import epsilon, hits, shape, twilight
 from pha_core.topology.wasserstein import DIAGONAL, optimal_matching
 
@@ -56,6 +57,16 @@ def test_the_gap_holds_three_clusters_and_spreading_closes_it():
     assert set(counts[1:-1]) == {3}
     sweep = epsilon.cluster(epsilon.three_groups(2.0), 1).sweep
     assert np.diff(sweep.epsilons[1:]).max() < 0.3
+
+
+@pytest.mark.parametrize(("spread", "shaded"), [(0.8, 1), (1.4, 1), (1.7, 0), (2.0, 0), (2.4, 0)])
+def test_a_gap_is_shaded_only_while_it_parts_the_groups(spread, shaded):
+    found = epsilon.cluster(epsilon.three_groups(spread), 1)
+    bands = [each for each in merge_diagram(found, 4).layout.shapes if each.type == "rect"]
+    assert len(bands) == shaded
+    for band in bands:
+        labels = DBSCAN((band.x0 + band.x1) / 2, min_samples=1).fit_predict(found.points)
+        assert labels.tolist() == [0] * 10 + [1] * 10 + [2] * 10
 
 
 @pytest.mark.parametrize(("min_samples", "count", "noise"), [(1, 4, 0), (3, 1, 3), (4, 2, 4)])

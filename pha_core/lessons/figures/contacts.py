@@ -20,14 +20,23 @@ def _square(title: str, traces: list[Trace], width: int, pair: Ints | None = Non
     return parts.residue_map(title, traces, (width, width), ("Position", "Position"))
 
 
-def score_map(
-    title: str, scores: Floats, like: Floats | None = None, pair: Ints | None = None
-) -> go.Figure:
-    """Shaded from the low to the highest values of `like`, or of the map itself."""
-    values = (scores if like is None else like)[np.triu_indices(len(scores), 1)]
-    low, high = np.quantile(values, [0.45, 0.995])
+def _shades(scores: Floats) -> Floats:
+    """The values at which the shading begins, and at which it is full."""
+    return np.quantile(scores[np.triu_indices(len(scores), 1)], [0.45, 0.995])
+
+
+def score_map(title: str, scores: Floats, pair: Ints | None = None) -> go.Figure:
+    low, high = _shades(scores)
     trace = parts.cells(scores.astype(np.float32), parts.AMOUNT, low, high, x0=1, y0=1)
     return _square(title, [trace], len(scores), pair)
+
+
+def subtracted_map(contacts: ContactMap, percent: int) -> go.Figure:
+    """What `partly_corrected` takes away. It fades evenly from the raw map's shades to none."""
+    share, (low, high) = percent / 100, _shades(contacts.raw)
+    part = (share * contacts.average_product).astype(np.float32)
+    trace = parts.cells(part, parts.AMOUNT, share * low, share * low + high - low, x0=1, y0=1)
+    return _square(f"− {percent}% of the average product", [trace], len(part))
 
 
 def coupling_table(contacts: ContactMap, pair: Ints) -> go.Figure:

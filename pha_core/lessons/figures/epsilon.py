@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pha_core.figures import theme
-from pha_core.lessons.epsilon import Clustered
+from pha_core.lessons.epsilon import Clustered, gap_between_groups
 from pha_core.lessons.figures import parts
 from pha_core.lessons.figures.parts import axis, dots
 
@@ -39,18 +39,16 @@ def clustered_points(found: Clustered, kinds: bool = False) -> go.Figure:
 
 
 def merge_diagram(found: Clustered, top: float) -> go.Figure:
-    """The H0 bars of the distance matrix, each ending in its death, over the suggested gap."""
-    deaths, gap = found.sweep.hierarchy.heights, found.sweep.gaps[0]
+    """The H0 bars of the distance matrix, each ending in its death, over the groups' gap."""
+    deaths, gap = found.sweep.hierarchy.heights, gap_between_groups(found)
     ends = np.column_stack([deaths, np.arange(len(deaths), 0, -1)])
     colours = np.where(deaths <= found.clusters.epsilon, theme.MUTED, parts.BLUE).tolist()
     traces = [
         parts.segments(ends * (0, 1), ends, theme.translucent(parts.BLUE, 0.35), width=3),
         dots(ends, colours, size=9),
     ]
-    shapes = [
-        parts.band(gap.low, gap.high, label="Suggested<br>gap"),
-        parts.cursor(found.clusters.epsilon),
-    ]
+    shapes = [parts.band(*gap, label="Gap")] if gap else []
+    shapes.append(parts.cursor(found.clusters.epsilon))
     up = axis("One bar for each merge", showticklabels=False, showgrid=False)
     return parts.panel(
         "Where clusters merge (H0 of the distances)",

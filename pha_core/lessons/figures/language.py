@@ -21,7 +21,7 @@ def residue_guesses(guesses: Guesses, hidden: int) -> go.Figure:
     names = [f"<b>[{letter}]</b>" if letter == true else letter for letter in letters]
     colours = [theme.HIGHLIGHT if letter == true else theme.MUTED for letter in letters]
     trace = parts.bars(names, (100 * probabilities[order]).round(1), colours)
-    across = parts.axis("Residue (the hidden one in brackets)", tickangle=0)
+    across = parts.axis("Residue (the hidden one in brackets)", tickangle=0, dtick=1)
     return parts.panel("ESM-2's guess", [trace], across, parts.axis("Probability (%)", (0, 100)))
 
 

@@ -35,10 +35,11 @@ def similar_points(points: Floats, similarities: Floats) -> go.Figure:
 
 def group_view(projection: Projection) -> go.Figure:
     points = projection.coordinates[:, ::-1]  # the widest axis upright, to suit a narrow panel
-    title = f"{projection.method}: stress {projection.stress:.2f}"
-    return parts.plane(
+    title = f"{projection.method}<br>stress {projection.stress:.2f}"
+    figure = parts.plane(
         title, [dots(points, parts.group_colours(neighbours.GROUPS), size=8)], points
     )
+    return figure.update_layout(title_pad_t=20, margin_t=52)
 
 
 def factor_figure(prime: int) -> go.Figure:

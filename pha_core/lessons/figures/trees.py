@@ -103,4 +103,4 @@ def group_tree(tree: Tree, groups: Ints) -> go.Figure:
         _branches(tree, points, np.flatnonzero(shades == shade), theme.group_colour(shade), 1.5)
         for shade in np.unique(shades).tolist()
     ]
-    return parts.panel("Tree", traces, axis("Distance from the root", showgrid=False))
+    return parts.panel("Tree", traces, axis("From the root", showgrid=False))

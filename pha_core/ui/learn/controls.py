@@ -14,8 +14,12 @@ Option = TypeVar("Option")
 
 @dataclass
 class _Settings:
-    """`moved` holds what differs from the defaults; `frame` is Play's next wait and move."""
+    """`moved` holds what differs from the defaults; `frame` is Play's next wait and move.
 
+    `resets` counts the presses of Reset.
+    """
+
+    resets: int = 0
     moved: dict[str, str] = field(default_factory=dict)
     playing: str | None = None
     frame: tuple[float, Callable[[], None]] | None = None
@@ -34,7 +38,7 @@ def _linked_values() -> dict[str, str]:
 def begin(lesson: str) -> None:
     """The first visit takes the link's values. From then on, the address follows the controls."""
     linked = _linked_values()
-    settings = st.session_state.setdefault(f"lesson-settings-{lesson}", _Settings(dict(linked)))
+    settings = st.session_state.setdefault(f"lesson-settings-{lesson}", _Settings(moved=dict(linked)))
     st.session_state["lesson-settings"], settings.frame = settings, None
     if not settings.playing and linked != settings.moved:
         for name in linked.keys() - settings.moved.keys():
@@ -65,6 +69,11 @@ def reset() -> None:
     settings = _settings()
     settings.moved = {name: value for name, value in settings.moved.items() if name == "part"}
     settings.playing = None
+    settings.resets += 1
+
+
+def resets() -> int:
+    return _settings().resets
 
 
 def _move(name: str, value: str, default: str) -> None:

@@ -99,7 +99,9 @@ def picture(name: str, figure: go.Figure) -> None:
 
 def try_this(question: str, answer: str) -> None:
     label = f"**Try this.** {_paragraph(question)} :primary[**Reveal**]"
-    st.expander(label, key=f"reveal-{question}").markdown(_paragraph(answer))
+    # Under a new key it is a new element, which starts folded.
+    key = f"reveal-{lesson_controls.resets()}-{question}"
+    st.expander(label, key=key, on_change="rerun").markdown(_paragraph(answer))
 
 
 def computed(
