@@ -27,7 +27,8 @@ def similarities() -> None:
             "points": draw.similar_points(toy.EIGHT, similar),
             "distances": draw.point_table("Distances", toy.APART),
             "similarities": draw.point_table("Similarities", similar),
-        }
+        },
+        (3, 4, 4),
     )
     lesson.try_this(
         "At sigma 1, can the similarities tell which group is farther from point 1?",

@@ -79,7 +79,7 @@ PIPELINES = {
     ),
     "AlphaFold 2": (
         "An alignment,<br>and templates",
-        "Known structures, and<br>partly hidden alignments",
+        "Known structures, and<br>masked alignments",
         "Attention along rows,<br>columns and pairs",
         "3-D coordinates",
     ),
@@ -147,7 +147,7 @@ def models() -> None:
             "solved": wiring.weight_table(solved, fit.solution, top),
             "loss": parts.progress_curve("Loss", fit.training.losses, step, "Loss"),
         },
-        (5, 4, 4, 3),
+        (5, 4.2, 4.2, 3.3),
     )
     lesson.try_this(
         "All six see the same 300 sequences. Which find that positions 1 and 3 are coupled?",

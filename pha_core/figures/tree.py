@@ -46,8 +46,8 @@ def tree_figure(
     traces += point_traces(tree.ids, points[:count], grouping, selected, 8 if named else 4)
     deepest = float(tree.depths.max()) or 1.0
     fitting = (10, _SPOKE_ROOM) if radial else (11, _NAME_ROOM)
-    names, size = tree_labels.fitted_names(tree.ids if named else [""], *fitting)
-    widths = np.array([tree_labels.screen_width(name, size) for name in names])
+    names = [tree_labels.fitted_name(name, *fitting) for name in (tree.ids if named else [""])]
+    widths = np.array([tree_labels.screen_width(*each) for each in names])
     hidden = {"visible": False}
     layout: dict[str, Any] = {
         "dragmode": "zoom",
@@ -56,10 +56,7 @@ def tree_figure(
         "legend": {"title": {"text": theme.escape(grouping.title)}, "tracegroupgap": 0},
     }
     if radial:
-        radius, rim = (
-            max(170 if count > 30 else 130, 2 * count) if named else 310,
-            widths.max() + 12,
-        )
+        radius, rim = 280 if count > 30 else 180, widths.max() + 12
         height, reach = round(2.09 * (radius + rim)) + 36, deepest * (1 + rim / radius)
         step = float(f"{deepest / 4:.1g}")
         traces.append(_scale_bar(-reach, step, f"{step:g} {units}"))
@@ -68,7 +65,7 @@ def tree_figure(
         layout |= {
             "xaxis": hidden | {"range": [-reach, reach]},
             "yaxis": hidden | {"range": [-reach * 1.09, reach], "scaleanchor": "x"},
-            "annotations": [*_spokes(tree, names, size), *_radial_support(tree, radius)]
+            "annotations": [*_spokes(tree, names), *_radial_support(tree, radius)]
             if named
             else [],
         }
@@ -78,11 +75,14 @@ def tree_figure(
         if tree.support is not None:
             traces.append(_support(tree, points, named))
         if named:
-            labels = [f"   {theme.escape(name)}" for name in names]
-            traces.append(_texts(points[:count], labels, "middle right", size))
+            labels = [f"   {theme.escape(name)}" for name, _ in names]
+            sizes = [size for _, size in names]
+            traces.append(_texts(points[:count], labels, "middle right", sizes))
         # Names run on into the margin, whose pixels do not depend on the width of the window.
         overhang = (widths - (1 - tree.depths[:count] / deepest) * _LEAST_WIDTH).max()
-        layout["margin"] = {"r": round(overhang) + 24}
+        keyed = [grouping.title, *(each.get("name", "") for each in traces)]
+        legend_width = max(tree_labels.screen_width(each, 15) for each in keyed) + 50
+        layout["margin"] = {"r": round(overhang + legend_width) + 16}
         layout["legend"] |= {"xref": "container", "x": 1, "xanchor": "right"}
         title = {"text": f"Distance from the root ({units})"}
         layout |= {
@@ -175,7 +175,7 @@ def _support(tree: Tree, points: Floats, named: bool) -> Trace:
     return _texts(points[nodes], [f"  {labels[k]}" for k in nodes.tolist()], "middle right", 9)
 
 
-def _texts(points: Floats, texts: list[str], position: str, size: float) -> Trace:
+def _texts(points: Floats, texts: list[str], position: str, size: float | list[float]) -> Trace:
     return _INERT | {
         "x": points[:, 0],
         "y": points[:, 1],
@@ -194,8 +194,8 @@ def _scale_bar(corner: float, length: float, text: str) -> Trace:
 
 
 def _roomy_depths(tree: Tree, radius: float) -> Floats:
-    """Near the centre, a number moves out between its two clades until they are 11 pixels apart."""
-    least = 11 * len(tree) / (2 * np.pi) / radius * tree.depths.max()
+    """Near the centre, a number moves out between its two clades until they are 14 pixels apart."""
+    least = 14 * len(tree) / (2 * np.pi) / radius * tree.depths.max()
     return np.asarray(np.maximum(tree.depths, least))
 
 
@@ -205,9 +205,9 @@ def _radial_support(tree: Tree, radius: float) -> list[dict[str, Any]]:
     return [_spoke(tree, text, 8, depths[k], places[k], gap=2) for k, text in labels]
 
 
-def _spokes(tree: Tree, names: list[str], size: float) -> list[dict[str, Any]]:
+def _spokes(tree: Tree, names: list[tuple[str, float]]) -> list[dict[str, Any]]:
     rim = tree.depths.max()
-    return [_spoke(tree, name, size, rim, tree.places[k], gap=8) for k, name in enumerate(names)]
+    return [_spoke(tree, *name, rim, tree.places[k], gap=8) for k, name in enumerate(names)]
 
 
 def _spoke(

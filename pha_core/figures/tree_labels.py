@@ -1,7 +1,5 @@
 """Where a tree's support values and names go, so that they cross no branch and stay whole."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from pha_core.figures.fonts import text_width
@@ -47,12 +45,10 @@ def screen_width(name: str, size: float) -> float:
     return text_width(name, size) * (_SCREEN_FONT if name.isascii() else 1)
 
 
-def fitted_names(names: Sequence[str], size: float, room: float) -> tuple[list[str], float]:
-    """The names and a font size at which they fit. Only at the smallest is a middle left out."""
-    widths = [screen_width(name, 1) for name in names]
-    size = max(min(size, room / (max(widths) or 1)), _SMALLEST_FONT)
-    fitted = []
-    for name, width in zip(names, widths, strict=True):
-        half = int(len(name) * room / (width * size or 1) / 2) - 1
-        fitted.append(name if width * size <= room + 1 else f"{name[:half]}…{name[-half:]}")
-    return fitted, size
+def fitted_name(name: str, size: float, room: float) -> tuple[str, float]:
+    """The name and a font size at which it fits. Only at the smallest is its middle left out."""
+    fitting = room / (screen_width(name, 1) or 1)
+    if fitting >= _SMALLEST_FONT:
+        return name, min(size, round(fitting, 1))
+    half = int(len(name) * fitting / _SMALLEST_FONT / 2) - 1
+    return f"{name[:half]}…{name[-half:]}", _SMALLEST_FONT

@@ -188,3 +188,18 @@ def test_a_kept_alignment_scrolls_sharply_and_keeps_its_place(new_visitor):
     assert Viewer(app).offset() == place
     tab(app, "How this was built")
     expect(app.main).to_contain_text("no hits or guideposts")
+
+
+def test_selections_become_two_groups_and_the_last_outlives_leaving_at_once(app):
+    viewer = Viewer(app.open("alignment", "globins"))
+    for row, name in enumerate(["Group 1", "Group 2"]):
+        viewer.mouse.click(*viewer.point(row))
+        app.idle().click("Name as group")
+        expect(app.page.get_by_label("Group name")).to_have_value(name)
+        app.click("Save group").page.keyboard.press("Escape")
+    expect(app.sidebar.locator(".pha-legend")).to_have_text("Group 11Group 21Ungrouped43")
+    link = app.page.get_by_role("link", name="Epsilon").first.bounding_box()
+    viewer.drag((3, None), (5, None))
+    viewer.mouse.click(link["x"] + 9, link["y"] + 9, delay=60)
+    expect(app.main.locator("h1")).to_have_text("Epsilon")
+    expect(app.idle().sidebar).to_contain_text("3 sequences selected")

@@ -51,6 +51,23 @@ def test_an_uploaded_structure_is_drawn_offline_and_scores_the_pairs(app):
     purple = sum(count for count, (red, green, blue) in pixels if blue > red > green + 20)
     assert purple > 2000
 
+    app.click("Structure")
+    upload("other.pdb.gz", (FOLDER / "trypsins.pdb.gz").read_bytes())
+    expect(app.main).to_contain_text("other.pdb.gz was not used")
+    expect(app.main).to_contain_text("L is 103")
+    app.page.keyboard.press("Escape")
+    app.go("Sequences").click("Load other").click("Trypsin family").go("Contacts")
+    expect(molecule).to_have_attribute("data-rods", "223")
+    # The view is centred on this chain alone, with nothing left of the last.
+    offset = app.page.evaluate(
+        """() => {
+          const { viewer } = window.phaMolecule, atoms = viewer.selectedAtoms({});
+          const mean = (axis) => atoms.reduce((sum, atom) => sum + atom[axis], 0) / atoms.length;
+          return Math.hypot(...["x", "y", "z"].map((axis, k) => mean(axis) + viewer.getView()[k]));
+        }"""
+    )
+    assert offset < 0.5
+
 
 def test_a_range_of_residues_outlasts_a_realignment(app):
     app.open("contacts", example="kinases").click("More")

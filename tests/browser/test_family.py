@@ -58,9 +58,9 @@ def test_epsilon_drives_every_view_and_a_lasso_reaches_the_alignment(app):
     expect(app.main.get_by_text("need at least two groups")).to_be_visible()
 
     app.click("Back to the suggested").go("Projections")
-    _, myoglobins = next(iter(clusters.values()))
-    count = len(myoglobins)
-    assert coloured(lasso(app, "PCA", 0), "PCA")[f"Selected ({count})"][1] == myoglobins
+    _, largest = next(iter(clusters.values()))
+    count = len(largest)
+    assert coloured(lasso(app, "PCA", 0), "PCA")[f"Selected ({count})"][1] == largest
     app.go("Alignment")
     expect(app.main.locator(".viewer .status")).to_contain_text(f"{count} sequences selected")
 

@@ -50,8 +50,23 @@ def test_a_link_carries_the_settings_and_reset_clears_them(app):
     expect(answer).not_to_be_visible()
     app.main.get_by_text("Reveal").click()
     expect(answer).to_be_visible()
+    app.idle().click("Reset lesson")
+    expect(answer).not_to_be_visible()
     app.main.get_by_role("link", name="On your sequences").click()
     expect(app.main.locator("h1")).to_have_text("Epsilon")
+
+
+def test_a_lesson_fits_a_projector_with_all_its_labels(new_visitor):
+    app = new_visitor(width=1280, height=720).open("autoencoders", part=3)
+    app.sidebar.get_by_text("Large text").click()
+    expect(app.idle().chart("guess").locator(".xtick")).to_have_count(20)
+    picture = app.chart("guess").bounding_box()
+    question = app.main.get_by_test_id("stExpander").bounding_box()
+    assert picture["y"] + picture["height"] <= question["y"] <= 720 - question["height"]
+    app.page.set_viewport_size({"width": 390, "height": 800})
+    subtitle = app.page.locator(".st-key-page-header").get_by_test_id("stCaptionContainer")
+    app.idle()
+    assert subtitle.bounding_box()["width"] > 300
 
 
 def test_play_runs_to_the_end_and_stops(app):

@@ -12,6 +12,7 @@ from pha_core.grouping import Grouping
 from pha_core.methods import describe_clusters
 from pha_core.settings import Settings
 from pha_core.types.distance_matrix import DistanceMatrix
+from pha_core.views.diagrams import matrix_name
 
 POINTS = np.array([0, 0.1, 5, 10, 10.1, 10.2, 10.3, 20, 20.1, 20.2, 30])[:, None]
 DISTANCES = DistanceMatrix(tuple("abcdefghijk"), cdist(POINTS, POINTS))
@@ -63,3 +64,9 @@ def test_a_silhouette_says_that_it_leaves_noise_out():
 def test_the_original_preset_clusters_by_dbscan():
     chosen = Settings(clusterer="kmeans", cluster_count=4).replace(preset="original")
     assert chosen == Settings().replace(preset="original")
+
+
+def test_each_matrix_downloads_under_a_name_of_its_own():
+    assert matrix_name(Settings(order=2)) == "matrix-labelled"
+    assert matrix_name(Settings(dimension=1)) == "matrix-wasserstein-H1"
+    assert matrix_name(Settings(distance="wasserstein", norm=2)) == "matrix-wasserstein-H0-norm-2"

@@ -14,7 +14,7 @@ from pha_core.figures.drawing import Drawing, Text, text_width
 from pha_core.figures.logo import LogoStack
 from pha_core.figures.publication import publication_figure
 from pha_core.figures.tree import tree_figure
-from pha_core.figures.tree_labels import fitted_names
+from pha_core.figures.tree_labels import fitted_name
 from pha_core.grouping import Grouping
 from tests.family.synthetic import alignment_of, planted_family
 
@@ -72,8 +72,9 @@ def test_long_names_are_whole_in_the_chart(family, radial):
 
 
 def test_a_name_that_fits_at_no_size_keeps_both_ends():
-    (cut, short), size = fitted_names(["start" + "x" * 900 + "end", "a"], 11, 500)
-    assert cut.startswith("start") and cut.endswith("end") and short == "a" and size == 6
+    cut, size = fitted_name("start" + "x" * 900 + "end", 11, 500)
+    assert cut.startswith("start") and cut.endswith("end") and size == 6
+    assert fitted_name("short", 11, 500) == ("short", 11)
 
 
 def test_names_end_before_the_residues_and_all_text_is_on_the_page(family):
