@@ -65,9 +65,7 @@ def tree_figure(
         layout |= {
             "xaxis": hidden | {"range": [-reach, reach]},
             "yaxis": hidden | {"range": [-reach * 1.09, reach], "scaleanchor": "x"},
-            "annotations": [*_spokes(tree, names), *_radial_support(tree, radius)]
-            if named
-            else [],
+            "annotations": [*_spokes(tree, names), *_radial_support(tree, radius)] if named else [],
         }
     else:
         row = _ROW_PIXELS if tree.support is None else _SUPPORTED_ROW_PIXELS

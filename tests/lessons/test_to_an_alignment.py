@@ -6,8 +6,8 @@ import pytest
 from sklearn.cluster import DBSCAN
 
 from pha_core.alignment.engine.guideposts import STRONG_HIT
-from pha_core.lessons.figures.epsilon import merge_diagram
 from pha_core.lessons import epsilon, hits, shape, twilight
+from pha_core.lessons.figures.epsilon import merge_diagram
 from pha_core.topology.wasserstein import DIAGONAL, optimal_matching
 
 

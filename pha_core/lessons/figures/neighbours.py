@@ -13,7 +13,9 @@ from pha_core.runtime.arrays import Floats
 
 def point_table(title: str, values: Floats) -> go.Figure:
     names = parts.numbered(len(values))
-    return parts.table(title, values, names, names, titles=("Point", "Point"), number=".1f", square=False)
+    return parts.table(
+        title, values, names, names, titles=("Point", "Point"), number=".1f", square=False
+    )
 
 
 def similar_points(points: Floats, similarities: Floats) -> go.Figure:

@@ -38,7 +38,9 @@ def _linked_values() -> dict[str, str]:
 def begin(lesson: str) -> None:
     """The first visit takes the link's values. From then on, the address follows the controls."""
     linked = _linked_values()
-    settings = st.session_state.setdefault(f"lesson-settings-{lesson}", _Settings(moved=dict(linked)))
+    settings = st.session_state.setdefault(
+        f"lesson-settings-{lesson}", _Settings(moved=dict(linked))
+    )
     st.session_state["lesson-settings"], settings.frame = settings, None
     if not settings.playing and linked != settings.moved:
         for name in linked.keys() - settings.moved.keys():
