@@ -13,6 +13,7 @@ from pha_core.version import __version__
 
 if TYPE_CHECKING:
     from pha_core.alignment.compare import compare
+    from pha_core.alignment.editing import edit
     from pha_core.alignment.trim import trim
     from pha_core.analysis import Analysis
     from pha_core.analysis.contacts import predict_contacts
@@ -62,6 +63,7 @@ if TYPE_CHECKING:
 # Resolved on first use, so that `import pha_core` and `pha --help` load nothing heavy.
 _HOMES = {
     "alignment.compare": ["compare"],
+    "alignment.editing": ["edit"],
     "alignment.trim": ["trim"],
     "analysis": ["Analysis"],
     "analysis.contacts": ["predict_contacts"],
@@ -137,6 +139,7 @@ __all__ = [
     "draw_logo",
     "draw_projection",
     "draw_tree",
+    "edit",
     "estimate",
     "format_alignment",
     "format_newick",

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from pha_core.alignment.editing import Editor
 from pha_core.analysis import Analysis
 from pha_core.clustering.clusters import Clusters
 from pha_core.limits import MAX_ALL_PAIRS, MOST_ALIGNED_BY_CLUSTER
@@ -77,6 +78,8 @@ def describe_clusters(clusters: Clusters, settings: Settings) -> str:
 def describe_alignment(run: Analysis) -> str:
     alignment = run.alignment
     size = f"Aligned {counted(len(alignment), 'sequence')} in {counted(alignment.width, 'column')}"
+    if run.edited:
+        return f"{size}, with {counted(run.edited.edits.done, 'edit')} by hand."
     if run.aligns_by_cluster:
         return f"{size}, clustered {describe_choice(run.clusters.epsilon, run.settings)}."
     return f"{size}. Past {MOST_ALIGNED_BY_CLUSTER} sequences, clusters and epsilon play no part."
@@ -104,7 +107,7 @@ def methods_of(
     if not run.kept_alignment or len(run.sequences) <= MAX_ALL_PAIRS:
         sentences.append(f"Sequences were compared by {_distance(settings)}.")
         sentences.append(_clustering(run))
-    sentences.append(_aligning(run))
+    sentences += [_aligning(run), _editing(run)]
     sentences += (options or Options()).sentences(views)
     text = " ".join(filter(None, sentences))
     cited = list(dict.fromkeys(_CITATION.findall(text)))
@@ -144,7 +147,9 @@ def _clustering(run: Analysis) -> str:
 
 def _aligning(run: Analysis) -> str:
     if run.kept_alignment:
-        return "The alignment was supplied and was not changed."
+        return f"The alignment was supplied{'' if run.edited else ' and was not changed'}."
+    if run.edited:
+        run = _before_edits(run, run.edited)
     hits = (
         "posterior probabilities over order-preserving matchings of their embeddings"
         if run.settings.hits == "posterior"
@@ -156,3 +161,27 @@ def _aligning(run: Analysis) -> str:
         "[probcons], and merged into columns, "
         f"{order if run.aligns_by_cluster else 'the most alike sequences first'}."
     )
+
+
+def _before_edits(run: Analysis, edited: Editor) -> Analysis:
+    """The analysis whose alignment was edited. Sequences and settings may have changed since."""
+    return Analysis(edited.first_sequences, edited.edits.made_with, store=run.store)
+
+
+def _editing(run: Analysis) -> str:
+    if not run.edited:
+        return ""
+    sentences = [f"It was then edited by hand ({counted(run.edited.edits.done, 'edit')})."]
+    then = run.edited.edits.made_with
+    if then and then.replace(device=run.settings.device) != run.settings:
+        differing = [
+            f"{name} {'at its default' if value is None else value}"
+            for name, value in vars(then).items()
+            if name != "device" and value != getattr(run.settings, name)
+        ]
+        sentences.append(
+            f"The alignment that was edited had been made with {', '.join(differing)}."
+        )
+    if then and (late := len(set(run.sequences.ids) - set(run.edited.first_sequences.ids))):
+        sentences.append(f"We added {counted(late, 'sequence')} to it after editing began.")
+    return " ".join(sentences)

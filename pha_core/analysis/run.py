@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, ParamSpec, TypeVar, Unpack
 
+from pha_core.alignment.editing import Editor
 from pha_core.alignment.engine.batches import Batches
 from pha_core.alignment.engine.columns import align
 from pha_core.alignment.engine.network import HitNetwork, build_network
@@ -41,7 +42,7 @@ class Analysis:
     """Sequences and settings. Nothing is computed until a result is asked for.
 
     Given an `Alignment`, the analysis keeps it and does not align again. Any field of
-    `Settings` can be given as a keyword.
+    `Settings` can be given as a keyword. `edited` is how a workspace passes on its hand edits.
 
     >>> from pha_core import open_example
     >>> run = Analysis(open_example("cytochromes").sequences, model="8M")
@@ -57,6 +58,7 @@ class Analysis:
 
     sequences: Sequences
     kept_alignment: Alignment | None
+    edited: Editor | None
     settings: Settings
     store: Store = field(compare=False, repr=False)
 
@@ -68,6 +70,7 @@ class Analysis:
         *,
         preset: Preset | None = None,
         store: Store | None = None,
+        edited: Editor | None = None,
         **changes: Unpack[SettingChanges],
     ) -> None:
         if not isinstance(source, Sequences | Alignment):
@@ -75,7 +78,10 @@ class Analysis:
                 f"An analysis needs Sequences or an Alignment, not {type(source).__name__}. Use "
                 "read_sequences for a file, or make_sequences for strings."
             )
+        if edited and isinstance(source, Alignment):
+            source = edited.alignment
         vars(self).update(
+            edited=edited,
             sequences=source.sequences if isinstance(source, Alignment) else source,
             kept_alignment=source if isinstance(source, Alignment) else None,
             settings=(settings or Settings()).replace(preset=preset, **changes),
@@ -94,7 +100,8 @@ class Analysis:
     ) -> "Analysis":
         """The same input under other settings, sharing every result that they do not affect."""
         source = self.kept_alignment or self.sequences
-        return Analysis(source, self.settings, preset=preset, store=self.store, **changes)
+        shared = self.settings.replace(preset=preset, **changes)
+        return Analysis(source, shared, store=self.store, edited=self.edited)
 
     def task(
         self,
@@ -170,14 +177,21 @@ class Analysis:
             return Batches.of_clusters(rows, self.clusters.labels, self.outliers.mask)
         return Batches.by_likeness(rows, self.sequences, self.embeddings)
 
+    @stage("edited", also=lambda run: ["embeddings"] * run.awaits_places)
+    def editor(self) -> Editor | None:
+        """The hand edits in force, with a place for each sequence that was included after them."""
+        return self.edited and self.edited.completed(lambda: self.embeddings)
+
     @stage(
-        also=lambda run: ["batches"] * (run.kept_alignment is None),
+        also=lambda run: ["editor"] if run.edited else ["batches"] * (run.kept_alignment is None),
         notices=lambda run: describe_strangers(run.alignment),
     )
     def alignment(self) -> Alignment:
         """The multiple alignment. Only a change among the representatives redoes the merge."""
         if self.kept_alignment is not None:
             return self.kept_alignment
+        if self.edited and (editor := self.editor):
+            return editor.alignment
         batches = self.batches
         key = digest(["merge", Analysis.network.task(self).key, batches])
         return self.store.get_or_compute(
@@ -187,7 +201,13 @@ class Analysis:
     @property
     def aligns_by_cluster(self) -> bool:
         """Whether the clusters, and so epsilon, have a say in the alignment."""
-        return self.kept_alignment is None and len(self.sequences) <= MOST_ALIGNED_BY_CLUSTER
+        computed = self.kept_alignment is None and self.edited is None
+        return computed and len(self.sequences) <= MOST_ALIGNED_BY_CLUSTER
+
+    @property
+    def awaits_places(self) -> bool:
+        """Whether the edited alignment has rows that the model must still place."""
+        return self.edited is not None and len(self.edited.unplaced) > 0
 
     def mean_diagram(self, rows: Ints) -> FrechetMean:
         """The Frechet mean of these sequences' diagrams."""

@@ -42,7 +42,9 @@ class Stage(Generic[Value]):
     def task(self, run: Run) -> Task[Value]:
         stages = vars(type(run))
         inputs = [
-            stages[name].task(run).key if name in stages else getattr(run.settings, name)
+            stages[name].task(run).key
+            if name in stages
+            else getattr(run if name in vars(run) else run.settings, name)
             for name in self.reads(run)
         ]
         key = digest([self._compute.__name__, run.sequences, run.kept_alignment, inputs])
@@ -70,5 +72,5 @@ class Stage(Generic[Value]):
 def stage(
     *names: str, also: Reads = lambda run: (), notices: Notices = lambda run: ()
 ) -> Callable[[Callable[[Any], Value]], Stage[Value]]:
-    """`names` are settings and earlier stages; `also` gives those that only some runs read."""
+    """`names` are settings, inputs and earlier stages; `also` gives those that only some read."""
     return lambda compute: Stage(compute, lambda run: (*names, *also(run)), notices)

@@ -54,7 +54,7 @@ def checksum_of(run: Analysis, settings: Saved) -> str:
 def save_results(run: Analysis, packer: Packer) -> Saved | None:
     """Those that exist already, if there are any."""
     tasks = {name: getattr(Analysis, name).task(run) for name in _WRITERS}
-    if run.kept_alignment is not None:
+    if run.kept_alignment is not None or (run.edited and not run.awaits_places):
         del tasks["alignment"]
     found = {k: _WRITERS[k](task.result(), packer) for k, task in tasks.items() if task.ready}
     if not found:

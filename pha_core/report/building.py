@@ -54,6 +54,8 @@ def _summary(run: Analysis) -> list[str]:
         facts.append(describe_clusters(run.clusters, run.settings))
     origin = "uploaded alignment" if run.kept_alignment else "alignment"
     facts.append(f"The {origin} has {counted(run.alignment.width, 'column')}.")
+    if run.edited:
+        facts.append(f"It was edited by hand: {counted(run.edited.edits.done, 'edit')}.")
     return facts + describe_strangers(run.alignment)
 
 

@@ -18,7 +18,7 @@ workspace = open_project("project.pha", Store())
 run = Analysis(
     source,
 {settings}
-)
+{edits})
 write_alignment(run.alignment, "reproduced.afa")
 
 # Every table and figure. Groups, labels, the structure and chosen sequences come from the project.
@@ -28,7 +28,7 @@ write_alignment(run.alignment, "reproduced.afa")
 
 def reproducing_script(workspace: Workspace) -> str:
     """Every setting is spelt out, since defaults can change. No id or label is in it."""
-    plain = not workspace.keeps_alignment and not workspace.excluded
+    plain = not workspace.keeps_alignment and not workspace.excluded and not workspace.edited
     values = {
         name: 'float("inf")' if value == math.inf else ascii(value)
         for name, value in asdict(workspace.settings).items()
@@ -41,6 +41,9 @@ def reproducing_script(workspace: Workspace) -> str:
     )
     return _SCRIPT.format(
         choices=f"workspace = workspace.choose(\n{chosen})\n" if chosen else "",
+        edits="    edited=workspace.edited,  # the hand edits, which the project holds\n"
+        if workspace.edited
+        else "",
         reader="read_sequences, " if plain else "",
         source='source = read_sequences("data/sequences.fa", protein=True)'
         if plain

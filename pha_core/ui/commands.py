@@ -4,7 +4,7 @@ import streamlit as st
 
 from pha_core.formats import format_alignment, format_sequences
 from pha_core.types.alignment import Alignment
-from pha_core.ui import state, widgets
+from pha_core.ui import state, text, widgets
 from pha_core.workspace.commands import input_name, repeating_commands
 
 
@@ -12,6 +12,10 @@ def show_commands() -> None:
     workspace = state.workspace()
     source = workspace.included
     st.code("\n".join(repeating_commands(workspace)), "sh", wrap_lines=True)
+    if workspace.edited:
+        text.caution(
+            "These commands do not repeat your hand edits. The project and the report do."
+        )
     widgets.download(
         "Download their input",
         lambda: (

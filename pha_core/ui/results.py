@@ -50,6 +50,12 @@ def alignment() -> Alignment:
     run = analysis()
     if run.kept_alignment:
         return run.kept_alignment
+    if run.edited:
+        wanted = Analysis.alignment.task(run)
+        if wanted.ready or not run.awaits_places:
+            return jobs.now(wanted)
+        embeddings()
+        return jobs.need(wanted, "Adding sequences to the edited alignment")
     wanted, network = Analysis.alignment.task(run), Analysis.network.task(run)
     if not wanted.ready and not network.ready:
         limits.check_alignable(len(run.sequences))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from pha_core.alignment.editing import Editor, Edits
 from pha_core.analysis import Analysis
 from pha_core.errors import InputError
 from pha_core.family.labels import label_grouping
@@ -45,6 +46,8 @@ class Workspace:
     selection outlives a change of alignment. `colour_by` is "clusters", "groups", "none", or
     `LABEL_PREFIX` and a column of `labels`. Only included sequences stay selected.
 
+    The alignment that was brought and the one that PHA makes each have their own hand edits.
+
     A project saves every field by its type, so a new one needs only a default.
     """
 
@@ -62,6 +65,8 @@ class Workspace:
     pinned: tuple[Settings, ...] = _part("pins", default=())
     selected_ids: tuple[str, ...] = _part("selected sequences", default=())
     column_anchors: tuple[Anchor, ...] = _part("selected columns", default=())
+    kept_edits: Edits | None = _part("hand edits", default=None)
+    own_edits: Edits | None = _part("hand edits", default=None)
     reference: str | None = None
     colour_by: str = "clusters"
     options: Options = field(default_factory=Options)
@@ -90,10 +95,13 @@ class Workspace:
         return self.replace(source=source, name=name, settings=settings, realign=realign)
 
     def replace(self, **changes: Any) -> "Workspace":
+        if changes.get("source", self.source) is not self.source:  # edits are of one input
+            changes = {"kept_edits": None, "own_edits": None} | changes
         changed = replace(self, **changes)
         if changes.keys().isdisjoint({"source", "realign", "excluded"}):
             # The same objects, so that their content is not hashed again.
-            vars(changed).update({k: v for k, v in vars(self).items() if k in ("included", "rows")})
+            same = ("included", "rows", *["edited"] * (changed.edits is self.edits))
+            vars(changed).update({k: v for k, v in vars(self).items() if k in same})
         if not changes.keys().isdisjoint({"selected_ids", "excluded"}):
             selected = tuple(name for name in changed.selected_ids if name in changed.rows)
             object.__setattr__(changed, "selected_ids", selected)
@@ -191,7 +199,34 @@ class Workspace:
         return self.chosen_groups
 
     def analysis(self, store: Store | None = None) -> Analysis:
-        return Analysis(self.included, self.settings, store=store)
+        return Analysis(self.included, self.settings, store=store, edited=self.edited)
+
+    @property
+    def edits(self) -> Edits | None:
+        return self.kept_edits if self.keeps_alignment else self.own_edits
+
+    @cached_property
+    def edited(self) -> Editor | None:
+        """None unless a hand edit is in force."""
+        if self.source is None or not (self.edits and self.edits.done):
+            return None
+        source = self.source if self.keeps_alignment else self.sequences
+        return Editor(source, self.edits, self.excluded)
+
+    def editor(self, store: Store | None = None) -> Editor:
+        """The alignment as it now is, to edit and hand to `with_edits`."""
+        run = self.analysis(store)
+        if editor := run.editor:
+            return editor
+        if isinstance(self.source, Alignment) and not self.realign:
+            return Editor.of_kept(self.source, self.excluded).resuming(self.edits)
+        return Editor.of_computed(self.sequences, run.alignment, self.settings).resuming(self.edits)
+
+    def with_edits(self, edits: Edits) -> "Workspace":
+        """From the first edit on, neither epsilon nor the model changes the alignment."""
+        if len(edits.columns) != self.sequences.offsets[-1]:
+            raise InputError("These edits are of other sequences. Begin with workspace.editor().")
+        return self.replace(**{"kept_edits" if self.keeps_alignment else "own_edits": edits})
 
     def selected_columns(self, alignment: Alignment) -> tuple[int, ...]:
         """Where the selection lies in this alignment, in order."""

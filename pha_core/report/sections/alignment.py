@@ -89,6 +89,10 @@ def views(work: Work) -> list[View]:
         View("alignment", "The alignment", formats, whole),
         View("columns", "Alignment columns", "How conserved and how sure each is.", columns),
     ]
+    if edited := work.run.edited:
+        steps = pd.DataFrame({"number": range(1, len(edited.history) + 1), "edit": edited.history})
+        caption = "What was changed by hand, in order. No edit can change a residue."
+        listed.append(View("edits", "Hand edits", caption, lambda: (steps,)))
     if trims:
         listed.append(View("alignment-trimmed", "The trimmed alignment", "", trimmed))
     if options.motif.strip():
