@@ -25,6 +25,8 @@ CASES = [
 def declared(run, name):
     if name in SETTINGS:
         return {name}
+    if name == "edited":  # an input, like the sequences
+        return set()
     return set().union(*(declared(run, each) for each in vars(type(run))[name].reads(run)))
 
 

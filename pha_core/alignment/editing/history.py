@@ -115,7 +115,9 @@ class Edits:
     def _keeps_order(self, rows: Ints) -> bool:
         def rising(columns: Ints, width: int) -> bool:
             cells = (rows * width + columns)[columns >= 0]
-            return _fits(columns, "i", rows.shape, -1, width - 1) and bool((np.diff(cells) > 0).all())
+            return _fits(columns, "i", rows.shape, -1, width - 1) and bool(
+                (np.diff(cells) > 0).all()
+            )
 
         columns = self.columns.astype(np.int64)
         sound = rising(columns, len(self.open))
