@@ -48,10 +48,13 @@ if TYPE_CHECKING:
     from pha_core.progress import listening
     from pha_core.project import open_project, save_project
     from pha_core.report import write_report
+    from pha_core.search.hits import SearchResult
+    from pha_core.search.index import open_index
     from pha_core.settings import Settings
     from pha_core.shortcuts.diagrams import draw_contacts, draw_diagram
     from pha_core.shortcuts.logos import draw_logo
     from pha_core.shortcuts.projections import draw_projection, project_sequences
+    from pha_core.shortcuts.searches import build_index, dot_plot, find_homologs
     from pha_core.shortcuts.trees import build_tree, draw_tree, write_tree
     from pha_core.tasks import Store
     from pha_core.types.alignment import Alignment
@@ -98,10 +101,13 @@ _HOMES = {
     "progress": ["listening"],
     "project": ["open_project", "save_project"],
     "report": ["write_report"],
+    "search.hits": ["SearchResult"],
+    "search.index": ["open_index"],
     "settings": ["Settings"],
     "shortcuts.diagrams": ["draw_contacts", "draw_diagram"],
     "shortcuts.logos": ["draw_logo"],
     "shortcuts.projections": ["draw_projection", "project_sequences"],
+    "shortcuts.searches": ["build_index", "dot_plot", "find_homologs"],
     "shortcuts.trees": ["build_tree", "draw_tree", "write_tree"],
     "tasks": ["Store"],
     "types.alignment": ["Alignment"],
@@ -122,6 +128,7 @@ __all__ = [
     "OutputError",
     "PhaError",
     "PhaNotice",
+    "SearchResult",
     "Sequences",
     "Settings",
     "SettingsError",
@@ -132,8 +139,10 @@ __all__ = [
     "Workspace",
     "__version__",
     "align_folder",
+    "build_index",
     "build_tree",
     "compare",
+    "dot_plot",
     "draw_contacts",
     "draw_diagram",
     "draw_logo",
@@ -141,6 +150,7 @@ __all__ = [
     "draw_tree",
     "edit",
     "estimate",
+    "find_homologs",
     "format_alignment",
     "format_newick",
     "format_sequences",
@@ -148,6 +158,7 @@ __all__ = [
     "make_sequences",
     "methods_of",
     "open_example",
+    "open_index",
     "open_project",
     "parse_alignment",
     "parse_sequences",

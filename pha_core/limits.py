@@ -19,6 +19,12 @@ MAX_RESIDUES = 40_000
 MAX_ROWS = 200_000
 MAX_BYTES = 200 * 10**6
 MAX_CELLS = 10**7  # lines and cells of one file, each of which takes far more memory than its text
+MAX_DATABASE_SEQUENCES = 2_000_000
+MAX_DATABASE_RESIDUES = 10**9
+MAX_DATABASE_BYTES = 2 * 10**9
+MAX_DATABASE_LENGTH = 50_000
+MOST_EMBEDDED_FOR_SEARCH = 3_000_000  # past this many residues, HMMER gathers candidates
+INDEX_BYTES_PER_RESIDUE = 77
 MOST_ALIGNED_BY_CLUSTER = 400  # past this, aligning does not compare every pair
 
 Job = Literal["embeddings", "distances", "alignment"]
@@ -78,6 +84,27 @@ def check_cells(count: int) -> None:
             f"The input has more than {MAX_CELLS:,} lines and cells, which is the limit. Leave "
             "out empty rows and the columns that are not needed."
         )
+
+
+def check_database(count: int, residues: int) -> None:
+    if count > MAX_DATABASE_SEQUENCES or residues > MAX_DATABASE_RESIDUES:
+        raise LimitError(
+            f"The database is past the limit of {MAX_DATABASE_SEQUENCES:,} sequences and "
+            f"{MAX_DATABASE_RESIDUES:,} residues. Split it, or remove near-duplicates."
+        )
+
+
+def check_database_bytes(size: int) -> None:
+    if size > MAX_DATABASE_BYTES:
+        raise LimitError(
+            f"The database is larger than the limit of {describe_bytes(MAX_DATABASE_BYTES)} after "
+            "decompression. Split it, or remove near-duplicates."
+        )
+
+
+def embedding_seconds(model: str, residues: int) -> float:
+    """On two cores. A model outside the catalogue counts as 150M."""
+    return MODELS.get(model, MODELS["150M"]).embedding_seconds(residues)
 
 
 def check_memory(needed: float, work: str, advice: str = "Use fewer or shorter sequences.") -> None:

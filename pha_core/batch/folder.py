@@ -15,6 +15,7 @@ from pha_core.formats import format_alignment, read_alignment, read_sequences
 from pha_core.formats.choices import Format, Headerless, Part
 from pha_core.formats.disk import writing_to
 from pha_core.formats.writing import as_written, write_formatted, writing_notices
+from pha_core.progress import report
 from pha_core.settings import Settings
 from pha_core.types.sequences import Sequences
 from pha_core.wording import counted
@@ -146,9 +147,11 @@ def align_folder(
     work = partial(_align, settings=settings, format=format)
     results: Iterable[tuple[Path, Sequences, _Aligned | Exception]]
     if scheduler:
-        from pha_core.batch.distributing import on_cluster
+        from pha_core.runtime.distributing import on_cluster
 
-        results = on_cluster(work, unfinished(), scheduler)
+        results = on_cluster(
+            work, unfinished(), scheduler, lambda: report("Aligning on the cluster")
+        )
     else:
         results = ((path, sequences, work(sequences)) for path, sequences in unfinished())
     for result in results:

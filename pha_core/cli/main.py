@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from pha_core.cli import align, batch, cluster, contacts, report, serve
+from pha_core.cli import align, batch, cluster, contacts, index, report, search, serve
 from pha_core.cli.common import notify
 from pha_core.errors import PhaError
 from pha_core.version import __version__
@@ -21,6 +21,8 @@ cli = typer.Typer(
 )
 for command in (
     serve.app,
+    search.search,
+    index.index,
     cluster.cluster,
     align.align,
     contacts.contacts,

@@ -14,7 +14,7 @@ from safetensors.torch import load, save
 
 CAPACITY_BYTES = 5 * 10**9
 # The folder can be moved to one that holds someone's own files.
-_OWN_FILE = re.compile(r"[0-9a-f]{64}\.safetensors|tmp\w+\.partial")
+_OWN_FILE = re.compile(r"[0-9a-f]{64}\.(?:safetensors|phx)|tmp\w+\.partial")
 
 
 def cache_folder() -> Path:

@@ -99,6 +99,11 @@ class Embedder:
         """Have the model ready, wherever it turns out to run."""
         list(self._with_spare(lambda embedder, _: iter([embedder.encoder]), [None]))
 
+    @property
+    def arithmetic(self) -> list[int | str]:
+        """All that the hidden states depend on, for the keys of the cache."""
+        return [_ARITHMETIC, self.checkpoint.revision, self.device.type, str(self.dtype)]
+
     def states(self, residues: str) -> Floats:
         return next(self.embed([residues]))[1].states
 
@@ -136,8 +141,7 @@ class Embedder:
             yield residues, tensors
 
     def _key(self, residues: str) -> str:
-        arithmetic = _ARITHMETIC, self.checkpoint.revision, self.device.type, str(self.dtype)
-        return digest([*arithmetic, self.layer, self.head.name, residues])
+        return digest([*self.arithmetic, self.layer, self.head.name, residues])
 
     def _with_spare(
         self, stream: Callable[["Embedder", list[Item]], Iterator[Result]], items: list[Item]

@@ -1,6 +1,7 @@
 """Finding, downloading and loading ESM-2."""
 
 import json
+import os
 import re
 import threading
 from collections.abc import Iterator
@@ -33,6 +34,14 @@ class Checkpoint:
     layer_count: int
     hidden_size: int
     vocabulary: tuple[str, ...]
+
+    @property
+    def fingerprint(self) -> str:
+        """A mark of the weights that is the same in every copy of them."""
+        with Path(self.folder, _WEIGHTS).open("rb") as file:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(size // 2)
+            return digest([size, file.read(2**16)])[:16]
 
     def tokens(self, residues: str) -> list[int]:
         """Start, one token per residue, end. Letters that the model lacks (J, *) become X."""

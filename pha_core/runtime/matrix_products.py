@@ -1,7 +1,7 @@
 """Matrix products, through oneDNN where that works, each on the thread that asks for it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 
 import numpy as np
@@ -29,8 +29,8 @@ def _processor_has(instructions: str) -> bool:
 @contextmanager
 def one_core() -> Iterator[None]:
     """Keep torch on the calling thread, so that several threads can each have a core."""
-    torch.get_num_threads()  # a thread's first torch call sets its thread count, undoing a limit
-    with _openmp().limit(limits=1):
+    # Asking comes first: a thread's first torch call sets its thread count, undoing a limit.
+    with _openmp().limit(limits=1) if torch.get_num_threads() > 1 else nullcontext():
         yield
 
 
@@ -76,6 +76,7 @@ def byte_products(first: Ints, second: Ints) -> Ints:
 
     if not (_processor_has("avx512_vnni") and onednn.sums_bytes_exactly()):
         return _products_as_floats(first, second)
+    first, second = (a if a.flags.writeable else a.copy() for a in (first, second))  # for torch
     with one_core():
         return onednn.byte_products(torch.from_numpy(first), torch.from_numpy(second)).numpy()
 

@@ -34,12 +34,16 @@ def _connect(address: str) -> Any:
 
 
 def on_cluster(
-    work: Callable[[Item], Result], items: Iterator[tuple[Key, Item]], address: str
+    work: Callable[[Item], Result],
+    items: Iterator[tuple[Key, Item]],
+    address: str,
+    waiting: Callable[[], None],
 ) -> Iterator[tuple[Key, Item, Result | Exception]]:
     """Each key and item with its result, as they finish.
 
     Dask hands the work of a lost worker to another. An item that keeps killing its workers gets
     an exception for a result. Only a few items wait at a time, so any number can be given.
+    `waiting` reports progress while the workers are busy.
     """
     with _connect(address) as client:
         from distributed import KilledWorker, wait
@@ -53,7 +57,10 @@ def on_cluster(
                     running[client.submit(work, item, pure=False)] = key, item
                 if not running:
                     return
-                report("Aligning on the cluster" if threads else "Waiting for a Dask worker")
+                if threads:
+                    waiting()
+                else:
+                    report("Waiting for a Dask worker")
                 with client.as_current(), suppress(TimeoutError):
                     wait(list(running), timeout=1, return_when="FIRST_COMPLETED")
                 for future in [each for each in running if each.done()]:
@@ -66,11 +73,11 @@ def on_cluster(
             raise
         except (CancelledError, OSError) as error:
             raise PhaError(
-                f"The connection to the Dask scheduler at {address} was lost. Finished families "
-                "are kept: start it, and run this again."
+                f"The connection to the Dask scheduler at {address} was lost. Finished work "
+                "is kept: start it, and run this again."
             ) from error
         except Exception as error:  # Dask passes on what its transport raises
             raise PhaError(
                 f"The Dask cluster at {address} failed ({type(error).__name__}: {error}). Check "
-                "that its workers have this version of PHA. Finished families are kept."
+                "that its workers have this version of PHA. Finished work is kept."
             ) from error

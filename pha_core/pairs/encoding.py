@@ -1,0 +1,150 @@
+"""Sequences in the compact form in which they are searched: about 75 bytes a residue."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from pha_core.embedding import cache
+from pha_core.embedding.embedder import Embedder
+from pha_core.embedding.search_head import SKETCH_SIZE, Reading, SearchHead, search_head_for
+from pha_core.pairs.local import Rules, Track
+from pha_core.pairs.masking import uninformative
+from pha_core.pairs.significance import Curve, curve_for
+from pha_core.progress import report
+from pha_core.runtime.arrays import Floats, Ints, offsets_of, read_only
+from pha_core.runtime.matrix_products import one_core
+from pha_core.tasks import digest
+
+if TYPE_CHECKING:
+    from pha_core.settings import Settings
+
+FEATURE_SCALE, SKETCH_SCALE = 180, 300
+_TRAIT_SCALES = np.array([256, 32, 127], np.float32)
+_WINDOWS = ((64, 32), (128, 32), (256, 64))  # sizes and strides
+_LONGEST_WHOLE = 384
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Encoded:
+    """All int8. `features` and `traits` have a row for each residue, and `sketches` a unit vector
+    for each of the `windows`. The traits are the level, opening and weight of a `Reading`."""
+
+    residues: str
+    features: Ints
+    traits: Ints
+    sketches: Ints
+
+    def __len__(self) -> int:
+        return len(self.residues)
+
+    @cached_property
+    def track(self) -> Track:
+        return track_of(self.features, self.traits)
+
+    @property
+    def letters(self) -> Ints:
+        return np.frombuffer(self.residues.encode(), np.uint8)
+
+    @property
+    def weights(self) -> Floats:
+        """How much each residue counts, from 0 in a tag to 1."""
+        return self.traits[:, 2] / _TRAIT_SCALES[2]
+
+
+def track_of(features: Ints, traits: Ints) -> Track:
+    level, opening = (traits[:, k] / _TRAIT_SCALES[k] for k in (0, 1))
+    return Track(np.require(features, requirements="W"), level, opening)
+
+
+@lru_cache(4096)
+def windows(length: int) -> Ints:
+    """The start and stop of overlapping windows of several sizes, so that one fits any domain."""
+    spans = [(0, length)] if length <= _LONGEST_WHOLE else []
+    for size, stride in _WINDOWS:
+        if size < length:
+            starts = np.linspace(0, length - size, -(-(length - size) // stride) + 1).round()
+            spans += [(start, start + size) for start in starts.astype(int).tolist()]
+    return read_only(np.array(spans))
+
+
+def as_bytes(values: Floats) -> Ints:
+    return read_only(values.round().clip(-127, 127).astype(np.int8))
+
+
+def from_outputs(residues: str, outputs: Tensor) -> Encoded:
+    """From what a search head makes of each residue."""
+    reading = Reading.of(outputs[:, :-SKETCH_SIZE])
+    features, level, opening, weight = (each.numpy() for each in reading)
+    kept = ~uninformative(residues)
+    weight = weight * kept
+    traits = np.stack([np.where(kept, level, -0.02), opening, weight], axis=1)
+    weighted = outputs[:, -SKETCH_SIZE:].numpy() * (weight[:, None] ** 2 + 0.01)
+    sums = np.vstack([np.zeros(SKETCH_SIZE), weighted.cumsum(axis=0, dtype=float)])
+    starts, stops = windows(len(residues)).T
+    sketches = sums[stops] - sums[starts]
+    sketches *= SKETCH_SCALE / np.linalg.norm(sketches, axis=1, keepdims=True)
+    scaled = features * kept[:, None] * FEATURE_SCALE, traits * _TRAIT_SCALES, sketches
+    return Encoded(residues, *map(as_bytes, scaled))
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """How the encodings of one model are scored, and what a score means."""
+
+    rules: Rules
+    curve: Curve
+
+
+def rules_of(head: SearchHead) -> Rules:
+    strength, extension = head.constants.tolist()
+    return Rules(strength / FEATURE_SCALE**2, extension)
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """A model with its search head. The weights load only when something must be embedded."""
+
+    embedder: Embedder
+    head: SearchHead
+    scorer: Scorer
+
+    @classmethod
+    def of(cls, settings: "Settings") -> "Encoder":
+        embedder = Embedder.of(settings)
+        head = search_head_for(embedder.checkpoint)
+        return cls(embedder, head, Scorer(rules_of(head), curve_for(embedder.checkpoint)))
+
+    def encode(self, sequences: Iterable[str]) -> list[Encoded]:
+        """In the order given, through the disk cache."""
+        wanted = list(sequences)
+        recipe = [*self.embedder.arithmetic, self.head.name]
+        keys = {residues: digest([*recipe, residues]) for residues in wanted}
+        found = {
+            residues: Encoded(residues, **{k: read_only(v.numpy()) for k, v in tensors.items()})
+            for residues, key in keys.items()
+            if (tensors := cache.recall(key))
+        }
+        missing = [residues for residues in keys if residues not in found]
+        done = offsets_of([len(residues) for residues in missing])
+        for number, encoded in enumerate(self.afresh(missing), 1):
+            parts = ("features", "traits", "sketches")
+            tensors = {part: torch.tensor(getattr(encoded, part)) for part in parts}
+            cache.remember(keys[encoded.residues], tensors)
+            found[encoded.residues] = encoded
+            report("Embedding residues", int(done[number]), int(done[-1]))
+        if missing:
+            cache.prune()
+        return [found[residues] for residues in wanted]
+
+    def afresh(self, sequences: Sequence[str]) -> Iterator[Encoded]:
+        """In the order given, without the cache."""
+        for residues, states in self.embedder.hidden_states([*sequences], {*self.head.layers}):
+            with one_core():  # the others are running the model
+                outputs = self.head({layer: state[1:-1] for layer, state in states.items()})
+                encoded = from_outputs(residues, outputs)
+            yield encoded

@@ -1,0 +1,1 @@
+"""Finding the homologs of a query in a database."""

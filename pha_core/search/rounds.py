@@ -1,0 +1,138 @@
+"""One query's search of a library, round by round."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pha_core.pairs.encoding import Encoded, Scorer
+from pha_core.pairs.letters import Words
+from pha_core.pairs.local import best_scores, bundles
+from pha_core.pairs.matches import Probe
+from pha_core.pairs.significance import bits_needed
+from pha_core.progress import report
+from pha_core.runtime.arrays import Floats, Ints, spread_over
+from pha_core.search.library import Library
+from pha_core.search.profile import Member, Profile, cosines
+
+INCLUSION_EVALUE = 0.1
+_MOST_MEMBERS = 24
+# Candidates for a query of one domain: this many, or this share of a large database.
+_CANDIDATES, _LEAST_SHARE, _DOMAIN_LENGTH = 384, 0.02, 250
+_BATCH, _CARRIED = 128, 32
+_NEIGHBOURS, _NEAR, _SOFTNESS, _PULL = 256, 0.3, 0.15, 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The candidates' `rows`, best first. `scores` are those of the features, `bits` the verdict
+    of all the evidence, and `windows` where each looks most like the query. `probe` is the query
+    as the round used it, and `members` are the rows in its profile."""
+
+    rows: Ints
+    scores: Floats
+    bits: Floats
+    windows: Ints
+    probe: Probe
+    members: tuple[int, ...] = ()
+
+
+class Rounds:
+    """`space` is the query's length times the residues of the whole database. `family` is what
+    is known of the query's relatives beforehand."""
+
+    def __init__(
+        self,
+        query: Encoded,
+        family: Sequence[Member],
+        library: Library,
+        scorer: Scorer,
+        space: float,
+        exhaustive: bool = False,
+    ) -> None:
+        self._query, self._family, self._library = query, family, library
+        self._probe, self._included = Probe.of(query, scorer), bits_needed(INCLUSION_EVALUE, space)
+        self._exhaustive = exhaustive
+        seeded = library.seeded(Words(query.letters, query.weights)).tolist()
+        targets = ((row, library.encoded(row)) for row in seeded)
+        self.letter_bits = {row: self._probe.by_letters(t, 0, len(t)).bits for row, t in targets}
+
+    def run(self, rounds: int) -> Ranking:
+        """Skips to the last round once one adds no significant hit."""
+        ranking, trusted = self._round(None, last=rounds == 1), 0
+        for number in range(2, rounds + 1):
+            before, trusted = trusted, int((ranking.bits >= self._included).sum())
+            last = number == rounds or trusted <= before
+            ranking = self._round(ranking, last=last)
+            if last:
+                return self._smoothed(ranking)
+        return ranking
+
+    def _round(self, earlier: Ranking | None, *, last: bool) -> Ranking:
+        """Only the last round needs doubtful hits, so the others align fewer candidates."""
+        members, earned, carried = dict[int, Member](), dict[int, float](), [*self.letter_bits]
+        if earlier:
+            count = int((earlier.bits >= self._included).sum())
+            earned = dict(zip(earlier.rows[:count].tolist(), earlier.scores, strict=False))
+            members = self._members(earlier.rows[:count], earlier.probe)
+            carried += earlier.rows[: count + _CARRIED].tolist()
+        profile = Profile(self._query, [*members.values(), *self._family])
+        probe = replace(self._probe, track=profile.track)
+        rows, scores, windows = self._scan(probe, profile.sketches, carried, 1 if last else 1 / 3)
+        place = {row: at for at, row in enumerate(rows.tolist())}
+        # A false member must not vouch for itself, and a significant hit is never lost.
+        for number, row in enumerate(members):
+            scores[place[row]] -= profile.self_help(number, probe.rules)
+        for row, score in earned.items():
+            scores[place[row]] = max(scores[place[row]], score)
+        return self._ranked(Ranking(rows, scores, scores, windows, probe, tuple(members)))
+
+    def _members(self, trusted: Ints, probe: Probe) -> dict[int, Member]:
+        rows = spread_over(trusted, _MOST_MEMBERS).tolist()
+        targets = {row: self._library.encoded(row) for row in rows}
+        return {
+            row: Member(target, probe.by_features(target, 0, len(target)).pairs)
+            for row, target in targets.items()
+            if target.residues != self._query.residues
+        }
+
+    def _scan(
+        self, probe: Probe, sketches: Ints, carried: list[int], effort: float
+    ) -> tuple[Ints, Floats, Ints]:
+        """Align the sequences whose sketches are most alike, and go on while they hold hits."""
+        library, domains = self._library, max(len(self._query) / _DOMAIN_LENGTH, 1)
+        wanted = max(_CANDIDATES, _LEAST_SHARE * len(library)) * domains * effort
+        least = len(library) if self._exhaustive else max(wanted, len({*carried}) + _BATCH / 2)
+        likeness, windows = library.likeness(sketches)
+        likeness[carried] = np.iinfo(likeness.dtype).max
+        order, parts, done = np.argsort(-likeness, kind="stable"), [], 0
+        while done < len(order):
+            rows = order[done : done + int(np.clip(np.ceil(least - done), _BATCH, 4 * _BATCH))]
+            targets = bundles(library.track(rows), library.lengths[rows])
+            parts.append(best_scores(probe.track, targets, len(rows), probe.rules))
+            done += len(rows)
+            report("Scoring candidates", done, max(least, done))
+            if done >= least and (probe.curve(parts[-1][-_BATCH // 2 :]) < self._included).all():
+                break
+        return order[:done], np.concatenate(parts), windows[order[:done]]
+
+    def _smoothed(self, ranking: Ranking) -> Ranking:
+        """Move each doubtful score towards those of the candidates that resemble it: a relative
+        has others beside it that match too, and a lucky stranger has not."""
+        top, curve = slice(_NEIGHBOURS), ranking.probe.curve
+        likeness = cosines(self._library.sketches(ranking.rows[top], ranking.windows[top]))
+        pulls = np.exp((likeness - _NEAR) / _SOFTNESS)
+        np.fill_diagonal(pulls, 0)
+        sure = float(np.interp(self._included, curve.bits, curve.scores))
+        doubtful = np.minimum(ranking.scores[top], sure)
+        moves = (pulls * (doubtful - doubtful[:, None])).sum(axis=1) / (pulls.sum(axis=1) + 1)
+        scores = ranking.scores.copy()
+        scores[top] += _PULL * moves
+        return self._ranked(replace(ranking, scores=scores))
+
+    def _ranked(self, ranking: Ranking) -> Ranking:
+        letters = [self.letter_bits.get(row, 0) for row in ranking.rows.tolist()]
+        bits = np.maximum(ranking.probe.curve(ranking.scores), letters)
+        order = np.lexsort((ranking.rows, -bits))
+        rows, scores, windows = ranking.rows[order], ranking.scores[order], ranking.windows[order]
+        return replace(ranking, rows=rows, scores=scores, bits=bits[order], windows=windows)
