@@ -36,7 +36,7 @@ from pha_core.runtime.arrays import Bools
 from pha_core.types.sequences import AMINO_ACIDS
 
 COMPONENTS = 512
-STEPS = {"8M": 200, "35M": 500, "150M": 120, "650M": 120}
+STEPS = {"8M": 200, "35M": 300, "150M": 120, "650M": 120}
 
 
 class Basis:
@@ -90,7 +90,7 @@ def fit_sketch(domains: list[Member]) -> tuple[Tensor, Tensor]:
 
 def related_pairs(proteins: list[Chain]) -> Bools:
     alphabet = pyhmmer.easel.Alphabet.amino()
-    chains: list[Any] = [
+    chains: Any = [
         pyhmmer.easel.TextSequence(name=str(row), sequence=each.residues).digitize(alphabet)
         for row, each in enumerate(proteins)
     ]

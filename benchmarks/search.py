@@ -41,7 +41,7 @@ class Truth:
         ]
 
     def share(self, query: Chain, depth: int) -> Bools:
-        return np.asarray(self._levels[depth - 1] == sets.prefix(query.labels[0], depth)).any(1)
+        return np.asarray((self._levels[depth - 1] == sets.prefix(query.labels[0], depth)).any(1))
 
     def remote(self, query: Chain) -> Bools:
         """Targets with a domain of the query's superfamily, but none of its family."""

@@ -75,7 +75,7 @@ def fused(domains: list[Chain], seed: int = 0) -> list[Chain]:
 def nuisance(kind: str, random: np.random.Generator) -> str:
     """An invented stretch of a kind that unrelated proteins share."""
 
-    def draw(letters: str, count: int) -> str:
+    def draw(letters: str, count: int | np.integer) -> str:
         return "".join(random.choice(list(letters), count))
 
     if kind == "tag":

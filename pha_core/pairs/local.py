@@ -11,8 +11,8 @@ import numpy as np
 
 from pha_core.runtime.arrays import Floats, Ints, offsets_of
 from pha_core.runtime.compute import kernel
-from pha_core.runtime.matrix_products import byte_products
 from pha_core.runtime.local_scan import LANES, new_state, scan
+from pha_core.runtime.matrix_products import byte_products
 
 _CELLS_AT_ONCE = 2_000_000
 _PAST_THE_END = -1e4
@@ -160,7 +160,7 @@ def _fill(
             across[j] = gap = max(gap - extension, across[j])
         if peak > top:
             top, top_row = peak, i + 1
-    return table, top, top_row, table[top_row, _PAIRED].argmax() if top_row else 0
+    return table, float(top), top_row, table[top_row, _PAIRED].argmax() if top_row else 0
 
 
 @kernel

@@ -28,7 +28,7 @@ class Profile:
     is added to it, and what it masks stays masked."""
 
     def __init__(self, query: Encoded, members: Sequence[Member]) -> None:
-        self._query, self._sums = query, np.column_stack(query.track)
+        self._query, self._sums = query, np.column_stack(query.track).astype(np.float32)
         self._lengths, self._totals = _lengths(self._sums), np.ones(len(query), np.float32)
         self._members = [
             Member(encoded, pairs[query.weights[pairs[:, 0]] > 0]) for encoded, pairs in members
