@@ -93,7 +93,8 @@ class Family:
         if len(rows) < len(shown.tree):
             caption = f"{shown.method} Pruned to {len(rows)} of {len(shown.tree):,} sequences; "
             caption += "the logos count all."
-            caption += " Support is drawn only on the whole tree." if shown.support else ""
+            if shown.support:
+                caption += f" {shown.support} Where pruning joins branches, the highest stands."
         return publication_figure(*parts, rows, columns, shown.units), caption
 
 

@@ -12,7 +12,7 @@ from pha_core.family.subfamilies import subfamilies
 from pha_core.figures import fonts
 from pha_core.figures.drawing import Drawing, Text, text_width
 from pha_core.figures.logo import LogoStack
-from pha_core.figures.publication import publication_figure
+from pha_core.figures.publication import pruned, publication_figure
 from pha_core.figures.tree import tree_figure
 from pha_core.figures.tree_labels import fitted_name
 from pha_core.grouping import Grouping
@@ -51,6 +51,21 @@ def test_no_support_value_of_the_publication_figure_touches_a_branch(family):
         right = each.x + text_width(each.text, each.size)
         box = each.x - 0.5, each.baseline - each.size, right, each.baseline + 1
         assert not crosses(box, [line[:4] for line in drawing.lines])
+
+
+def test_a_pruned_branch_has_the_best_support_of_those_that_part_its_rows_alike(family):
+    tree, rows = family[1], [0, 1, 5, 13, 14, 20, 30, 35]
+    tree = replace(tree, support=np.random.default_rng(0).random(len(tree.lengths)))
+    part = pruned(tree, rows)
+
+    def split(whole, node):
+        below = frozenset(part.ids).intersection(whole.ids[leaf] for leaf in whole.leaves(node))
+        return {below, frozenset(part.ids) - below}
+
+    for node, share in enumerate(part.support):
+        alike = [each for k, each in enumerate(tree.support) if split(tree, k) == split(part, node)]
+        assert np.isnan(share) if min(map(len, split(part, node))) < 2 else share == max(alike)
+    assert np.isfinite(part.support).sum() >= len(rows) - 3
 
 
 @pytest.mark.parametrize("most_names", [300, 10])
