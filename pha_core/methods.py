@@ -67,7 +67,7 @@ def describe_choice(epsilon: float, settings: Settings) -> str:
 
 
 def describe_clusters(clusters: Clusters, settings: Settings) -> str:
-    scope = " without the noise" * bool(clusters.noise_count)
+    scope = " without the noise" * bool(clusters.noise_count and clusters.silhouette is not None)
     silhouette = "undefined" if clusters.silhouette is None else f"{clusters.silhouette:.3f}"
     return (
         f"{clusters.describe()} {describe_choice(clusters.epsilon, settings)}; "

@@ -9,6 +9,7 @@ import pytest
 from Bio import Phylo
 
 import pha_core as pha
+from pha_core.clustering.hierarchy import number_by_appearance
 from pha_core.coevolution.export import format_pairs
 from pha_core.shortcuts.arguments import as_grouping
 from pha_core.topology.diagrams import persistence_diagram
@@ -72,7 +73,8 @@ def test_a_diagram_holds_the_bars_of_the_sequence_named(run):
 def test_groups_mean_the_same_in_any_form_and_order(run):
     ids, column = run.sequences.ids, run.clusters.to_frame()["cluster"]
     for groups in (run.clusters, column[::-1], column.to_dict(), column.to_numpy(), list(column)):
-        assert as_grouping(groups, ids).labels.tolist() == run.clusters.labels.tolist()
+        labels = number_by_appearance(as_grouping(groups, ids).labels)
+        assert labels.tolist() == run.clusters.labels.tolist()
     assert as_grouping(run.clusters, ids[::-1]).name_of(0) == f"Cluster {column.iloc[-1]}"
     table = pha.open_example("globins").labels
     for groups in table, table.join(run.sequences):
