@@ -5,6 +5,7 @@ import streamlit as st
 from pha_core.ui import options, results, text
 from pha_core.ui.alignment.accuracy import show_accuracy
 from pha_core.ui.alignment.comparison import current_comparison, show_comparison
+from pha_core.ui.alignment.editing import editing_switch, keep_viewer_up
 from pha_core.ui.alignment.evidence import show_evidence
 from pha_core.ui.alignment.files import download_control, trimming_control
 from pha_core.ui.alignment.view import look_controls, show_view
@@ -28,11 +29,15 @@ its group. The strip on top is the whole alignment: click it to move.
 
 **Keys:** arrows, Page Up, Page Down, Home and End move; with Shift they select. R selects a row,
 C a column, and Esc clears. N goes to the next motif match. Plus and minus zoom.
+
+**Edit** lets you move residues by hand. Space and Backspace then slide the selection, I inserts a
+gap column, Delete removes empty ones, A realigns the selection, and Ctrl+Z undoes.
 """,
 )
 
 work = results.work()
 alignment = work.alignment()
+keep_viewer_up(work, alignment)
 summary = column_summary(work, alignment)
 comparison = current_comparison(work, alignment)
 
@@ -40,6 +45,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     rows = look_controls(work, alignment, comparing=comparison is not None)
     trimming = trimming_control(work, alignment)
     download_control(alignment, summary, trimming)
+    editing_switch()
 show_view(work, alignment, rows, trimming, comparison)
 
 tabs = {"accuracy": show_accuracy, "evidence": show_evidence, "compare": show_comparison}

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks.viewer import random_alignment
 from pha_core.alignment.compare import compare
+from pha_core.alignment.editing import edit
 from pha_core.examples import open_example
 from pha_core.formats import format_alignment, parse_alignment
 
@@ -203,3 +204,49 @@ def test_selections_become_two_groups_and_the_last_outlives_leaving_at_once(app)
     viewer.mouse.click(link["x"] + 9, link["y"] + 9, delay=60)
     expect(app.main.locator("h1")).to_have_text("Epsilon")
     expect(app.idle().sidebar).to_contain_text("3 sequences selected")
+
+
+def test_edits_by_pointer_and_keys_last_and_reach_other_pages(aligned):
+    viewer, start, keys = Viewer(aligned), download_alignment(aligned), aligned.page.keyboard
+    reply = viewer.root.locator(".reply")
+    expect(viewer.root.get_by_role("toolbar")).to_be_hidden()
+    aligned.main.get_by_text("Edit", exact=True).click()
+    expect(reply).to_contain_text("Drag over cells")
+    names = viewer.root.evaluate("({ viewer }) => viewer.scene.names")
+
+    viewer.drag((1, 10), (2, 14))
+    viewer.root.get_by_role("button", name="Insert after").click()
+    expect(reply).to_have_text("Done: insert 1 gap column.")
+    viewer.drag((1, 12), (1, 13))
+    expect(reply).to_have_text("Done: slide 2 rows 1 column right.")
+    viewer.mouse.click(*viewer.point(4, 14))
+    # Faster than the server answers.
+    for key in ("Shift+ArrowLeft", "Shift+I", "Space", "Space", "Backspace", "Space"):
+        keys.press(key)
+    expect(reply).to_have_text(f"Done: slide {names[4]} 2 columns right.")
+    wanted = edit(start).insert_gap_columns(15).slide(names[1:3], range(10, 15), 1)
+    wanted = wanted.insert_gap_columns(15).slide(names[4], range(13, 15), 2)
+    assert download_alignment(aligned.idle()).rows == wanted.alignment.rows
+    viewer.mouse.move(*viewer.point(4, 16))
+    expect(viewer.status).to_contain_text("residue confidence 0.50 · moved")
+
+    viewer.drag((None, 5), (None, 25))
+    keys.press("a")
+    expect(reply).to_contain_text("Done: realign 45 rows in 21 columns")
+    assert download_alignment(aligned.idle()).rows == start.rows
+    viewer.scroller.press("Control+z")
+    expect(reply).to_contain_text("Undone: realign")
+    viewer.root.get_by_role("button", name="Discard 4 edits").click()
+    viewer.root.get_by_role("button", name="Restore 5 edits").click()
+    expect(reply).to_contain_text("Redone: 5 edits")
+    viewer.scroller.press("Control+z")
+    expect(reply).to_contain_text("Undone: realign")
+
+    aligned.sidebar.get_by_role("slider").press("Home")
+    aligned.idle().go("Logos")
+    expect(aligned.main).to_contain_text(f"of {start.width + 2} columns")
+    aligned.go("Alignment").page.reload()
+    assert download_alignment(aligned.idle()).rows == wanted.alignment.rows
+    aligned.main.get_by_text("Edit", exact=True).click()
+    expect(aligned.main).to_contain_text("This alignment has 4 edits by hand")
+    expect(aligned.go("Save and share").main).to_contain_text("do not repeat your hand edits")

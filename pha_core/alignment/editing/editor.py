@@ -135,7 +135,7 @@ class Editor:
 
         Residues in their way are pushed along, into the nearest gaps.
         """
-        chosen, block = self._block(rows, columns)
+        chosen, block = self.block(rows, columns)
         if not whole_number(by):
             return self
         how = f"{counted(abs(by), 'column')} {'right' if by > 0 else 'left'}"
@@ -145,7 +145,7 @@ class Editor:
     def room(self, rows: Rows, columns: Columns) -> range:
         """The values of `by` with which these cells can `slide`."""
         left, right = (
-            int(moves.room_to_slide(self.alignment, *self._block(rows, columns), side).min())
+            int(moves.room_to_slide(self.alignment, *self.block(rows, columns), side).min())
             for side in (False, True)
         )
         return range(-left, right + 1)
@@ -161,7 +161,7 @@ class Editor:
 
     def remove_gap_columns(self, columns: Columns = None) -> "Editor":
         """Remove those of the columns that hold no residue."""
-        move = moves.remove_columns(self.alignment, self._block(None, columns)[1])
+        move = moves.remove_columns(self.alignment, self.block(None, columns)[1])
         removed = self.alignment.width - len(move.sources)
         return self._after(f"remove {counted(removed, 'gap column')}", move)
 
@@ -173,7 +173,7 @@ class Editor:
         They are paired by `embeddings`, such as `run.embeddings`, or else by their letters. If
         they are best where they are, the same editor is returned.
         """
-        (chosen, block), old = self._block(rows, columns), self.alignment
+        (chosen, block), old = self.block(rows, columns), self.alignment
         move = realigning.realign(old, chosen, block, self._evidence(embeddings))
         if len(move.sources) == old.width and np.array_equal(move.columns, old.residue_columns):
             return self
@@ -242,7 +242,8 @@ class Editor:
             raise InputError("These embeddings are of other sequences than the alignment's.")
         return ByModel(embeddings)
 
-    def _block(self, rows: Rows, columns: Columns) -> tuple[Ints, range]:
+    def block(self, rows: Rows, columns: Columns) -> tuple[Ints, range]:
+        """The rows' positions and the columns that these arguments stand for."""
         alignment = self.alignment
         every = range(alignment.width)
         if columns is None or isinstance(columns, slice):

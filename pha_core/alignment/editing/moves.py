@@ -45,7 +45,7 @@ def slide(alignment: Alignment, rows: Ints, block: range, by: int) -> Move:
         names = listing([alignment.ids[row] for row in stuck], 3)
         lack = "are too few gaps" if room.min() else "is no gap"
         side = "right" if by > 0 else "left"
-        raise InputError(f"There {lack} to the {side} in {names}. Insert a gap column there first.")
+        raise InputError(f"There {lack} to the {side} in {names}. Insert a gap column first.")
     old, offsets = alignment.residue_columns, alignment.sequences.offsets
     new, sign = old.copy(), 1 if by > 0 else -1
     for row in rows:

@@ -43,6 +43,13 @@ def show_accuracy(alignment: Alignment) -> None:
 
 def _offer_larger_models(alignment: Alignment) -> None:
     current = state.workspace().settings.model
+    if edited := state.workspace().edited:
+        made = text.literal((edited.edits.made_with or state.workspace().settings).model)
+        st.caption(
+            f"This alignment was made with {made} and then edited by hand, so another model would "
+            "not change it. To redo it, discard the edits under **Edit**."
+        )
+        return
     if current not in MODELS:
         st.caption(f"No accuracy has been measured for {text.literal(current)}.")
         return

@@ -1,5 +1,7 @@
 """The Alignment page's viewer with its controls, tied to the state that all pages share."""
 
+from functools import partial
+
 import streamlit as st
 
 from pha_core.alignment import motif
@@ -12,6 +14,7 @@ from pha_core.figures import alignment_scene as scene
 from pha_core.grouping import Grouping
 from pha_core.types.alignment import Alignment
 from pha_core.ui import jobs, options, results, state, text
+from pha_core.ui.alignment import editing
 from pha_core.ui.alignment.viewer import show_scene
 from pha_core.views import alignment as chosen
 from pha_core.views.work import Work
@@ -57,6 +60,7 @@ def show_view(
         grouping = _grouping(alignment)
         matches = _find(work)
         _explain_doubt(alignment, grouping)
+        editing.show_state(work)
     painted = jobs.now(chosen.painting(work, alignment, grouping, rows, matches, comparison))
     by_reference = work.options.alignment.numbering == "reference"
     specific = run.task(scene.specific_columns, alignment, grouping.labels, summary)
@@ -77,20 +81,29 @@ def show_view(
             specific=jobs.now(specific),
             agreement=comparison.column_agreement if comparison else None,
             kept=trimming.kept if trimming else None,
-        ),
+        )
+        | editing.editing_scene(work, painted.rows),
         "alignment",
         name=f"{workspace.name}.alignment",
         selected_ids=workspace.selected_ids,
         selected_columns=workspace.selected_columns(alignment),
         on_select=select,
+        on_edit=partial(editing.answer, alignment),
     )
+    with st.container():
+        editing.show_notes(work)
 
 
 def _grouping(alignment: Alignment) -> Grouping:
     """The viewer does not wait for clusters, which take long in a large family."""
     if state.workspace().colouring != "clusters":
         return results.grouping()
-    if clusters := jobs.maybe(Analysis.clusters.task(results.analysis()), "Clustering"):
+    workspace = state.workspace()
+    if workspace.options.alignment.editing:  # a kept alignment's rows must not change places
+        workspace = workspace.replace(kept_edits=None)
+    if clusters := jobs.maybe(
+        Analysis.clusters.task(workspace.analysis(state.STORE)), "Clustering"
+    ):
         return Grouping.of_clusters(clusters)
     return Grouping.whole(alignment.ids)
 

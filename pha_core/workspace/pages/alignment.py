@@ -22,6 +22,7 @@ class AlignmentOptions(PageOptions):
     tab: str = tab(accuracy="Accuracy", evidence="How this was built", compare="Compare")
     colours: str = option("Colour-blind safe", "Colours")
     motif: str = option("", "Find a motif")
+    editing: bool = option(False, "Edit", screen_only=True)
     first_row: int = option(0, "Rows in the viewer", limits=(0, MAX_ROWS), screen_only=True)
     order: Literal["group", "input"] = option(
         "group", "Order rows by", names={"group": "Cluster or group", "input": "Input"}

@@ -13,7 +13,8 @@ from pha_core.ui.scripts import source
 
 OnSelect = Callable[[list[str], list[int]], None]
 # A component takes one script, so these are joined and share one scope.
-_SCRIPTS = ("painters", "geometry", "tiles", "frame", "overview", "status", "input", "viewer")
+_DRAWING = ("painters", "geometry", "tiles", "frame", "overview", "status")
+_SCRIPTS = (*_DRAWING, "input", "editing", "viewer")
 
 
 def show_scene(
@@ -25,6 +26,7 @@ def show_scene(
     selected_ids: Sequence[str] = (),
     selected_columns: Sequence[int] = (),
     on_select: OnSelect | None = None,
+    on_edit: Callable[[dict[str, Any]], None] | None = None,
 ) -> None:
     """The browser keeps the scroll position and zoom of each `key` and `name`."""
 
@@ -33,7 +35,8 @@ def show_scene(
             columns = [column for column in picked["columns"] if 0 <= column < scene["width"]]
             on_select(picked["ids"], columns)
 
-    data = scene | {
+    data = {"moved": [], "editing": None} | scene
+    data |= {
         "selection": {"ids": list(selected_ids), "columns": list(selected_columns)},
         "placeKey": f"{key} {name}",
         "fileName": f"{safe_name(name)}.svg",
@@ -53,4 +56,5 @@ def show_scene(
     with st.container(gap=None):
         carrier(key=f"cells-{key}", data=cells.payload)
         selected = widgets.receiver(f"viewer-{key}", "selection", select)
-        viewer(key=f"viewer-{key}", data=data, on_selection_change=selected)
+        edited = widgets.receiver(f"viewer-{key}", "edit", on_edit)
+        viewer(key=f"viewer-{key}", data=data, on_selection_change=selected, on_edit_change=edited)

@@ -7,6 +7,7 @@ function drawFrame(paint, view) {
   paint.clip(box.left, box.top, across, down, () => {
     paint.cells(view);
     drawInsertions(paint, view);
+    drawMoved(paint, view);
   });
   paint.clip(box.left, 0, across, box.height, () => {
     drawRuler(paint, view);
@@ -19,7 +20,10 @@ function drawFrame(paint, view) {
     drawGroups(paint, view);
     drawRowSelection(paint, view);
   });
-  paint.clip(box.left, box.top, across, down, () => drawCursor(paint, view));
+  paint.clip(box.left, box.top, across, down, () => {
+    drawBlock(paint, view);
+    drawCursor(paint, view);
+  });
   drawLaneNames(paint, view);
   paint.rect(0, box.top - 1, box.width, 1, theme.line);
   paint.rect(0, box.bottom, box.width, 1, theme.line);

@@ -74,6 +74,7 @@ function selectGroup(viewer, row, adds) {
   const { scene, groupOfRow, selection } = viewer;
   const groupName = (each) => scene.groups[groupOfRow[each]].name;
   const members = scene.names.filter((_, each) => groupName(each) === groupName(row));
+  if (scene.editing) return viewer.editing.pressGroup(members, row);
   viewer.selection = { ...selection, ids: new Set([...(adds ? selection.ids : []), ...members]) };
   viewer.commit();
 }
@@ -94,7 +95,12 @@ function listenToPointer(viewer) {
     const to = { row: box.rowAt(inside.y), column: box.columnAt(inside.x) };
     const moved = (from.row ?? to.row) !== to.row || (from.column ?? to.column) !== to.column;
     if (moved) drag.waits = false;
-    if (!drag.waits) viewer.selection = stretched(viewer, drag.base, from, to, drag.removes);
+    if (drag.reach) {
+      drag.reach(to);
+      if (from.column !== undefined) viewer.cursor.column = to.column;
+      if (from.row !== undefined) viewer.cursor.row = to.row;
+    } else if (!drag.waits)
+      viewer.selection = stretched(viewer, drag.base, from, to, drag.removes);
     const pull = (key, at) => (from[key] === undefined ? 0 : (point[at] - inside[at]) / 3);
     scroller.scrollBy(pull("column", "x"), pull("row", "y"));
     viewer.redraw();
@@ -113,7 +119,10 @@ function listenToPointer(viewer) {
       column: place.column ?? viewer.box.firstColumn,
     };
     main.setPointerCapture(event.pointerId);
-    drag = { ...startDrag(viewer, place, event), point, before: viewer.selection };
+    const begun = viewer.scene.editing
+      ? viewer.editing.press(place, event)
+      : startDrag(viewer, place, event);
+    drag = { ...begun, point, before: viewer.selection };
     keepFollowing(drag);
   });
   main.addEventListener("pointermove", (event) => {
@@ -123,11 +132,13 @@ function listenToPointer(viewer) {
   });
   main.addEventListener("pointerup", () => {
     follow();
-    if (drag && !drag.waits) viewer.commit();
+    if (drag?.end) drag.end(false);
+    else if (drag && !drag.waits) viewer.commit();
     drag = null;
   });
   main.addEventListener("pointercancel", () => {
     if (drag) viewer.selection = drag.before; // a finger began to scroll
+    drag?.end?.(true);
     drag = null;
   });
   for (const [target, name] of [
@@ -207,11 +218,16 @@ function pressKey(viewer, event) {
     "=": () => viewer.zoomBy(1),
     "-": () => viewer.zoomBy(-1),
   }[event.key.toLowerCase()];
-  if (step) {
+  const editing = viewer.scene.editing && viewer.editing;
+  const edit = editing && editing.command(event, cursor);
+  if (edit) edit();
+  else if (step) {
     const row = clamp(cursor.row + step[0], 0, grid.height - 1);
     const column = clamp(cursor.column + step[1], 0, grid.width - 1);
     const from = step[1] ? { column: cursor.column } : { row: cursor.row };
-    if (event.shiftKey) choose(stretched(viewer, viewer.selection, from, { row, column }));
+    if (editing) editing.step(cursor, { row, column }, event.shiftKey);
+    else if (event.shiftKey)
+      choose(stretched(viewer, viewer.selection, from, { row, column }));
     viewer.pointAt(row, column);
   } else if (command && !far) command();
   else return;

@@ -8,7 +8,7 @@ function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-function describeCell({ grid, scene, insertions }, row, column) {
+function describeCell({ grid, scene, insertions, moved }, row, column) {
   const [first, inserted] = [row * grid.width, insertions.get(row) ?? new Map()];
   let position = 0;
   for (let at = 0; at <= column; at++)
@@ -19,6 +19,7 @@ function describeCell({ grid, scene, insertions }, row, column) {
   return [
     letter === GAP ? "gap" : `${String.fromCharCode(letter)}${position}`,
     sure && `residue confidence ${(grid.confidence[first + column] / 100).toFixed(2)}`,
+    moved.get(row)?.some(([start, stop]) => column >= start && column < stop) && "moved",
     inserted.has(column) && `${counted(inserted.get(column), "residue")} inserted before`,
     after && `${counted(after, "residue")} inserted after`,
   ];
@@ -40,6 +41,7 @@ function describeColumn({ scene, marks, trimmed }, column) {
 function describe(view) {
   const { hover, scene, selection, groupOfRow } = view;
   if (!hover) {
+    if (scene.editing) return "Point at a residue to read it.";
     const { ids, columns } = selection;
     const chosen = [
       ids.size && counted(ids.size, "sequence"),
@@ -77,6 +79,7 @@ function showLegend(legend, { scene, theme }) {
     ...scene.palette.map(({ label }, style) => [label, "square", theme.styles[style].fill]),
     ...scene.marks.map(({ name, shape, colour }) => [name, shape, colour]),
     [scene.trimmed.length && "trimmed", "square", trimmedColour(theme)],
+    [scene.moved.length && "moved or added in editing", "underline", theme.ink],
     [scene.insertions.length && "inserted residues, in no column", "bar", theme.ink],
   ];
   legend.replaceChildren();

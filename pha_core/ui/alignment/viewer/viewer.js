@@ -11,6 +11,7 @@ class Viewer {
     const named = [...host.querySelectorAll("[class]")].map((part) => [part.classList[0], part]);
     this.parts = Object.fromEntries(named);
     Object.assign(this, { cursor: { row: 0, column: 0 }, anchor: {}, match: 0, unconfirmed: [] });
+    this.editing = new Editing(this);
     listen(this);
     this.parts.viewer.addEventListener("transitionend", () => this.rebuild());
     new ResizeObserver(() => this.resize()).observe(this.parts.scroller);
@@ -58,7 +59,14 @@ class Viewer {
       waiting: null,
       trimmed: new Set(scene.trimmed),
       insertions: new Map(),
+      moved: new Map(),
     });
+    for (const [row, ...stretch] of scene.moved) {
+      if (!this.moved.has(row)) this.moved.set(row, []);
+      this.moved.get(row).push(stretch);
+    }
+    this.parts.tools.hidden = !scene.editing;
+    this.editing.receive();
     this.marks = scene.marks.map((mark) => ({ ...mark, columns: new Set(mark.columns) }));
     for (const [row, column, length] of scene.insertions) {
       this.insertions.set(row, (this.insertions.get(row) ?? new Map()).set(column, length));
@@ -80,8 +88,10 @@ class Viewer {
     if (!resumes) this.parts.scroller.scrollTo(place?.left ?? 0, place?.top ?? 0);
     // A few long tails would otherwise make the first screen nearly all gaps.
     if (!resumes && !place) this.reveal([], [Math.max(scene.consensus.search(/[^-]/), 0)]);
-    if (String(scene.matches) !== String((old ?? place)?.matches)) this.goToMatch(0);
+    const edited = old?.editing && scene.editing && old.matches.length === scene.matches.length;
+    if (!edited && String(scene.matches) !== String((old ?? place)?.matches)) this.goToMatch(0);
     if (selectedElsewhere) this.revealSelection();
+    this.editing.revealBlock();
     if (!old)
       document.fonts
         .load(fontOf({ size: 13, weight: 500, family: this.theme.mono }))
@@ -140,7 +150,8 @@ class Viewer {
     parts.window.style.width = `${box.left}px`;
     parts.extent.style.width = `${Math.ceil(box.left + scene.width * box.cellWidth)}px`;
     parts.extent.style.height = `${Math.ceil(box.top + scene.names.length * box.cellHeight + box.footer)}px`;
-    parts.scroller.style.maxHeight = `${Math.max(320, innerHeight - PAGE_CHROME)}px`;
+    const room = innerHeight - PAGE_CHROME - parts.tools.offsetHeight;
+    parts.scroller.style.maxHeight = `${Math.max(320, room)}px`;
     showLegend(parts.legend, this);
     this.resize();
   }
@@ -188,6 +199,7 @@ class Viewer {
     drawFrame(new CanvasPainter(parts.main, box.ratio, this.tiles), this);
     drawOverview(parts.overview, this, this.overviewSize);
     showStatus(parts, this);
+    this.editing.showTools();
     const { largeText, matches } = scene;
     const place = {
       left: box.shiftX,
@@ -281,7 +293,7 @@ class Viewer {
     const corner = [firstColumn * cellWidth, firstRow * cellHeight];
     const box = placeBox({ ...this.measures, left }, this.scene, ...corner, width, height);
     const paint = new SvgPainter(width, height);
-    drawFrame(paint, { ...this, box, hover: null, shortNames: [...this.shortNames] });
+    drawFrame(paint, { ...this, box, hover: null, editing: null, shortNames: [...this.shortNames] });
     const href = URL.createObjectURL(paint.toBlob());
     Object.assign(document.createElement("a"), { href, download: this.scene.fileName }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
