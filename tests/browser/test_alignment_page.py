@@ -55,6 +55,9 @@ class Viewer:
             [list(cell) for cell in cells],
         )
 
+    def names(self):
+        return self.root.evaluate("({ viewer }) => viewer.scene.names")
+
     def offset(self):
         return self.scroller.evaluate("({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]")
 
@@ -91,8 +94,9 @@ def test_pointer_and_keys_select_for_every_page(aligned):
     alignment = download_alignment(aligned)
     assert alignment.sequences.residues == FAMILY.residues
     viewer.mouse.move(*viewer.point(0, 20))
-    residue = f"{alignment.rows[0][20]}{alignment.index[0, 20] + 1}"
-    expect(viewer.status).to_contain_text(f"{FAMILY.ids[0]} · {residue} · residue confidence")
+    top = FAMILY.row_of(viewer.names()[0])
+    residue = f"{alignment.rows[top][20]}{alignment.index[top, 20] + 1}"
+    expect(viewer.status).to_contain_text(f"{FAMILY.ids[top]} · {residue} · residue confidence")
 
     viewer.drag((0, None), (2, None))
     viewer.drag((None, 10), (None, 14))
@@ -112,7 +116,7 @@ def test_pointer_and_keys_select_for_every_page(aligned):
     holders = sum(bool(re.search("K.HG", residues)) for residues in FAMILY.residues)
     expect(aligned.main).to_contain_text(f"occurs in {holders} of 45 sequences")
     expect(viewer.status).to_contain_text(
-        f"· K{re.search('K.HG', FAMILY.residues[0]).start() + 1} ·"
+        f"· K{re.search('K.HG', FAMILY.residues[top]).start() + 1} ·"
     )
 
 
@@ -210,9 +214,9 @@ def test_edits_by_pointer_and_keys_last_and_reach_other_pages(aligned):
     viewer, start, keys = Viewer(aligned), download_alignment(aligned), aligned.page.keyboard
     reply = viewer.root.locator(".reply")
     expect(viewer.root.get_by_role("toolbar")).to_be_hidden()
-    aligned.main.get_by_text("Edit", exact=True).click()
+    aligned.main.get_by_text("Edit", exact=True).first.click()
     expect(reply).to_contain_text("Drag over cells")
-    names = viewer.root.evaluate("({ viewer }) => viewer.scene.names")
+    names = viewer.names()
 
     viewer.drag((1, 10), (2, 14))
     viewer.root.get_by_role("button", name="Insert after").click()
@@ -247,6 +251,6 @@ def test_edits_by_pointer_and_keys_last_and_reach_other_pages(aligned):
     expect(aligned.main).to_contain_text(f"of {start.width + 2} columns")
     aligned.go("Alignment").page.reload()
     assert download_alignment(aligned.idle()).rows == wanted.alignment.rows
-    aligned.main.get_by_text("Edit", exact=True).click()
+    aligned.main.get_by_text("Edit", exact=True).first.click()
     expect(aligned.main).to_contain_text("This alignment has 4 edits by hand")
     expect(aligned.go("Save and share").main).to_contain_text("do not repeat your hand edits")

@@ -35,7 +35,7 @@ def show_scene(
             columns = [column for column in picked["columns"] if 0 <= column < scene["width"]]
             on_select(picked["ids"], columns)
 
-    data = {"moved": [], "editing": None} | scene
+    data: Scene = {"moved": [], "editing": None} | scene
     data |= {
         "selection": {"ids": list(selected_ids), "columns": list(selected_columns)},
         "placeKey": f"{key} {name}",
