@@ -12,6 +12,7 @@ from pha_core.formats import make_sequences
 from pha_core.report.sections.clusters import views
 from pha_core.settings import CHOICES, Settings
 from pha_core.types.sequences import AMINO_ACIDS
+from pha_core.views.work import Work
 from pha_core.workspace import Workspace
 
 FIFTEEN = read_sequences(FOLDER / "fifteen.fa")
@@ -98,7 +99,7 @@ def test_copies_are_one_cluster_with_no_silhouette(copies, distance):
 def test_every_view_is_drawn_or_explained(texts, changes):
     workspace = Workspace.of(make_sequences(texts), "test", Settings(model="8M", **changes))
     run, refused = workspace.analysis(), []
-    for view in views(workspace, run):
+    for view in views(Work(workspace, run)):
         try:
             assert view.make() is not None
         except UnavailableError:

@@ -75,7 +75,7 @@ def test_groups_mean_the_same_in_any_form_and_order(run):
     for groups in (run.clusters, column[::-1], column.to_dict(), column.to_numpy(), list(column)):
         labels = number_by_appearance(as_grouping(groups, ids).labels)
         assert labels.tolist() == run.clusters.labels.tolist()
-    assert as_grouping(run.clusters, ids[::-1]).name_of(0) == f"Cluster {column.iloc[-1]}"
+    assert as_grouping(run.clusters, ids[::-1]).name_of(0) == run.clusters.names[column.iloc[-1]]
     table = pha.open_example("globins").labels
     for groups in table, table.join(run.sequences):
         named = as_grouping(groups, ids).to_frame()["group"]
