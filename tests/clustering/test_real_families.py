@@ -104,7 +104,11 @@ def test_every_view_is_drawn_or_explained(texts, changes):
             assert view.make() is not None
         except UnavailableError:
             refused.append(view.name)
-    assert refused == ["mean-diagram"] * (run.clusters.count == 0)
+    assert refused == [
+        *["diagram", "barcode"] * (len(texts[0]) == 1),
+        *["matching"] * (len(texts) == 1),
+        *["mean-diagram"] * (run.clusters.count == 0),
+    ]
 
 
 def test_second_opinions():

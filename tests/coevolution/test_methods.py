@@ -16,6 +16,7 @@ from pha_core.formats import parse_alignment
 from pha_core.formats.structures import parse_structure
 from pha_core.progress import listening
 from pha_core.report.sections.contacts import views
+from pha_core.views.work import Work
 from pha_core.workspace import Workspace
 
 UBIQUITIN = "MQIFVKTLTGKTITLEVEPSDTIENVKAKIQDKEGIPPDQQRLIFAGKQLEDGRTLSDYNIQKESTLHLVLRLRGG"
@@ -158,9 +159,11 @@ def test_a_real_structure_confirms_the_best_pairs(trypsin):
 def test_the_report_has_the_map_with_or_without_a_structure(trypsin):
     structure, sequence, run = trypsin
     workspace = Workspace(source=run.alignment, structure=structure)
-    (_, figure, table, script, more), (precision, _) = (v.make() for v in views(workspace, run))
+    (_, figure, table, script, more), (precision, _) = (
+        v.make() for v in views(Work(workspace, run))
+    )
     assert {"Contact", "Right", "Wrong"} <= {trace.name for trace in figure.data}
     assert len(table) == len(sequence) == more["probabilities"].content.count("\n") - 1
     assert "read_pdbstr" in script.content and "Top L/5" in precision
-    (bare,) = views(workspace.replace(structure=None), run)
+    (bare,) = views(Work(workspace.replace(structure=None), run))
     assert "distance" not in bare.make()[2]
