@@ -8,9 +8,11 @@ from pha_core.errors import InputError, LimitError
 from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.pairs.chaining import heaviest_chain
 from pha_core.progress import report
-from pha_core.runtime.arrays import Floats, Ints, spread_over
+from pha_core.runtime.arrays import Bools, Floats, Ints, spread_over
+from pha_core.runtime.compute import thread_map
 from pha_core.types.alignment import Alignment
 
+Pairs = tuple[Ints, Ints, Floats]  # positions in two stretches, and the chance that they pair
 MOST_ROWS = MAX_ALL_PAIRS
 PARTNERS = 10
 _WEAKEST_PAIR = 0.01
@@ -42,34 +44,52 @@ def add_rows(alignment: Alignment, rows: Ints, evidence: Evidence) -> Move:
 def _lay_rows(
     alignment: Alignment, rows: Ints, block: range, evidence: Evidence, keeps_empty: bool
 ) -> Move:
-    table = _Block(alignment, block, evidence)
-    holders = np.flatnonzero(np.diff(table.stretches, axis=1)[:, 0])
-    moving = np.intersect1d(rows, holders)
-    fixed = np.setdiff1d(np.flatnonzero(table.holds_placed), moving)
+    table = _Block(alignment, block)
+    moving = np.intersect1d(rows, np.flatnonzero(np.diff(table.stretches, axis=1)))
+    turns = _plan(moving, table.holds_placed, evidence)
+
+    def pair_up(ends: tuple[int, int]) -> Pairs:
+        own, theirs = (slice(*table.stretches[each].tolist()) for each in ends)
+        chances = evidence.pairing(ends[0], own, ends[1], theirs)
+        first, second = np.nonzero(chances >= _WEAKEST_PAIR)
+        return first.astype(np.int32), second.astype(np.int32), chances[first, second]
+
+    wanted = sorted({(min(row, k), max(row, k)) for row, partners in turns for k in partners})
+    found = dict(zip(wanted, thread_map(pair_up, wanted, "Pairing residues"), strict=True))
+    for (one, other), (first, second, chances) in list(found.items()):
+        found[other, one] = second, first, chances
+    for done, (row, partners) in enumerate(turns):
+        report("Realigning the block", done, len(turns))
+        table.lay(row, {partner: found[row, partner] for partner in partners})
+    return table.as_move(moving, keeps_empty)
+
+
+def _plan(moving: Ints, has_place: Bools, evidence: Evidence) -> list[tuple[int, list[int]]]:
+    """Each row with the rows that it is laid against. The most like any laid row goes next, and
+    all get a second turn, because the first met few of their relatives."""
+    fixed = np.setdiff1d(np.flatnonzero(has_place), moving)
     pool = np.concatenate([moving, spread_over(fixed, MOST_ROWS)])
     likeness = evidence.likeness(moving, pool)
     np.fill_diagonal(likeness, -np.inf)
-    laid = np.arange(len(pool)) >= len(moving)
-    if not len(fixed):  # the row that is most like the others stays, and they are laid against it
-        central = np.maximum(likeness, 0).sum(axis=1)
-        laid[seed := np.where(table.holds_placed[moving], central, -1).argmax()] = True
-        if not table.holds_placed[moving[seed]]:
-            table.lay(moving[seed], moving[:0])
+    laid, turns = np.arange(len(pool)) >= len(moving), list[tuple[int, list[int]]]()
 
-    def lay(place: int) -> None:
+    def take_turn(place: int) -> None:
         nearest = np.argsort(np.where(laid, -likeness[place], np.inf), kind="stable")[:PARTNERS]
-        table.lay(pool[place], pool[nearest[laid[nearest] & (nearest != place)]])
+        turns.append((int(pool[place]), pool[nearest[laid[nearest] & (nearest != place)]].tolist()))
         laid[place] = True
 
+    if not len(fixed):  # the row that is most like the others stays, and they are laid against it
+        seed = int(np.where(has_place[moving], np.maximum(likeness, 0).sum(axis=1), -1).argmax())
+        if not has_place[moving[seed]]:
+            take_turn(seed)
+        laid[seed] = True
     closest = likeness[:, laid].max(axis=1)
     while len(waiting := np.flatnonzero(~laid)):
-        report("Realigning the block", len(moving) - len(waiting), 2 * len(moving))
-        lay(place := waiting[closest[waiting].argmax()])
+        take_turn(place := int(waiting[closest[waiting].argmax()]))
         closest = np.maximum(closest, likeness[:, place])
-    for place in range(len(moving) * (len(moving) > 1)):  # the first met few of their relatives
-        report("Realigning the block", len(moving) + place, 2 * len(moving))
-        lay(place)
-    return table.as_move(moving, keeps_empty)
+    for place in range(len(moving) * (len(moving) > 1)):
+        take_turn(place)
+    return turns
 
 
 def _stretches(alignment: Alignment, block: range) -> Ints:
@@ -83,8 +103,8 @@ def _stretches(alignment: Alignment, block: range) -> Ints:
 class _Block:
     """The residues of a block's columns, while its rows are being laid."""
 
-    def __init__(self, alignment: Alignment, block: range, evidence: Evidence) -> None:
-        self._alignment, self._block, self._evidence = alignment, block, evidence
+    def __init__(self, alignment: Alignment, block: range) -> None:
+        self._alignment, self._block = alignment, block
         self.stretches = _stretches(alignment, block)
         self.holds_placed = alignment.filled[:, block.start : block.stop].sum(axis=1) > 0
         old = alignment.residue_columns
@@ -93,11 +113,15 @@ class _Block:
         self._names = np.where(self._inside, old - block.start, -1)
         self._order = np.arange(len(block))
 
-    def lay(self, row: int, partners: Ints) -> None:
+    def lay(self, row: int, partners: dict[int, Pairs]) -> None:
         own, width = self._residues(row), len(self._order)
         places = np.append(self._order.argsort(), -1)
         chain = np.full(own.stop - own.start, -1)
-        if hits := [self._hits(row, partner, places) for partner in partners]:
+        hits = []
+        for partner, (first, second, weights) in partners.items():
+            columns = places[self._names[self._residues(partner)][second]]
+            hits.append([each[columns >= 0] for each in (first, columns, weights)])
+        if hits:
             first, columns, weights = map(np.concatenate, zip(*hits, strict=True))
             chain = heaviest_chain(first, columns, weights, len(chain), width, _COHESION)
         # What was in no column stays so unless it is paired, in a row that has a place at all.
@@ -122,13 +146,6 @@ class _Block:
 
     def _residues(self, row: int) -> slice:
         return slice(*(self._alignment.sequences.offsets[row] + self.stretches[row]).tolist())
-
-    def _hits(self, row: int, partner: int, places: Ints) -> tuple[Ints, Ints, Floats]:
-        own, theirs = (slice(*self.stretches[each].tolist()) for each in (row, partner))
-        chances = self._evidence.pairing(row, own, partner, theirs)
-        columns = places[self._names[self._residues(partner)]]
-        first, second = np.nonzero((chances >= _WEAKEST_PAIR) & (columns >= 0))
-        return first, columns[second], chances[first, second]
 
     def _spaced(self, chain: Ints) -> Ints:
         """The names of a row's columns. Unpaired residues follow the paired one before them, or
