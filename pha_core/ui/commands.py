@@ -13,7 +13,7 @@ def show_commands() -> None:
     source = workspace.included
     st.code("\n".join(repeating_commands(workspace)), "sh", wrap_lines=True)
     if workspace.edited:
-        text.caution("These commands do not repeat your hand edits. The project and the report do.")
+        text.caution("These commands do not repeat your hand edits, which the project holds.")
     widgets.download(
         "Download their input",
         lambda: (

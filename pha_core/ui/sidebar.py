@@ -38,6 +38,8 @@ def _show_loaded(workspace: Workspace) -> None:
     facts = [counted(len(workspace.included), "sequence")]
     if workspace.excluded:
         facts.append(f"{len(workspace.excluded):,} excluded")
+    if workspace.edited:
+        facts.append("edited by hand")
     source = "Kept alignment" if workspace.keeps_alignment else f"ESM-2 {workspace.settings.model}"
     how = [source, f"{workspace.settings.distance} distance"]
     lines = "".join(f"<span>{escape(line)}</span>" for line in (" · ".join(facts), " · ".join(how)))

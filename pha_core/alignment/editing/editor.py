@@ -208,13 +208,22 @@ class Editor:
         starts = self._sequences.offsets[:-1]
         return np.flatnonzero(np.maximum.reduceat(self._layout.columns[self._included], starts) < 0)
 
-    def completed(self, embeddings: Callable[[], Embeddings]) -> "Editor":
-        """With the `unplaced` rows aligned to all the others, whose pairing stays."""
+    def completed(
+        self, embeddings: Callable[[], Embeddings], families: Ints | None = None
+    ) -> "Editor":
+        """With the `unplaced` rows aligned to the others, whose pairing stays. Given each row's
+        family, one that has no place yet gets columns of its own."""
         if not len(self.unplaced):
             return self
-        rows = self.unplaced[: realigning.MOST_ROWS]
-        move = realigning.add_rows(self.alignment, rows, self._evidence(embeddings()))
-        return replace(self, placed=self._layout.after(move, self._included)).completed(embeddings)
+        rows, apart = self.unplaced, False
+        if families is not None:
+            strange = ~np.isin(families[rows], np.delete(families, rows))
+            apart = bool(strange.all())
+            rows = rows[families[rows] == families[rows[0]] if apart else ~strange]
+        evidence = self._evidence(embeddings())
+        move = realigning.add_rows(self.alignment, rows[: realigning.MOST_ROWS], evidence, apart)
+        grown = replace(self, placed=self._layout.after(move, self._included))
+        return grown.completed(embeddings, families)
 
     @property
     def _layout(self) -> Layout:

@@ -36,9 +36,10 @@ def realign(alignment: Alignment, rows: Ints, block: range, evidence: Evidence) 
     return _lay_rows(alignment, rows, block, evidence, keeps_empty=False)
 
 
-def add_rows(alignment: Alignment, rows: Ints, evidence: Evidence) -> Move:
-    """Give columns to rows that have none."""
-    return _lay_rows(alignment, rows, range(alignment.width), evidence, keeps_empty=True)
+def add_rows(alignment: Alignment, rows: Ints, evidence: Evidence, apart: bool) -> Move:
+    """Give columns to rows that have none: among the others or, if `apart`, after them all."""
+    block = range(alignment.width * apart, alignment.width)
+    return _lay_rows(alignment, rows, block, evidence, keeps_empty=True)
 
 
 def _lay_rows(

@@ -31,6 +31,8 @@ def show_model_choice() -> None:
     )
     if settings.model not in offered:
         st.caption(f"Using {text.literal(settings.model)}.")
+    if state.workspace().edited:
+        st.caption("The alignment was edited by hand, so it stays as it is under another model.")
     with st.popover("More model settings", icon=":material/tune:", type="tertiary"):
         _show_details(settings)
 
