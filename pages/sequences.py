@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pha_core.ui import charts, earlier_work, groups_panel, state, text, widgets
-from pha_core.ui.sequences import input_panel, model_panel, table
+from pha_core.ui.sequences import curation, input_panel, model_panel, table
 
 EXPLANATION = """
 PHA reads each protein with **ESM-2**, a language model that turns every residue into a point in
@@ -68,4 +68,5 @@ else:
         with st.expander("Labels and groups", key="labels-and-groups"):
             groups_panel.show_labels()
             groups_panel.show_groups()
+    curation.show_tools()
 charts.load_library()

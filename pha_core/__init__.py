@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from pha_core.search.index import open_index
     from pha_core.settings import Settings
     from pha_core.shortcuts.diagrams import draw_contacts, draw_diagram
+    from pha_core.shortcuts.domains import find_domains
     from pha_core.shortcuts.logos import draw_logo
     from pha_core.shortcuts.projections import draw_projection, project_sequences
     from pha_core.shortcuts.searches import build_index, dot_plot, find_homologs
@@ -104,6 +105,7 @@ _HOMES = {
     "search.hits": ["SearchResult"],
     "search.index": ["open_index"],
     "settings": ["Settings"],
+    "shortcuts.domains": ["find_domains"],
     "shortcuts.diagrams": ["draw_contacts", "draw_diagram"],
     "shortcuts.logos": ["draw_logo"],
     "shortcuts.projections": ["draw_projection", "project_sequences"],
@@ -150,6 +152,7 @@ __all__ = [
     "draw_tree",
     "edit",
     "estimate",
+    "find_domains",
     "find_homologs",
     "format_alignment",
     "format_newick",

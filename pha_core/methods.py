@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -86,9 +86,15 @@ def describe_alignment(run: Analysis) -> str:
 
 
 def methods_of(
-    run: Analysis, views: Collection[str] = (), options: "Options | None" = None
+    run: Analysis,
+    views: Collection[str] = (),
+    options: "Options | None" = None,
+    steps: Sequence[str] = (),
 ) -> Methods:
-    """What `run` does, and how the named `views` of a report were made. Nothing is computed."""
+    """What `run` does, and how the named `views` of a report were made. Nothing is computed.
+
+    `steps` are a workspace's sentences on how its sequences were prepared.
+    """
     from pha_core.project.provenance import provenance_of
     from pha_core.workspace import Options
 
@@ -96,7 +102,8 @@ def methods_of(
     sentences = [
         f"We analysed {counted(len(run.sequences), 'protein sequence')} with PHA "
         f"{provenance.versions.get('pha', '')}, which implements Persistent Homology Alignment "
-        "[pha], an adaptation of vcMSA [vcmsa]."
+        "[pha], an adaptation of vcMSA [vcmsa].",
+        *steps,
     ]
     if not run.kept_alignment or settings.distance_kind.needs_model:
         revision = provenance.model_revision

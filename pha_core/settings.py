@@ -152,6 +152,11 @@ class Settings:
     def distance_kind(self) -> DistanceKind:
         return KINDS[self.distance]
 
+    @property
+    def encoding(self) -> "Settings":
+        """Only what local matches depend on, so that other changes do not redo them."""
+        return Settings(model=self.model, device=self.device, precision=self.precision)
+
     def measures_like(self, other: "Settings") -> bool:
         """Whether both give the same distances, so that an epsilon carries over."""
         kind = self.distance_kind

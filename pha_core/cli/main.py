@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from pha_core.cli import align, batch, cluster, contacts, index, report, search, serve
+from pha_core.cli import align, batch, cluster, contacts, domains, index, report, search, serve
 from pha_core.cli.common import notify
 from pha_core.errors import PhaError
 from pha_core.version import __version__
@@ -25,6 +25,7 @@ for command in (
     index.index,
     cluster.cluster,
     align.align,
+    domains.domains,
     contacts.contacts,
     report.report,
     batch.batch,

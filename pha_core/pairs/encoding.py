@@ -27,6 +27,7 @@ FEATURE_SCALE, SKETCH_SCALE = 180, 300
 _TRAIT_SCALES = np.array([256, 32, 127], np.float32)
 _WINDOWS = ((64, 32), (128, 32), (256, 64))  # sizes and strides
 _LONGEST_WHOLE = 384
+_ARRAYS = ("features", "traits", "sketches")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +42,19 @@ class Encoded:
 
     def __len__(self) -> int:
         return len(self.residues)
+
+    @classmethod
+    def joined(cls, chains: Sequence["Encoded"]) -> "Encoded":
+        """End to end, to be scanned at once."""
+        parts = ([getattr(each, part) for each in chains] for part in _ARRAYS)
+        return cls("".join(each.residues for each in chains), *map(np.concatenate, parts))
+
+    def cut(self, start: int, stop: int) -> "Encoded":
+        """A stretch as it was read in its chain. It has no sketches."""
+        span = slice(start, stop)
+        return Encoded(
+            self.residues[span], self.features[span], self.traits[span], self.sketches[:0]
+        )
 
     @cached_property
     def track(self) -> Track:
@@ -132,8 +146,7 @@ class Encoder:
         missing = [residues for residues in keys if residues not in found]
         done = offsets_of([len(residues) for residues in missing])
         for number, encoded in enumerate(self.afresh(missing), 1):
-            parts = ("features", "traits", "sketches")
-            tensors = {part: torch.tensor(getattr(encoded, part)) for part in parts}
+            tensors = {part: torch.tensor(getattr(encoded, part)) for part in _ARRAYS}
             cache.remember(keys[encoded.residues], tensors)
             found[encoded.residues] = encoded
             report("Embedding residues", int(done[number]), int(done[-1]))

@@ -70,10 +70,13 @@ def best_scores(query: Track, targets: Iterable[Bundle], count: int, rules: Rule
     return scores
 
 
-def best_path(query: Track, target: Track, rules: Rules) -> tuple[float, Ints]:
+def best_path(
+    query: Track, target: Track, rules: Rules, least_shift: int | None = None
+) -> tuple[float, Ints]:
     """The best local alignment: its score, and the (query, target) positions that it pairs.
 
     Only a block of rows is held at once. Earlier ones are worked out again on the way back.
+    With `least_shift`, each partner lies at least that much further on: a chain's repeats.
     """
     blocks, extension = list(_blocks(query, len(target.level))), np.float32(rules.extension)
     edges = [np.zeros((4, len(target.level) + 1), np.float32)]
@@ -81,6 +84,11 @@ def best_path(query: Track, target: Track, rules: Rules) -> tuple[float, Ints]:
     def table_of(number: int) -> tuple[Floats, float, int, int]:
         rows = blocks[number]
         products = byte_products(rows.features, target.features)
+        if least_shift is not None:
+            first = least_shift + number * len(blocks[0].level)
+            products[np.tri(len(products), len(target.level), first - 1, bool)] = (
+                _PAST_THE_END / rules.unit / 100
+            )
         unit = np.float32(rules.unit)
         return _fill(products, *rows[1:], *target[1:], unit, extension, edges[number])
 

@@ -75,7 +75,10 @@ def build_report(
     items = [item for each in sections.values() for item in each]
     drawn = {name for name, each in sections.items() if not all(item.reason for item in each)}
     methods = methods_of(
-        run, [item.view.name for item in items if not item.reason], workspace.options
+        run,
+        [item.view.name for item in items if not item.reason],
+        workspace.options,
+        workspace.steps,
     )
     script = reproducing_script(workspace)
     missing = [Missing(item.view.title, item.reason) for item in items if item.reason]

@@ -1,6 +1,5 @@
 """What a search found. These are plain values, which need neither the model nor the database."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pha_core.errors import InputError, UnavailableError, UnknownIdError
+from pha_core.formats.ids import region_of
 from pha_core.formats.tables import format_table
 from pha_core.pairs.match import Match
 from pha_core.pairs.significance import evalue
@@ -24,7 +24,6 @@ COLUMNS = (
     *("qseqid", "sseqid", "pident", "length", "mismatch", "gapopen"),
     *("qstart", "qend", "sstart", "send", "evalue", "bitscore"),
 )
-_RANGE = re.compile(r"(.+)/(\d{1,9})-(\d{1,9})")
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,14 +50,8 @@ class Hit:
         return self.matches[0].evalue
 
     def region(self, match: Match) -> Record:
-        """The target cut to a match, named `id/first-last`. If its id has a range already, the
-        new one counts in the same protein."""
-        name, before = self.id, 0
-        if (own := _RANGE.fullmatch(name)) and int(own[3]) - int(own[2]) + 1 == len(self.target):
-            name, before = own[1], int(own[2]) - 1
-        name = f"{name}/{before + match.target_start + 1}-{before + match.target_stop}"
-        header = " ".join([name, *self.target.header.split(None, 1)[1:]])
-        return Record(name, header, match.target_row.replace("-", ""))
+        """The target cut to a match, named `id/first-last`."""
+        return region_of(self.target, match.target_start, match.target_stop)
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,7 @@
 """What the shortcuts accept, turned into what the algorithms take."""
 
 from collections.abc import Iterable
+from os import PathLike
 from typing import Any, get_args
 
 import pandas as pd
@@ -9,6 +10,7 @@ from pha_core.analysis import Analysis
 from pha_core.clustering.clusters import Clusters
 from pha_core.errors import InputError, SettingsError
 from pha_core.family.labels import label_grouping
+from pha_core.formats import read_sequences
 from pha_core.formats.labels import Labels, LabelTable
 from pha_core.grouping import Grouping
 from pha_core.types.alignment import Alignment
@@ -18,6 +20,7 @@ from pha_core.types.sequences import Sequences
 from pha_core.wording import listing
 
 Aligned = Alignment | Analysis
+Unaligned = Sequences | Aligned | str | PathLike[str]
 Groups = Clusters | Grouping | LabelTable | Labels | Iterable[Any]
 
 
@@ -35,6 +38,17 @@ def as_alignment(source: Aligned) -> Alignment:
             "sequences, use Analysis(sequences)."
         )
     return source.alignment if isinstance(source, Analysis) else source
+
+
+def as_sequences(source: Unaligned) -> Sequences:
+    """Text is the path of a file."""
+    if isinstance(source, str | PathLike):
+        return read_sequences(source)
+    if not isinstance(source, Sequences | Aligned):
+        raise InputError(
+            f"This needs Sequences, not {type(source).__name__}. Use make_sequences for strings."
+        )
+    return source if isinstance(source, Sequences) else source.sequences
 
 
 def reference_row(alignment: Alignment, reference: One | None) -> int:

@@ -67,6 +67,7 @@ class Workspace:
     column_anchors: tuple[Anchor, ...] = _part("selected columns", default=())
     kept_edits: Edits | None = _part("hand edits", default=None)
     own_edits: Edits | None = _part("hand edits", default=None)
+    earlier_steps: tuple[str, ...] = _part("how the sequences were prepared", default=())
     reference: str | None = None
     colour_by: str = "clusters"
     options: Options = field(default_factory=Options)
@@ -132,6 +133,11 @@ class Workspace:
         if self.source is None:
             raise InputError("No sequences are loaded.")
         return self.source.sequences if isinstance(self.source, Alignment) else self.source
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """Sentences for the methods on how the sequences were prepared."""
+        return self.earlier_steps
 
     @property
     def holds_own_input(self) -> bool:

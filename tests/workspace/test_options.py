@@ -58,6 +58,7 @@ SAMPLES = {
 }
 # The views of a report in which each page's options must show.
 VIEWS = {
+    "curation": ["domains"],
     "diagrams": ["diagram", "matching", "mean-diagram", "matrix"],
     "alignment": ["alignment", "alignment-trimmed", "pair-map", "hit-network"],
     "projections": ["pca", "t-sne"],

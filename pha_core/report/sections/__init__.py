@@ -1,9 +1,10 @@
 """What a report holds: for each section, the function that lists its views."""
 
-from pha_core.report.sections import alignment, clusters, contacts, family, sequences
+from pha_core.report.sections import alignment, clusters, contacts, curation, family, sequences
 
 SECTIONS = {
     "Input": sequences.views,
+    "Curation": curation.views,
     "Clusters": clusters.views,
     "Alignment": alignment.views,
     "Family": family.views,

@@ -9,6 +9,7 @@ from pha_core.wording import shorten
 from pha_core.workspace.options import Option
 from pha_core.workspace.pages.alignment import AlignmentOptions
 from pha_core.workspace.pages.contacts import ContactOptions
+from pha_core.workspace.pages.curation import CurationOptions
 from pha_core.workspace.pages.diagrams import DiagramOptions
 from pha_core.workspace.pages.epsilon import EpsilonOptions
 from pha_core.workspace.pages.logos import FigureOptions, LogoOptions, PssmOptions
@@ -20,6 +21,7 @@ from pha_core.workspace.pages.tree import TreeOptions
 class Options:
     """`options.tree.method` is also `options["tree_method"]`."""
 
+    curation: CurationOptions = CurationOptions()
     diagrams: DiagramOptions = DiagramOptions()
     epsilon: EpsilonOptions = EpsilonOptions()
     alignment: AlignmentOptions = AlignmentOptions()

@@ -1,0 +1,220 @@
+"""Domains, one at a time: divide a stretch until it is one, then collect all its copies."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from pha_core import limits
+from pha_core.curation.domains.boundaries import (
+    SHORTEST,
+    Meeting,
+    division,
+    first_repeat,
+    follows,
+    linker_length,
+    shared_part,
+)
+from pha_core.curation.domains.result import Copy, Domains
+from pha_core.curation.domains.stretches import Copies, Stretch, tidied
+from pha_core.errors import SettingsError
+from pha_core.pairs.encoding import Encoded, Encoder, Scorer
+from pha_core.pairs.letters import Words
+from pha_core.pairs.local import best_scores, bundles
+from pha_core.pairs.match import Match
+from pha_core.pairs.matches import MAX_EVALUE, Probe
+from pha_core.pairs.significance import bits_needed
+from pha_core.progress import report
+from pha_core.runtime.arrays import offsets_of, spread_over
+from pha_core.search.profile import Member, Profile
+from pha_core.settings import Settings
+from pha_core.types.sequences import Sequences
+
+_MOST_WITNESSES, _MOST_IN_PROFILE, _ROUNDS = 60, 32, 3
+_LONGEST_INSERTION = 150
+_WORD, _SHARED_WORDS = 5, 0.6
+_LONGEST_COMPLETION, _LOOSE_END = 40, 8
+
+
+Found = dict[Stretch, list[Match]]
+
+
+def domains_of(sequences: Sequences, settings: Settings, max_evalue: float = MAX_EVALUE) -> Domains:
+    """Identical sequences count once, and the order of the input changes nothing."""
+    if not 0 < max_evalue <= 1:
+        raise SettingsError(f"max_evalue must be above 0 and at most 1, not {max_evalue!r}.")
+    limits.check_all_pairs(len(sequences))
+    limits.check_job(sequences, settings.model, "embeddings")
+    distinct = sorted(set(sequences.residues), key=lambda residues: (-len(residues), residues))
+    encoder = Encoder.of(settings)
+    chains = encoder.encode(distinct)
+    found = tidied([*Finder(chains, encoder.scorer, max_evalue)], chains)
+    found.sort(key=lambda copies: (-len({each.row for each in copies}), -len(copies)))
+    held: dict[str, list[tuple[Stretch, int, float]]] = {residues: [] for residues in distinct}
+    for number, copies in enumerate(found, 1):
+        for stretch, expected in copies.items():
+            held[distinct[stretch.row]].append((stretch, number, expected))
+    every = (
+        Copy(record.id, number, stretch.start + 1, stretch.stop, expected)
+        for record in sequences
+        for stretch, number, expected in sorted(held[record.residues])
+    )
+    return Domains(sequences, tuple(every), settings.model, max_evalue)
+
+
+class Finder:
+    """Yields each domain as its copies with their E-values. No residue is in two of them."""
+
+    def __init__(self, chains: Sequence[Encoded], scorer: Scorer, max_evalue: float) -> None:
+        self._chains, self._scorer, self._max_evalue = chains, scorer, max_evalue
+        self._fragments = dict[int, bool]()
+        self._residues = sum(map(len, chains))
+        self._free = [Stretch(row, 0, len(each)) for row, each in enumerate(chains)]
+
+    def __iter__(self) -> Iterator[Copies]:
+        tried, pending = set[Stretch](), list[Stretch]()
+        while True:
+            self._free = [each for each in self._free if each.length >= SHORTEST]
+            untried = [each for each in self._free if each not in tried]
+            done = self._residues - sum(each.length for each in untried)
+            report("Finding domains", done, self._residues)
+            if not pending and not untried:
+                return
+            seed = pending.pop() if pending else max(untried, key=lambda each: each.length)
+            seed = max(self._free_within(seed), key=lambda each: each.length, default=seed)
+            if seed in tried or seed.length < SHORTEST or not self._free_within(seed):
+                continue
+            tried.add(seed)
+            verdict = self._examine(seed)
+            if not isinstance(verdict, Stretch):
+                pending += verdict
+            elif copies := self._copies(verdict):
+                self._take(copies)
+                yield copies
+
+    def _examine(self, seed: Stretch) -> Stretch | list[Stretch]:
+        """The one domain that it is, or else the parts to look at in its place, the last first."""
+        own = self._read(seed)
+        if repeat := first_repeat(own, self._scorer):
+            return [seed.part(0, repeat[0]), seed.part(repeat[1], seed.length), seed.part(*repeat)]
+        found = self._search(Probe.of(own, self._scorer), self._others(seed), _MOST_WITNESSES)
+        meetings = [Meeting(own, k.length, self._is_fragment(k.row)) for k, own in found.items()]
+        if not meetings:
+            return []
+        if sides := division(seed.length, meetings):
+            return sorted((seed.part(*side) for side in sides), key=lambda each: each.length)
+        start, stop = shared_part(seed.length, meetings)
+        if max(start, seed.length - stop) > _LOOSE_END:
+            return [seed.part(0, start), seed.part(stop, seed.length), seed.part(start, stop)]
+        matches = [match for each in meetings if not each.fragment for match in each.matches]
+        before = linker_length([each.query_start for each in matches]) * (seed.start > 0)
+        after = linker_length([seed.length - each.query_stop for each in matches])
+        after *= seed.stop < len(self._chains[seed.row])
+        return seed.part(before, seed.length - after)
+
+    def _is_fragment(self, row: int) -> bool:
+        """Whether a much longer chain has most of its words."""
+        if row not in self._fragments:
+            own = self._chains[row].residues
+            words = {own[at : at + _WORD] for at in range(0, len(own) - _WORD + 1, _WORD)}
+            longer = (each.residues for each in self._chains if 0.8 * len(each) > len(own))
+            self._fragments[row] = any(
+                sum(word in each for word in words) >= _SHARED_WORDS * len(words) for each in longer
+            )
+        return self._fragments[row]
+
+    def _copies(self, seed: Stretch) -> Copies:
+        """Each round searches with a profile of the copies so far."""
+        own, targets = self._read(seed), self._others(seed)
+        probe, found = Probe.of(own, self._scorer), Found()
+        for _ in range(_ROUNDS):
+            before = sum(map(len, found.values()))
+            for target, matches in self._search(probe, targets).items():
+                if _covered(matches) >= 0.9 * _covered(found.get(target, [])):
+                    found[target] = matches
+            every = [(target, match) for target, matches in found.items() for match in matches]
+            if len(every) == before:
+                break
+            chosen = (every[k] for k in spread_over(np.arange(len(every)), _MOST_IN_PROFILE))
+            members = [Member(self._read(target), match.pairs) for target, match in chosen]
+            probe = replace(probe, track=Profile(own, members).track)
+        copies = {
+            copy: expected
+            for target, matches in found.items()
+            for copy, expected in _completed(target, matches, seed.length)
+        }
+        return copies and copies | {seed: min(copies.values())}
+
+    def _search(self, probe: Probe, targets: list[Stretch], most: int | None = None) -> Found:
+        """The matches in each target that has any, in its order; or in `most` of them."""
+        if not targets:
+            return {}
+        query, read = probe.query, [*map(self._read, targets)]
+        space, lengths = len(query) * self._residues, [*map(len, read)]
+        joined = Encoded.joined(read)
+        scores = best_scores(probe.track, bundles(joined.track, lengths), len(read), probe.rules)
+        seeded = Words(query.letters, query.weights).seeded(joined.letters, offsets_of(lengths))
+        passed = np.flatnonzero(probe.curve(scores) >= bits_needed(self._max_evalue, space))
+        rows, by_letters, found = np.union1d(passed, seeded), set(seeded.tolist()), Found()
+        for row in spread_over(rows, most or len(targets)).tolist():
+            report("Finding domains")
+            matches = probe.matches(read[row], space, self._max_evalue, row in by_letters)
+            least = min(SHORTEST, 0.8 * len(query))
+            if kept := [each for each in matches if len(each) >= least]:
+                found[targets[row]] = sorted(kept, key=lambda each: each.target_start)
+        return found
+
+    def _read(self, stretch: Stretch) -> Encoded:
+        return self._chains[stretch.row].cut(stretch.start, stretch.stop)
+
+    def _free_within(self, seed: Stretch) -> list[Stretch]:
+        overlaps = (
+            Stretch(seed.row, max(seed.start, each.start), min(seed.stop, each.stop))
+            for each in self._free
+            if each.row == seed.row
+        )
+        return [each for each in overlaps if each.length > 0]
+
+    def _others(self, seed: Stretch) -> list[Stretch]:
+        return [rest for each in self._free for rest in _without(each, [seed])]
+
+    def _take(self, copies: Copies) -> None:
+        rows = {row: [*own] for row, own in groupby(sorted(copies), lambda each: each.row)}
+        self._free = [
+            rest for each in self._free for rest in _without(each, rows.get(each.row, []))
+        ]
+
+
+def _covered(matches: Sequence[Match]) -> int:
+    return sum(each.target_stop - each.target_start for each in matches)
+
+
+def _without(stretch: Stretch, taken: Sequence[Stretch]) -> list[Stretch]:
+    """What is left, if it could hold a domain. `taken` are in order."""
+    row, start, stop = stretch
+    inside = [each for each in taken if each.row == row and start <= each.start < stop]
+    starts, stops = [start, *(e.stop for e in inside)], [*(e.start for e in inside), stop]
+    return [Stretch(row, a, b) for a, b in zip(starts, stops, strict=True) if b - a >= SHORTEST]
+
+
+def _completed(
+    target: Stretch, matches: Sequence[Match], length: int
+) -> Iterator[tuple[Stretch, float]]:
+    """Matches that an insertion parts are one copy. A local match frays at its ends, so each copy
+    gains what it lacks of the domain's `length`, as far as there is room."""
+    runs = [[matches[0]]]
+    for match in matches[1:]:
+        last = runs[-1][-1]
+        if follows(last, match) and match.target_start - last.target_stop <= _LONGEST_INSERTION:
+            runs[-1].append(match)
+        else:
+            runs.append([match])
+    free_from = 0
+    for run, free_to in zip(
+        runs, [*(each[0].target_start for each in runs[1:]), target.length], strict=True
+    ):
+        start = run[0].target_start - min(run[0].query_start, _LONGEST_COMPLETION)
+        stop = run[-1].target_stop + min(length - run[-1].query_stop, _LONGEST_COMPLETION)
+        start, free_from = max(start, free_from), min(stop, free_to)
+        yield target.part(start, free_from), min(each.evalue for each in run)

@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+
+from pha_core import (
+    SettingsError,
+    UnavailableError,
+    Workspace,
+    find_domains,
+    make_sequences,
+    methods_of,
+    open_example,
+    open_project,
+    save_project,
+)
+from pha_core.curation.domains.result import Copy, Domains
+from pha_core.figures.domains import MOST_LINES, domain_figure, drawn_ids
+from pha_core.formats.labels import parse_labels
+from pha_core.pairs.local import Rules, Track, best_path
+from pha_core.tasks import Store
+from pha_core.workspace.cutting import cut_to_domain
+
+SOURCES = {"F": "fn3", "K": "kinases", "G": "globins", "C": "cytochromes"}
+LINKER = "GSAGSPAGSG"
+
+
+def fused(*orders, linker=LINKER):
+    """Chains named by their order and place, and the true (kind, start, end) of each part."""
+    unused = {k: iter(open_example(name).sequences.residues) for k, name in SOURCES.items()}
+    chains, truth = {}, {}
+    for number, order in enumerate(orders):
+        parts, name = [next(unused[kind]) for kind in order], f"{order}{number}"
+        starts = np.cumsum([1, *(len(each + linker) for each in parts)])
+        chains[name] = linker.join(parts)
+        truth[name] = [
+            (k, s, s + len(p) - 1) for k, s, p in zip(order, starts, parts, strict=False)
+        ]
+    return make_sequences(chains), truth
+
+
+@pytest.mark.parametrize(
+    ("orders", "linker"),
+    [
+        (("FK", "FK", "KF", "FFK"), LINKER),
+        (("GC", "CG"), ""),
+        (("GC", "CF", "FG"), ""),
+        (("GGG", "GGG"), LINKER),
+        (("CC",), ""),
+        (("GC", "GC", "G", "G", "G", "C"), ""),
+    ],
+)
+def test_every_copy_is_found_in_its_place(orders, linker):
+    chains, truth = fused(*orders, linker=linker)
+    found = find_domains(chains, model="8M")
+    parts = [part for name in chains.ids for part in truth[name]]
+    assert len(found.copies) == len(parts)
+    pairs = list(zip(parts, found.copies, strict=True))
+    kinds = {(kind, copy.domain) for (kind, _, _), copy in pairs}
+    assert len(kinds) == len(found.numbers) == len(set("".join(orders)))
+    assert max(max(abs(c.start - start), abs(c.end - end)) for (_, start, end), c in pairs) <= 15
+
+
+def test_fragments_and_a_stranger_leave_a_family_whole():
+    globins = open_example("globins").sequences[::6]
+    halves = {f"half{k}": each[:75] for k, each in enumerate(globins.residues[:4])}
+    stranger = {"stranger": open_example("kinases").sequences.residues[0]}
+    whole = dict(zip(globins.ids, globins.residues, strict=True))
+    found = find_domains(make_sequences(whole | halves | stranger), model="8M")
+    assert [(c.id, c.domain, len(c)) for c in found.copies] == [
+        (name, 1, len(residues)) for name, residues in (whole | halves).items()
+    ]
+    assert "None is in stranger" in found.describe()
+
+
+def test_neither_order_nor_duplicates_change_the_result():
+    chains, _ = fused("FK", "FK", "KF", "FFK")
+    again = make_sequences(
+        {each.id: each.residues for each in chains[::-1]} | {"twin": chains[0].residues}
+    )
+    copies = find_domains(again, model="8M").copies
+    assert {each for each in copies if each.id != "twin"} == {
+        *find_domains(chains, model="8M").copies
+    }
+    assert sum(each.id == "twin" for each in copies) == 2
+
+
+def test_unrelated_sequences_share_nothing():
+    found = find_domains(fused("G", "K", "F")[0], model="8M")
+    assert found.to_table() == "id\tdomain\tstart\tend\n"
+    with pytest.raises(UnavailableError, match="share no domain"):
+        found.cut(1)
+
+
+def test_a_self_match_keeps_off_the_diagonal_across_blocks():
+    unit = np.random.default_rng(0).choice([-1, 1], (1100, 64)).astype(np.int8)
+    level = np.full(2200, -0.25, np.float32)
+    track = Track(np.vstack([unit, unit]), level, -level * 4)
+    pairs = best_path(track, track, Rules(1 / 64, 0.5), least_shift=12)[1]
+    assert pairs.tolist() == [[k, k + 1100] for k in range(1100)]
+
+
+def test_cutting_keeps_true_ranges_labels_groups_and_the_reference():
+    chains = make_sequences({"a/101-112 first": "MKVLAWMKVLAY", "b": "GGMKVLAW", "c": "PPPPP"})
+    copies = Copy("a/101-112", 1, 1, 6, 0), Copy("a/101-112", 1, 7, 12, 0), Copy("b", 1, 3, 8, 0)
+    found = Domains(chains, copies, "8M", 0.01)
+    labels = parse_labels("id,host\nb,fly\na/101-112,yak\nc,eel\n", chains)
+    whole = Workspace(source=chains, labels=labels, reference="b", colour_by="label:host")
+    whole = whole.with_group("Two", ["a/101-112"]).with_group("Gone", ["c"])
+    cut = open_project(save_project(cut_to_domain(whole, found, 1)), Store())
+    assert cut.sequences.headers == ("a/101-106 first", "a/107-112 first", "b/3-8")
+    assert cut.sequences.residues == ("MKVLAW", "MKVLAY", "MKVLAW")
+    assert cut.chosen_groups.to_frame()["group"].tolist() == ["yak", "yak", "fly"]
+    assert (cut.groups, cut.reference_id) == ({"Two": ("a/101-106", "a/107-112")}, "b/3-8")
+    assert cut.sequences.notices[-1].endswith("for want of this domain: c.")
+    assert "3 sequences were cut to one domain" in str(methods_of(cut.analysis(), steps=cut.steps))
+    with pytest.raises(SettingsError, match="from 1 to 1"):
+        found.cut(2)
+
+
+def test_a_rare_arrangement_is_drawn_among_many_and_ids_stay_text():
+    chains = make_sequences({f"s{k}": "MKVLAW" for k in range(99)} | {"<b>": "MKVLAW"})
+    copies = [Copy(name, 1 + (name == "<b>"), 1, 6, 0) for name in chains.ids]
+    found = Domains(chains, tuple(copies), "8M", 0.01)
+    assert len(drawn_ids(found)) == MOST_LINES
+    assert domain_figure(found).layout.yaxis.ticktext[-1] == "&lt;b&gt;"
