@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from pha_core import Alignment, Sequences, read_alignment
-from pha_core.formats import format_sequences
+from pha_core.formats import format_alignment, format_sequences
 from pha_core.runtime.machine import thread_count
 
 COMMANDS = {
@@ -23,16 +23,23 @@ def installed(names: list[str]) -> list[str]:
 
 def run_peer(name: str, sequences: Sequences) -> tuple[Alignment, float]:
     """The peer's alignment, and the seconds that it took."""
+    return _run(COMMANDS[name], {"in.fa": format_sequences(sequences)})
+
+
+def add_by_mafft(alignment: Alignment, new: Sequences) -> Alignment:
+    files = {"old.afa": format_alignment(alignment, "afa"), "new.fa": format_sequences(new)}
+    return _run("mafft --add new.fa --anysymbol --thread {cores} old.afa", files)[0]
+
+
+def _run(command: str, files: dict[str, str]) -> tuple[Alignment, float]:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "in.fa").write_text(format_sequences(sequences))
-        result, command = (
-            Path(folder, "out.afa"),
-            COMMANDS[name].format(cores=thread_count()).split(),
-        )
+        for name, text in files.items():
+            Path(folder, name).write_text(text)
+        result, words = Path(folder, "out.afa"), command.format(cores=thread_count()).split()
         started = time.perf_counter()
         with result.open("wb") as out:
             subprocess.run(
-                command, cwd=folder, stdout=out, stderr=subprocess.DEVNULL, check=True, timeout=3600
+                words, cwd=folder, stdout=out, stderr=subprocess.DEVNULL, check=True, timeout=3600
             )
         seconds = time.perf_counter() - started
-        return read_alignment(result), seconds
+        return read_alignment(result, protein=True), seconds

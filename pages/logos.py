@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pha_core.ui import options, results, text
+from pha_core.ui.alignment.families import show_families
 from pha_core.ui.logos import panel
 from pha_core.ui.logos.controls import logo_controls
 from pha_core.ui.logos.publication import show_publication
@@ -28,7 +29,7 @@ column to select it on every page.
 )
 work = results.work()
 grouping = work.grouping()
-work.alignment()
+show_families(work.alignment(), "Each column is counted within its own group.")
 
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:

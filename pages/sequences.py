@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pha_core.ui import charts, earlier_work, groups_panel, state, text, widgets
-from pha_core.ui.sequences import curation, input_panel, model_panel, table
+from pha_core.ui.sequences import adding, curation, input_panel, model_panel, table
 
 EXPLANATION = """
 PHA reads each protein with **ESM-2**, a language model that turns every residue into a point in
@@ -46,6 +46,7 @@ if workspace.source is None or "replacing" in st.session_state:
         input_panel.show_examples()
 else:
     text.header("Sequences", "What was read, and what goes into the analysis.", EXPLANATION)
+    adding.finish_adding()
     listed, choices = st.columns([7, 4], gap="large")
     with listed:
         table.show_summary()
@@ -63,6 +64,7 @@ else:
             type="tertiary",
             on_click=lambda: st.session_state.update(replacing=True),
         )
+        adding.show_adding()
         st.subheader("Model", anchor=False)
         model_panel.show_model_choice()
         with st.expander("Labels and groups", key="labels-and-groups"):

@@ -51,6 +51,7 @@ if TYPE_CHECKING:
     from pha_core.search.hits import SearchResult
     from pha_core.search.index import open_index
     from pha_core.settings import Settings
+    from pha_core.shortcuts.adding import add_to_alignment
     from pha_core.shortcuts.diagrams import draw_contacts, draw_diagram
     from pha_core.shortcuts.domains import find_domains
     from pha_core.shortcuts.logos import draw_logo
@@ -106,6 +107,7 @@ _HOMES = {
     "search.index": ["open_index"],
     "settings": ["Settings"],
     "shortcuts.domains": ["find_domains"],
+    "shortcuts.adding": ["add_to_alignment"],
     "shortcuts.diagrams": ["draw_contacts", "draw_diagram"],
     "shortcuts.logos": ["draw_logo"],
     "shortcuts.projections": ["draw_projection", "project_sequences"],
@@ -140,6 +142,7 @@ __all__ = [
     "UnknownIdError",
     "Workspace",
     "__version__",
+    "add_to_alignment",
     "align_folder",
     "build_index",
     "build_tree",

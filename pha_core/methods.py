@@ -90,10 +90,12 @@ def methods_of(
     views: Collection[str] = (),
     options: "Options | None" = None,
     steps: Sequence[str] = (),
+    origin: str = "",
 ) -> Methods:
-    """What `run` does, and how the named `views` of a report were made. Nothing is computed.
+    """What `run` does, and how the named `views` of a report were made. The model is not run.
 
     `steps` are a workspace's sentences on how its sequences were prepared.
+    `origin` says how a kept alignment came about, if it was not simply supplied.
     """
     from pha_core.project.provenance import provenance_of
     from pha_core.workspace import Options
@@ -113,8 +115,8 @@ def methods_of(
         )
     if not run.kept_alignment or len(run.sequences) <= MAX_ALL_PAIRS:
         sentences.append(f"Sequences were compared by {_distance(settings)}.")
-        sentences.append(_clustering(run))
-    sentences += [_aligning(run), _editing(run)]
+        sentences += [_fragments(run), _clustering(run)]
+    sentences += [origin if origin and run.kept_alignment else _aligning(run), _editing(run)]
     sentences += (options or Options()).sentences(views)
     text = " ".join(filter(None, sentences))
     cited = list(dict.fromkeys(_CITATION.findall(text)))
@@ -166,7 +168,25 @@ def _aligning(run: Analysis) -> str:
     return (
         f"Residues were paired by {hits}, made consistent across representative sequences "
         "[probcons], and merged into columns, "
-        f"{order if run.aligns_by_cluster else 'the most alike sequences first'}."
+        f"{order if run.aligns_by_cluster else 'the most alike sequences first'}. {_families(run)}"
+    ).strip()
+
+
+def _families(run: Analysis) -> str:
+    if run.settings.one_family:
+        return "All sequences were overlaid as one family."
+    count = run.alignment.coverage.family_count if Analysis.alignment.task(run).ready else 1
+    return (count > 1) * (
+        f"They formed {count:,} groups that matched each other no better than chance, and each "
+        "was given columns of its own."
+    )
+
+
+def _fragments(run: Analysis) -> str:
+    if run.settings.distance_kind.per_difference is None or len(run.sequences) > MAX_ALL_PAIRS:
+        return ""
+    return "A fragment took the distances of the longer sequence that it matched best." * bool(
+        (run.parents.rows >= 0).any()
     )
 
 

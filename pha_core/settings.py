@@ -39,6 +39,7 @@ class SettingChanges(TypedDict, total=False):
     cluster_count: int | None
     hits: HitKind
     cosine_threshold: float
+    one_family: bool
 
 
 class _Unchanged:
@@ -117,6 +118,11 @@ class Settings:
         "and is there for comparison.",
     )
     cosine_threshold: float = _setting(0.4, "Lowest cosine similarity that counts as a raw hit.")
+    one_family: bool = _setting(
+        False,
+        "Overlay all sequences. Otherwise, groups that match no better than chance get columns "
+        "of their own.",
+    )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "model", str(self.model))
@@ -182,7 +188,7 @@ class Settings:
 HELP: dict[str, str] = {each.name: each.metadata["help"] for each in fields(Settings)}
 # The settings that decide a sequence's embedding.
 EMBEDDING = ("model", "device", "precision", "layer", "keep_end_tokens")
-ALIGNING = ("hits", "cosine_threshold")
+ALIGNING = ("hits", "cosine_threshold", "one_family")
 CHOICES: dict[str, tuple[Any, ...]] = {
     each.name: get_args(each.type) for each in fields(Settings) if get_origin(each.type) is Literal
 }

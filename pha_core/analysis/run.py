@@ -9,16 +9,18 @@ from pha_core.alignment.editing import Editor
 from pha_core.alignment.engine.batches import Batches
 from pha_core.alignment.engine.columns import align
 from pha_core.alignment.engine.network import HitNetwork, build_network
-from pha_core.alignment.strangers import describe_strangers
+from pha_core.alignment.unrelated import describe_unrelated
 from pha_core.analysis.stages import stage
 from pha_core.clustering.clusters import Clusters, find_clusters
 from pha_core.clustering.outliers import Outliers, find_outliers, from_medoid
 from pha_core.clustering.sweep import Sweep, sweep_epsilon
 from pha_core.distances.all_pairs import all_pairs
+from pha_core.distances.fragments import Parents, beside_parents, parents_in
 from pha_core.embedding.collecting import collect_embeddings
 from pha_core.embedding.diagrams import embed_diagrams
 from pha_core.errors import InputError
 from pha_core.limits import MOST_ALIGNED_BY_CLUSTER, check_alignable, check_all_pairs
+from pha_core.pairs.parents import find_parents
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.settings import EMBEDDING, Preset, SettingChanges, Settings, takes_settings
 from pha_core.tasks import Store, Task, digest
@@ -32,6 +34,7 @@ from pha_core.wording import counted
 
 if TYPE_CHECKING:
     from pha_core.embedding.embedder import Embedder
+    from pha_core.pairs.encoding import Encoder
 
 Value = TypeVar("Value")
 Arguments = ParamSpec("Arguments")
@@ -118,6 +121,13 @@ class Analysis:
 
         return Embedder.of(self.settings)
 
+    @property
+    def encoder(self) -> "Encoder | None":
+        """What gives E-values. They were not fitted for every model."""
+        from pha_core.pairs.encoding import Encoder
+
+        return Encoder.if_fitted(self.settings)
+
     def states(self, row: int) -> Floats:
         """The point cloud of one sequence, from the disk cache once it has been embedded."""
         return self.embedder.states(self.sequences.residues[row])
@@ -126,7 +136,9 @@ class Analysis:
     def embeddings(self) -> Embeddings:
         """Residue features, H0 bars and mean states of every sequence."""
         check_alignable(len(self.sequences))
-        return collect_embeddings(self.sequences, self.embedder)
+        # Of a small family many may be tested for kinship, and of a large one only a few.
+        encoder = self.encoder if len(self.sequences) <= MOST_ALIGNED_BY_CLUSTER else None
+        return collect_embeddings(self.sequences, encoder.sharing if encoder else self.embedder)
 
     @stage("embeddings", "dimension")
     def diagrams(self) -> tuple[Floats, ...]:
@@ -135,13 +147,23 @@ class Analysis:
             return tuple(map(h0_diagram, self.embeddings.deaths))
         return embed_diagrams(self.sequences, self.embedder, self.settings.dimension)
 
+    @stage()
+    def parents(self) -> Parents:
+        """For each fragment, the longer sequence that it is a piece of."""
+        if self.kept_alignment is not None:
+            return parents_in(self.kept_alignment)
+        return find_parents(self.sequences)
+
     @stage("distance", also=lambda run: run._measured_by)
     def distances(self) -> DistanceMatrix:
         """The chosen distance between all pairs."""
         check_all_pairs(len(self.sequences))
         kind = self.settings.distance_kind
         chosen = (getattr(self.settings, name) for name in kind.settings)
-        return all_pairs(self.sequences, kind.measure(self, *chosen))
+        measured = all_pairs(self.sequences, kind.measure(self, *chosen))
+        if kind.per_difference is None:
+            return measured
+        return beside_parents(measured, self.parents, self.sequences.lengths, kind.per_difference)
 
     @stage("distances", "min_samples")
     def sweep(self) -> Sweep:
@@ -164,10 +186,11 @@ class Analysis:
             return find_outliers(ids, labels, lambda rows: self.mean_diagram(rows).distances)
         return find_outliers(ids, labels, partial(from_medoid, self.distances))
 
-    @stage("embeddings", "hits", "cosine_threshold")
+    @stage("embeddings", "hits", "cosine_threshold", "one_family")
     def network(self) -> HitNetwork:
         """Residue hits between sequences. They do not depend on epsilon."""
-        return build_network(self.sequences, self.embeddings, self.settings)
+        encoder = None if self.settings.one_family else self.encoder
+        return build_network(self.sequences, self.embeddings, self.parents, self.settings, encoder)
 
     @stage("network", also=lambda run: ["outliers"] * run.aligns_by_cluster)
     def batches(self) -> Batches:
@@ -184,7 +207,7 @@ class Analysis:
 
     @stage(
         also=lambda run: ["editor"] if run.edited else ["batches"] * (run.kept_alignment is None),
-        notices=lambda run: describe_strangers(run.alignment),
+        notices=lambda run: describe_unrelated(run.alignment),
     )
     def alignment(self) -> Alignment:
         """The multiple alignment. Only a change among the representatives redoes the merge."""

@@ -37,6 +37,7 @@ class Outcome:
 class _Aligned:
     text: str
     width: int
+    notices: tuple[str, ...]
 
 
 def _plain_name(path: Path) -> Path:
@@ -79,12 +80,14 @@ def _is_finished(target: Path, sequences: Sequences, format: Format, journal: Jo
 
 def _align(sequences: Sequences, settings: Settings, format: Format) -> _Aligned | Exception:
     """A fault of this family is returned. One that every family would meet is raised."""
+    from pha_core.alignment.unrelated import describe_unrelated
     from pha_core.analysis import Analysis
 
     try:
         limits.check_job(sequences, settings.model, "alignment")
         alignment = Analysis(sequences, settings).alignment
-        return _Aligned(format_alignment(alignment, format), alignment.width)
+        notices = tuple(describe_unrelated(alignment))
+        return _Aligned(format_alignment(alignment, format), alignment.width, notices)
     except (InputError, LimitError, UnavailableError) as error:
         return error
     except PhaError:
@@ -142,7 +145,9 @@ def align_folder(
         size = f"{counted(len(sequences), 'sequence')}, {counted(result.width, 'column')}."
         mapped = [f"{id_map.name} maps ids to headers."] if id_map else []
         changes = writing_notices(sequences, format)
-        return Outcome(path, "aligned", (size, *sequences.notices, *changes, *mapped))
+        return Outcome(
+            path, "aligned", (size, *sequences.notices, *result.notices, *changes, *mapped)
+        )
 
     work = partial(_align, settings=settings, format=format)
     results: Iterable[tuple[Path, Sequences, _Aligned | Exception]]

@@ -51,7 +51,9 @@ def emit(text: str, output: Path | None, extras: dict[Path, str | bytes] | None 
 
 
 def in_options(message: str) -> str:
-    return message.replace("set protein=True", "add --protein")
+    return message.replace("set protein=True", "add --protein").replace(
+        "set one_family=True", "add --one-family"
+    )
 
 
 @contextmanager

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.coevolution.relatives import relatives
 from pha_core.errors import SettingsError, UnavailableError
 from pha_core.family.weights import effective_depth, sequence_weights
 from pha_core.runtime.arrays import Floats, Ints, read_only
@@ -23,8 +22,8 @@ DEEPER_ALIGNMENT = (
 class Target:
     """The `columns` in which row `reference` has a residue.
 
-    `weights` has one value per row: 0 for a row with no residue in these columns, and for each
-    of the `strangers`, which show no sign of being related to the reference.
+    `weights` has one value per row: 0 for a row with no residue in these columns, such as each
+    of the `strangers`, which are of another family than the reference.
     """
 
     alignment: Alignment
@@ -134,9 +133,9 @@ def target_columns(alignment: Alignment, reference: int, span: range | None = No
 def choose_target(alignment: Alignment, reference: int = 0, span: range | None = None) -> Target:
     columns = target_columns(alignment, reference, span)
     present = alignment.filled[:, columns].any(axis=1)
-    strangers = present & ~relatives(alignment, reference)
-    weights, used = np.zeros(len(alignment)), present & ~strangers
-    weights[used] = sequence_weights(alignment.codes[:, columns][used])
+    strangers = alignment.coverage.families != alignment.coverage.families[reference]
+    weights = np.zeros(len(alignment))
+    weights[present] = sequence_weights(alignment.codes[:, columns][present])
     return Target(alignment, reference, columns, read_only(weights), int(strangers.sum()))
 
 

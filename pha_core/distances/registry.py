@@ -37,7 +37,9 @@ class DistanceKind:
     """`hint` follows the name in help texts, and `phrase` follows "compared by" in a paper.
 
     `measure` takes the `Proteins`, then the `settings` that are named here. Unrelated proteins
-    seldom come as close as `related_within`; a distance with no fixed scale has none.
+    seldom come as close as `related_within`; a distance with no fixed scale has none. One that
+    grows by about `per_difference` with the share of differing letters puts fragments beside
+    their parents.
     """
 
     hint: str
@@ -46,6 +48,7 @@ class DistanceKind:
     needs_model: bool = True
     settings: tuple[str, ...] = ()
     related_within: float | None = None
+    per_difference: float | None = None
 
 
 def _measures() -> ModuleType:
@@ -73,6 +76,7 @@ KINDS: dict[Distance, DistanceKind] = {
         "[persistence], in which each bar is labelled with the embedding of its residue",
         lambda proteins: _measures().labelled(proteins.embeddings),
         related_within=0.6,
+        per_difference=0.75,
     ),
     "wasserstein": DistanceKind(
         "compares bar lengths only",
@@ -91,6 +95,7 @@ KINDS: dict[Distance, DistanceKind] = {
         _identity,
         needs_model=False,
         related_within=0.7,
+        per_difference=1.0,
     ),
     "length": DistanceKind(
         "is a control",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from threading import Condition
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -54,6 +54,13 @@ def window_starts(length: int) -> list[int]:
     return [round(start) for start in np.linspace(0, max(length - WINDOW, 0), count)]
 
 
+class Listener(NamedTuple):
+    """Takes some `layers` of each sequence that is embedded afresh, to spare a second pass."""
+
+    layers: tuple[int, ...]
+    take: Callable[[str, dict[int, Tensor]], object]
+
+
 @cached(LRUCache(2), condition=Condition())  # threads that ask together load it once
 def _encoder(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> PackedEncoder:
     # Once it has freed a block this large, glibc stops handing back memory after every layer.
@@ -76,6 +83,7 @@ class Embedder:
     keep_end_tokens: bool
     head: FeatureHead
     spare: Hardware | None = None
+    listener: Listener | None = None
 
     @classmethod
     def of(cls, settings: "Settings") -> "Embedder":
@@ -134,7 +142,10 @@ class Embedder:
             cache.prune()
 
     def _fresh_tensors(self, sequences: list[str]) -> Iterator[tuple[str, dict[str, Tensor]]]:
-        for residues, states in self.hidden_states(sequences, {self.layer, *self.head.layers}):
+        layers = {self.layer, *self.head.layers, *(self.listener.layers if self.listener else ())}
+        for residues, states in self.hidden_states(sequences, layers):
+            if self.listener:
+                self.listener.take(residues, states)
             features = self.head({layer: state[1:-1] for layer, state in states.items()})
             tensors = {"states": states[self.layer], "features": features.half()}
             cache.remember(self._key(residues), tensors)

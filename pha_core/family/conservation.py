@@ -10,6 +10,7 @@ from scipy.special import entr, gammaln
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.runtime.compute import kernel
 from pha_core.types.alignment import GAP_CODE
+from pha_core.types.coverage import Coverage
 from pha_core.types.frames import counting, table
 from pha_core.types.sequences import AMINO_ACIDS
 
@@ -27,15 +28,17 @@ _EXACT_UP_TO = 200
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """Weighted `counts`, columns by `AMINO_ACIDS`, of rows whose weights sum to `depth`.
+    """Weighted `counts`, columns by `AMINO_ACIDS`.
 
+    `depth` is the weight of the rows that say something about each column, which leaves out
+    fragments that end before it and other families.
     `samples` is the number of equally weighted residues that would estimate each column's
     frequencies as well. Letters outside the 20 count as gaps.
     """
 
     counts: Floats
     samples: Floats
-    depth: float
+    depth: Floats
 
     @cached_property
     def occupancy(self) -> Floats:
@@ -103,7 +106,16 @@ def profile(codes: Ints, weights: Floats | None = None) -> Profile:
     counts = residue_counts(codes, weights)
     squares = residue_counts(codes, weights**2).sum(axis=1)
     samples = counts.sum(axis=1) ** 2 / np.maximum(squares, 1e-300)
-    return Profile(read_only(counts), read_only(samples), float(weights.sum()))
+    return Profile(read_only(counts), read_only(samples), _depth(codes, weights))
+
+
+def _depth(codes: Ints, weights: Floats) -> Floats:
+    coverage = Coverage.of(codes != GAP_CODE)
+    sizes = np.bincount(coverage.families)
+    # A stranger agrees with itself, which is no conservation.
+    counted = (sizes[coverage.families] > 1) | (sizes.max() == 1)
+    known = coverage.depths(counted.astype(float)) > 0
+    return read_only(np.where(known, coverage.depths(weights * counted), weights.sum()))
 
 
 def residue_counts(codes: Ints, weights: Floats) -> Floats:

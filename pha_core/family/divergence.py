@@ -29,6 +29,10 @@ def units_of(correction: Correction) -> str:
     return "differences per site" if correction == "none" else "substitutions per site"
 
 
+def ceiling_of(correction: Correction) -> float:
+    return 1.0 if correction == "none" else MAX_DISTANCE
+
+
 @dataclass(frozen=True, eq=False)
 class Divergence:
     """`values` are substitutions per site, rows by rows.
@@ -71,7 +75,7 @@ def divergence(
     if unknown.any():
         values[unknown] = np.inf
         values = _bridge(values, unknown)
-    ceiling = 1.0 if correction == "none" else MAX_DISTANCE
+    ceiling = ceiling_of(correction)
     return Divergence(read_only(np.clip(values, 0, ceiling)), saturated, int(unknown.sum()) // 2)
 
 

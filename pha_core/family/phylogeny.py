@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pha_core.family.divergence import MAX_DISTANCE, Correction, divergence
+from pha_core.alignment.unrelated import describe_groups
+from pha_core.clustering.clusters import members_of
+from pha_core.family.divergence import MAX_DISTANCE, Correction, Divergence, ceiling_of, divergence
 from pha_core.family.joining import TreeMethod, join_all
 from pha_core.family.rooting import misplaced_count, root_at_midpoint, root_on_outgroup
 from pha_core.limits import check_all_pairs
@@ -61,20 +63,53 @@ def phylogeny(
 ) -> Phylogeny:
     """Neighbour joining is rooted at its midpoint; UPGMA finds its own root."""
     check_all_pairs(len(alignment))
-    found = divergence(alignment.codes, correction)
-    tree = join_all(found.values, alignment.ids, method)
-    pairs, notices = len(alignment) * (len(alignment) - 1) // 2, []
-    if found.saturated:
+    families = members_of(alignment.coverage.families)
+    found = [divergence(alignment.codes[rows], correction) for rows in families]
+    tree = _joined(found, families, alignment.ids, method, correction)
+    pairs, notices = sum(len(rows) * (len(rows) - 1) // 2 for rows in families), []
+    if len(families) > 1:
         notices.append(
-            f"{found.saturated:,} of {pairs:,} pairs are too unlike for this correction, and were "
+            f"{describe_groups(alignment)} Each has a tree of its own. The branches that join "
+            "these trees are only there to draw them, and say nothing of descent."
+        )
+    if saturated := sum(each.saturated for each in found):
+        notices.append(
+            f"{saturated:,} of {pairs:,} pairs are too unlike for this correction, and were "
             f"set to {MAX_DISTANCE:g} substitutions per site. The deepest branches are uncertain."
         )
-    if found.estimated:
+    if estimated := sum(each.estimated for each in found):
         notices.append(
-            f"{found.estimated:,} of {pairs:,} pairs share too few columns to be compared. Each "
+            f"{estimated:,} of {pairs:,} pairs share too few columns to be compared. Each "
             "was estimated through a third sequence that overlaps both, or else set to the maximum."
         )
-    return Phylogeny(root_at_midpoint(tree) if method == "nj" else tree, tuple(notices))
+    midpoint = method == "nj" and len(families) == 1
+    return Phylogeny(root_at_midpoint(tree) if midpoint else tree, tuple(notices))
+
+
+def _joined(
+    found: list[Divergence],
+    families: list[Ints],
+    ids: tuple[str, ...],
+    method: TreeMethod,
+    correction: Correction,
+) -> Tree:
+    """Several families are each rooted alone, and hang from one point on stems of one length."""
+    if len(families) == 1:
+        return join_all(found[0].values, ids, method)
+    joins, lengths, roots = list[list[int]](), np.zeros(2 * len(ids) - 1), []
+    for rows, own in zip(families, found, strict=True):
+        nodes = np.append(rows, len(ids) + len(joins) + np.arange(len(rows) - 1))
+        if len(rows) > 1:
+            tree = join_all(own.values, [ids[row] for row in rows], method)
+            tree = root_at_midpoint(tree) if method == "nj" else tree
+            joins += nodes[tree.joins].tolist()
+            lengths[nodes] = tree.lengths
+        roots.append(int(nodes[-1]))
+    lengths[roots] = ceiling_of(correction) / 2
+    while len(roots) > 1:
+        joins.append(roots[:2])
+        roots = [*roots[2:], len(ids) + len(joins) - 1]
+    return Tree(ids, np.array(joins), lengths)
 
 
 def bootstrap(
@@ -87,12 +122,13 @@ def bootstrap(
     """Rebuild the tree from columns drawn with replacement, and count its splits."""
     check_all_pairs(len(alignment))
     codes = alignment.codes[:, (alignment.codes != GAP_CODE).sum(axis=0) >= 2]
-    width = codes.shape[1]
+    width, families = codes.shape[1], members_of(alignment.coverage.families)
 
     def splits(replicate: int) -> Ints:
         drawn = np.random.default_rng([seed, replicate]).integers(width, size=width)
-        distances = divergence(codes, correction, np.bincount(drawn, minlength=width)).values
-        tree = join_all(distances, alignment.ids, method)
+        copies = np.bincount(drawn, minlength=width)
+        found = [divergence(codes[rows], correction, copies) for rows in families]
+        tree = _joined(found, families, alignment.ids, method, correction)
         # A branch of no length is only the order in which a tie was broken.
         return np.unique(_split_keys(tree)[tree.lengths > _NO_LENGTH])
 

@@ -10,6 +10,7 @@ from pha_core.errors import UnavailableError
 from pha_core.family.conservation import residue_counts
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.types.alignment import GAP_CODE
+from pha_core.types.coverage import Coverage
 from pha_core.types.frames import counting, table
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Specificity:
 
     `within` is the chance that two rows of one group hold the same residue, `between` the same
     for rows of two groups, and `occupancy` the share of rows with a residue. Each group counts
-    equally, and a gap matches nothing.
+    equally where two of its rows reach, and a gap matches nothing.
     """
 
     groups: tuple[int, ...]
@@ -71,18 +72,23 @@ def specificity(codes: Ints, labels: Ints, weights: Floats | None = None) -> Spe
         raise UnavailableError(
             "Subfamily positions need at least two groups of two or more sequences each."
         )
-    within, own = np.zeros((2, codes.shape[1]))
+    coverage = Coverage.of(codes != GAP_CODE)
+    within, own, count = np.zeros((3, codes.shape[1]))
     pooled = np.zeros((codes.shape[1], GAP_CODE))
     for group in groups:
-        rows, shares = codes[labels == group], weights[labels == group]
-        shares = shares / shares.sum()
-        held = residue_counts(rows, shares)
+        members = labels == group
+        rows, shares = codes[members], weights[members]
+        reached = coverage.depths(members.astype(float)) >= 2
+        depth = np.where(reached, coverage.depths(weights * members), np.inf)
+        held = residue_counts(rows, shares) / depth[:, None]
         pooled += held
         matches = (held**2).sum(axis=1)
         own += matches
+        count += reached
         # A row is not paired with itself, or small groups would look conserved.
-        within += (matches - shares**2 @ (rows != GAP_CODE)) / (1 - shares @ shares)
-    count = len(groups)
+        itself = shares**2 @ (rows != GAP_CODE) / depth**2
+        within += (matches - itself) / (1 - coverage.depths(weights**2 * members) / depth**2)
+    compared, count = count >= 2, np.maximum(count, 2)
     between = ((pooled**2).sum(axis=1) - own) / (count * (count - 1))
-    values = within / count, between, pooled.sum(axis=1) / count
+    values = compared * within / count, between, pooled.sum(axis=1) / count
     return Specificity(groups, *map(read_only, values))

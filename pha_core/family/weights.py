@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.runtime.arrays import Bools, Floats, Ints, read_only
 from pha_core.runtime.compute import kernel, thread_map
 from pha_core.types.alignment import GAP_CODE
+from pha_core.types.coverage import Coverage
 
 IDENTITY = 0.8
 _BLOCK = 128
@@ -16,7 +17,8 @@ def sequence_weights(codes: Ints, identity: float = IDENTITY) -> Floats:
     """One over the number of rows, itself included, that are at least `identity` identical.
 
     `codes` is `Alignment.codes`. Identity is the share of the longer row's residues that the
-    other matches, so shared gaps never make two rows alike.
+    other matches, so shared gaps never make two rows alike. A fragment also counts the whole rows
+    that match that share of its own residues, though they do not count it.
     """
     if codes.shape[1] == 0:
         return read_only(np.ones(len(codes)))
@@ -25,7 +27,9 @@ def sequence_weights(codes: Ints, identity: float = IDENTITY) -> Floats:
     _, first, inverse, copies = np.unique(
         keys, return_index=True, return_inverse=True, return_counts=True
     )
-    distinct = codes[first]
+    fragments = Coverage.of(codes != GAP_CODE).fragments[first]
+    order = np.argsort(fragments, kind="stable")  # a pair is judged from its later row
+    distinct, copies, fragments = codes[first[order]], copies[order], fragments[order]
     filled = distinct != GAP_CODE
     fullest_first = np.argsort(-filled.sum(axis=0), kind="stable")
     planes = _bit_planes(distinct[:, fullest_first])
@@ -34,11 +38,11 @@ def sequence_weights(codes: Ints, identity: float = IDENTITY) -> Floats:
 
     def count(start: int) -> Ints:
         stop = min(start + _ROWS_PER_JOB, len(distinct))
-        return _count_neighbours(planes, lengths, needed, copies, start, stop)
+        return _count_neighbours(planes, lengths, needed, copies, fragments, start, stop)
 
     starts = range(0, len(distinct), _ROWS_PER_JOB)
     neighbours = copies + np.sum(thread_map(count, starts, "Weighting sequences"), axis=0)
-    return read_only(1.0 / neighbours[inverse])
+    return read_only(1.0 / neighbours[order.argsort()[inverse]])
 
 
 def effective_depth(weights: Floats) -> float:
@@ -69,7 +73,7 @@ def _count_bits(word: int) -> np.int64:
 
 @kernel
 def _count_neighbours(
-    planes: Ints, lengths: Ints, needed: Ints, copies: Ints, start: int, stop: int
+    planes: Ints, lengths: Ints, needed: Ints, copies: Ints, fragments: Bools, start: int, stop: int
 ) -> Ints:
     """What the pairs of a row in `start:stop` and an earlier row add to each row's count."""
     counts = np.zeros(len(lengths), np.int32)
@@ -101,7 +105,10 @@ def _count_neighbours(
             if fewest > allowed:
                 continue
             for other in range(base, min(base + _BLOCK, row)):
-                if lengths[row] - missed[other - base] >= max(needed[row], needed[other]):
+                matched = lengths[row] - missed[other - base]
+                if matched >= max(needed[row], needed[other]):
                     counts[row] += copies[other]
                     counts[other] += copies[row]
+                elif matched >= max(needed[row], 1) and fragments[row] and not fragments[other]:
+                    counts[row] += copies[other]
     return counts

@@ -1,7 +1,7 @@
 """Sequences in the compact form in which they are searched: about 75 bytes a residue."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 
 from pha_core.embedding import cache
-from pha_core.embedding.embedder import Embedder
+from pha_core.embedding.embedder import Embedder, Listener
 from pha_core.embedding.search_head import SKETCH_SIZE, Reading, SearchHead, search_head_for
+from pha_core.errors import ModelError
 from pha_core.pairs.local import Rules, Track
 from pha_core.pairs.masking import uninformative
 from pha_core.pairs.significance import Curve, curve_for
@@ -133,11 +134,29 @@ class Encoder:
         head = search_head_for(embedder.checkpoint)
         return cls(embedder, head, Scorer(rules_of(head), curve_for(embedder.checkpoint)))
 
+    @classmethod
+    def if_fitted(cls, settings: "Settings") -> "Encoder | None":
+        """None for a model that has no search head."""
+        checkpoint = Embedder.of(settings).checkpoint
+        try:
+            search_head_for(checkpoint)
+        except ModelError:
+            return None
+        return cls.of(settings)
+
+    @property
+    def sharing(self) -> Embedder:
+        """The embedder, made to put in the cache the encoding of whatever it embeds."""
+
+        def take(residues: str, states: dict[int, Tensor]) -> None:
+            self._remember(self._from_states(residues, states))
+
+        return replace(self.embedder, listener=Listener(self.head.layers, take))
+
     def encode(self, sequences: Iterable[str]) -> list[Encoded]:
         """In the order given, through the disk cache."""
         wanted = list(sequences)
-        recipe = [*self.embedder.arithmetic, self.head.name]
-        keys = {residues: digest([*recipe, residues]) for residues in wanted}
+        keys = {residues: self._key(residues) for residues in wanted}
         found = {
             residues: Encoded(residues, **{k: read_only(v.numpy()) for k, v in tensors.items()})
             for residues, key in keys.items()
@@ -146,8 +165,7 @@ class Encoder:
         missing = [residues for residues in keys if residues not in found]
         done = offsets_of([len(residues) for residues in missing])
         for number, encoded in enumerate(self.afresh(missing), 1):
-            tensors = {part: torch.tensor(getattr(encoded, part)) for part in _ARRAYS}
-            cache.remember(keys[encoded.residues], tensors)
+            self._remember(encoded)
             found[encoded.residues] = encoded
             report("Embedding residues", int(done[number]), int(done[-1]))
         if missing:
@@ -157,7 +175,16 @@ class Encoder:
     def afresh(self, sequences: Sequence[str]) -> Iterator[Encoded]:
         """In the order given, without the cache."""
         for residues, states in self.embedder.hidden_states([*sequences], {*self.head.layers}):
-            with one_core():  # the others are running the model
-                outputs = self.head({layer: state[1:-1] for layer, state in states.items()})
-                encoded = from_outputs(residues, outputs)
-            yield encoded
+            yield self._from_states(residues, states)
+
+    def _from_states(self, residues: str, states: dict[int, Tensor]) -> Encoded:
+        with one_core():  # the others are running the model
+            outputs = self.head({layer: state[1:-1] for layer, state in states.items()})
+            return from_outputs(residues, outputs)
+
+    def _key(self, residues: str) -> str:
+        return digest([*self.embedder.arithmetic, self.head.name, residues])
+
+    def _remember(self, encoded: Encoded) -> None:
+        tensors = {part: torch.tensor(getattr(encoded, part)) for part in _ARRAYS}
+        cache.remember(self._key(encoded.residues), tensors)

@@ -47,6 +47,13 @@ class Hits:
         """A value for each pair of sequences, repeated for each of its hits."""
         return np.repeat(per_pair, np.diff(self.starts))
 
+    def only(self, kept: Bools) -> "Hits":
+        """Without the hits of the pairs of sequences that are not `kept`."""
+        if kept.all():
+            return self
+        parts = (part[self.spread(kept)] for part in (self.first, self.second, self.weights))
+        return Hits(self.pairs, offsets_of(np.diff(self.starts) * kept), *parts)
+
     def reciprocal_best(self) -> Bools:
         """Which hits are the best of both their residues, within their pair of sequences."""
         return _reciprocal_best(self.starts, self.first, self.second, self.weights)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MOST_CELLS = 6_000_000
 _TYPICAL_CLOSENESS, _CLOSENESS_SPREAD = 0.6, 0.25
 _CEILINGS = np.exp([3, 1.5, 0.7, 0.35, 0.15, 0])
+_PIECE_BELOW = 0.5
 _WORD, _WORD_SCALE = 5, 3.0
 
 
@@ -79,6 +80,10 @@ def _probabilities(one: Chain, other: Chain, scoring: "Scoring") -> Floats:
     constants = scoring.response, scoring.end_decay, scoring.substitution
     cosines = one.features @ other.features.T
     weights, first, second, _ = weigh(cosines, *one[1:], *other[1:], *constants)
+    for piece, host in (first, second), (second, first):
+        # A piece may lie anywhere in its host, so only its own loose ends count against it.
+        if _PIECE_BELOW * host.shape[1] > piece.shape[1]:
+            host[[BEGIN, FINISH]], piece[[BEGIN, FINISH]] = 1, piece[[BEGIN, FINISH]] ** 2
     probabilities, sound = pair_probabilities(weights, first, second, scoring.tails)
     # Long, nearly exact repeats overflow. They are as plain with less reward for each pair.
     for ceiling in _CEILINGS:

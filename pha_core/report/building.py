@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from plotly.offline import get_plotlyjs
 
-from pha_core.alignment.strangers import describe_strangers
+from pha_core.alignment.unrelated import describe_unrelated
 from pha_core.analysis import Analysis
 from pha_core.errors import LimitError
 from pha_core.formats.tables import safe_name
@@ -56,7 +56,7 @@ def _summary(run: Analysis) -> list[str]:
     facts.append(f"The {origin} has {counted(run.alignment.width, 'column')}.")
     if run.edited:
         facts.append(f"It was edited by hand: {counted(run.edited.edits.done, 'edit')}.")
-    return facts + describe_strangers(run.alignment)
+    return facts + describe_unrelated(run.alignment, advice="")
 
 
 def build_report(
@@ -79,6 +79,7 @@ def build_report(
         [item.view.name for item in items if not item.reason],
         workspace.options,
         workspace.steps,
+        workspace.origin,
     )
     script = reproducing_script(workspace)
     missing = [Missing(item.view.title, item.reason) for item in items if item.reason]

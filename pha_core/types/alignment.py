@@ -11,6 +11,7 @@ from pha_core.errors import InputError
 from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of, read_only
 from pha_core.types import display
 from pha_core.types.annotations import Annotations
+from pha_core.types.coverage import Coverage
 from pha_core.types.frames import counting, matrix
 from pha_core.types.lookup import HasIds, One, Several, is_one
 from pha_core.types.sequences import AMINO_ACIDS, Record, Sequences
@@ -142,6 +143,11 @@ class Alignment(HasIds):
     @cached_property
     def filled(self) -> Bools:
         return read_only(self.index >= 0)
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        """Which rows are fragments, and which groups lie in columns of their own."""
+        return Coverage.of(self.filled)
 
     @cached_property
     def letters(self) -> Ints:

@@ -47,6 +47,7 @@ class Workspace:
     `LABEL_PREFIX` and a column of `labels`. Only included sequences stay selected.
 
     The alignment that was brought and the one that PHA makes each have their own hand edits.
+    `origin` says, for the methods, how the first came about if sequences were added to it here.
 
     A project saves every field by its type, so a new one needs only a default.
     """
@@ -68,6 +69,7 @@ class Workspace:
     kept_edits: Edits | None = _part("hand edits", default=None)
     own_edits: Edits | None = _part("hand edits", default=None)
     earlier_steps: tuple[str, ...] = _part("how the sequences were prepared", default=())
+    origin: str = _part("how the alignment was made", default="")
     reference: str | None = None
     colour_by: str = "clusters"
     options: Options = field(default_factory=Options)
@@ -97,7 +99,7 @@ class Workspace:
 
     def replace(self, **changes: Any) -> "Workspace":
         if changes.get("source", self.source) is not self.source:  # edits are of one input
-            changes = {"kept_edits": None, "own_edits": None} | changes
+            changes = {"kept_edits": None, "own_edits": None, "origin": ""} | changes
         changed = replace(self, **changes)
         if changes.keys().isdisjoint({"source", "realign", "excluded"}):
             # The same objects, so that their content is not hashed again.

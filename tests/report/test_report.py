@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from pha_core import Analysis, Settings, read_alignment
-from pha_core.alignment.strangers import describe_strangers
+from pha_core.alignment.unrelated import describe_unrelated
 from pha_core.errors import OutputError
 from pha_core.examples import FOLDER, open_example
 from pha_core.family.logo import Numbering
@@ -135,8 +135,8 @@ def test_each_chart_has_its_data_under_its_own_name(written):
 def test_an_outsider_is_named():
     globins = open_example("globins").sequences.residues[:6]
     sequences = make_sequences([*globins, open_example("fn3").sequences.residues[0]])
-    (sentence,) = describe_strangers(Analysis(sequences, model="8M").alignment)
-    assert sentence.endswith(": seq7.")
+    (sentence,) = describe_unrelated(Analysis(sequences, model="8M").alignment, advice="")
+    assert sentence.endswith("alone, seq7.")
 
 
 def test_the_figure_shows_whole_members_of_the_groups_that_have_logos():

@@ -9,17 +9,26 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from pha_core.alignment.engine.confidence import confidence_of
 from pha_core.alignment.engine.merging import Layout
 from pha_core.alignment.engine.network import HitNetwork
-from pha_core.alignment.engine.packing import pack
+from pha_core.alignment.engine.packing import pack_families
+from pha_core.limits import check_memory
 from pha_core.progress import report
 from pha_core.runtime.arrays import Bools, Floats, Ints
 from pha_core.types.alignment import Alignment
+
+_BYTES_PER_CELL = 16
 
 
 def align(network: HitNetwork, features: Floats, labels: Ints, outliers: Bools) -> Alignment:
     """Columns, with each residue's confidence and the guideposts marked."""
     columns = place_residues(network, labels, outliers)
     confidence = confidence_of(network, features, columns)
-    packed, width = pack(columns, network.sequences.offsets)
+    packed, width = pack_families(columns, network.sequences.lengths, network.families)
+    if network.families.any():
+        check_memory(
+            _BYTES_PER_CELL * width * len(labels),
+            f"Giving each of {network.families.max() + 1:,} unrelated groups columns of its own",
+            "Align one family at a time, or overlay them all as one family.",
+        )
     alignment = Alignment.from_columns(network.sequences, packed, width, confidence)
     return replace(alignment, guideposts=_guidepost_columns(network, alignment, labels))
 
@@ -52,6 +61,7 @@ def _merge_representatives(layout: Layout, network: HitNetwork, labels: Ints, lo
     weights *= hits.spread(network.hit_similarity**2)
     # Similarity lies between 0 and 1, so these steps outrank it.
     apart = np.where(loose[hits.pairs].any(axis=1), 2, np.not_equal(*labels[hits.pairs].T))
+    apart += 4 * np.not_equal(*network.families[hits.pairs].T)
     joins = linkage(1 - network.hit_similarity + apart, "average")
     joins[:, 2] = np.arange(len(joins))
     step_of_pair, group_of = cophenet(joins), np.arange(len(labels))
@@ -74,8 +84,8 @@ def _merge_representatives(layout: Layout, network: HitNetwork, labels: Ints, lo
 
 
 def _guidepost_columns(network: HitNetwork, alignment: Alignment, labels: Ints) -> Bools:
-    """Columns in which one guidepost joins more than half of the representatives. If there is
-    none, as in a mix of families, more than half of those of one cluster will do."""
+    """Columns in which one guidepost joins more than half of a family's representatives. If there
+    is none, as among remote kin, more than half of those of one cluster will do."""
     voters, lengths = network.pairing.representatives, network.sequences.lengths
     posts = network.guideposts.of_residue(int(lengths.sum()))
     held = np.flatnonzero(posts >= 0)
@@ -83,7 +93,7 @@ def _guidepost_columns(network: HitNetwork, alignment: Alignment, labels: Ints) 
         np.repeat(np.arange(len(lengths)), lengths)[held],
         alignment.residue_columns[held],
     )
-    for groups in np.zeros_like(labels), labels:
+    for groups in network.families, labels:
         keys = (groups[rows] * len(posts) + posts[held]) * alignment.width + columns
         _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
         group = groups[rows[firsts]]

@@ -48,7 +48,8 @@ def gather_evidence(network: HitNetwork, features: Floats, columns: Ints) -> Flo
         _tally(hits.pairs, hits.starts, *ends, similarity, counts, offsets, columns, tallies)
     partners, agreeing, offered, alike = tallies
     support = agreeing / np.maximum(partners, 1)
-    others = max(len(np.unique(network.pairing.twins)) - 1, 1)
+    kin = np.bincount(network.families[np.unique(network.pairing.twins)])[network.families]
+    others = np.repeat(np.maximum(kin - 1, 1), network.sequences.lengths)
     local = [
         support,
         agreeing / np.maximum(offered, 1e-3),

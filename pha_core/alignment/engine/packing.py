@@ -2,11 +2,21 @@
 
 import numpy as np
 
-from pha_core.runtime.arrays import Bools, Ints
+from pha_core.clustering.clusters import members_of
+from pha_core.runtime.arrays import Bools, Ints, offsets_of
 from pha_core.runtime.compute import kernel
 from pha_core.types.alignment import make_room
 
 _MINOR_SHARE = 0.1
+
+
+def pack_families(columns: Ints, lengths: Ints, families: Ints) -> tuple[Ints, int]:
+    """Each family is packed alone, and then they are set side by side."""
+    packed, width, owners = np.empty(len(columns), np.int64), 0, np.repeat(families, lengths)
+    for rows, residues in zip(members_of(families), members_of(owners), strict=True):
+        own, size = pack(columns[residues], offsets_of(lengths[rows]))
+        packed[residues], width = own + width, width + size
+    return packed, width
 
 
 def pack(columns: Ints, offsets: Ints) -> tuple[Ints, int]:

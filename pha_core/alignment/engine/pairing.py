@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pha_core.embedding.neighbours import most_similar, sketches
-from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.runtime.arrays import Bools, Floats, Ints, read_only
 from pha_core.types.embeddings import Embeddings
 from pha_core.types.sequences import Sequences, first_copies
 
@@ -13,6 +13,7 @@ FEWEST_REPRESENTATIVES, MOST_REPRESENTATIVES = 12, 64
 REPRESENTED_RESIDUES = 50_000  # all pairs cost the square of this
 NEAR_REPRESENTATIVES = 8
 NEAR_OTHERS = 3
+_PIECE_BELOW = 0.6
 _BLOCK = 1024
 
 
@@ -41,30 +42,49 @@ class Pairing:
         return np.arange(offsets[-1]) + shifts
 
 
-def plan_pairs(sequences: Sequences, embeddings: Embeddings) -> Pairing:
+def plan_pairs(sequences: Sequences, embeddings: Embeddings, leaders: Ints) -> Pairing:
+    """A row that has one of the `leaders` meets only that, and after all the others."""
     twins = first_copies(sequences)
     distinct = np.unique(twins)
+    led = distinct[leaders[distinct] >= 0]
+    led, distinct = (
+        led[np.argsort(-sequences.lengths[led], kind="stable")],
+        np.setdiff1d(distinct, led),
+    )
     points = sketches(embeddings)[distinct]
     affordable = REPRESENTED_RESIDUES // sequences.lengths[distinct].mean()
     count = int(np.clip(affordable, FEWEST_REPRESENTATIVES, MOST_REPRESENTATIVES))
-    order = _spread_out(points, count)
+    order = spread_out(points, count)
     points, rows = points[order], distinct[order]
-    links = [np.empty((0, 2), np.int64)]
+    pieces = _pieces(sequences.lengths[rows])
+    links = []
     for start in range(count, len(rows), _BLOCK):
         similarity = points[start : start + _BLOCK] @ points[: start + _BLOCK].T
         own = np.arange(start, start + len(similarity))[:, None]
         similarity[np.arange(similarity.shape[1]) >= own] = -np.inf
+        nearest = most_similar(similarity[:, :count], NEAR_REPRESENTATIVES)
+        # A piece is most like other pieces, which need not overlap it.
+        near_pieces = pieces[nearest[:, : NEAR_REPRESENTATIVES // 2]]
+        handicap = np.tile(np.float32(2) * pieces[:count], (len(nearest), 1))
+        np.put_along_axis(handicap, nearest[:, : near_pieces.shape[1]], -2 * near_pieces, axis=1)
         partners = np.hstack(
             [
-                most_similar(similarity[:, :count], NEAR_REPRESENTATIVES),
+                most_similar(similarity[:, :count] - handicap, NEAR_REPRESENTATIVES),
                 most_similar(similarity[:, count:], NEAR_OTHERS) + count,
             ]
         )
         links.append(rows[np.stack(np.broadcast_arrays(own, partners), -1)[partners < own]])
+    links.append(np.stack([led, twins[leaders[led]]], axis=1))
     return Pairing(*map(read_only, (np.sort(rows[:count]), np.concatenate(links), twins)))
 
 
-def _spread_out(points: Floats, count: int) -> Ints:
+def _pieces(lengths: Ints) -> Bools:
+    """Those much shorter than the sequence that a typical residue is in."""
+    typical = np.quantile(lengths, 0.5, weights=lengths, method="inverted_cdf")
+    return np.asarray(lengths < _PIECE_BELOW * typical)
+
+
+def spread_out(points: Floats, count: int) -> Ints:
     """`count` representatives, then the rest, those most like a representative first.
 
     Picks alternate between the one that best serves the crowd and the one worst served so far.

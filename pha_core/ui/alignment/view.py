@@ -6,8 +6,8 @@ import streamlit as st
 
 from pha_core.alignment import motif
 from pha_core.alignment.compare import Comparison
-from pha_core.alignment.strangers import describe_strangers
 from pha_core.alignment.trim import Trimming
+from pha_core.alignment.unrelated import describe_doubtful
 from pha_core.analysis import Analysis
 from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_scene as scene
@@ -15,6 +15,7 @@ from pha_core.grouping import Grouping
 from pha_core.types.alignment import Alignment
 from pha_core.ui import jobs, options, results, state, text
 from pha_core.ui.alignment import editing
+from pha_core.ui.alignment.families import show_families
 from pha_core.ui.alignment.viewer import show_scene
 from pha_core.views import alignment as chosen
 from pha_core.views.work import Work
@@ -59,6 +60,7 @@ def show_view(
     with st.container():
         grouping = _grouping(alignment)
         matches = _find(work)
+        show_families(alignment)
         _explain_doubt(alignment, grouping)
         editing.show_state(work)
     painted = jobs.now(chosen.painting(work, alignment, grouping, rows, matches, comparison))
@@ -109,13 +111,14 @@ def _grouping(alignment: Alignment) -> Grouping:
 
 
 def _explain_doubt(alignment: Alignment, grouping: Grouping) -> None:
-    if len(grouping.names) > 1 and cells.doubtful_share(alignment) > 0.5:
+    one_family = alignment.coverage.family_count == 1
+    if one_family and len(grouping.names) > 1 and cells.doubtful_share(alignment) > 0.5:
         text.caution(
             "Most residues are doubtful. If these are unrelated families, align one: click its "
             "band, then **Keep only selected** on Sequences."
         )
-    elif strangers := describe_strangers(alignment):
-        text.caution(text.plain(" ".join(strangers)))
+    elif doubtful := describe_doubtful(alignment):
+        text.caution(text.plain(doubtful))
 
 
 def _find(work: Work) -> motif.Matches | None:

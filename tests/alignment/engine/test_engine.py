@@ -71,7 +71,7 @@ def test_a_mix_of_unrelated_families_shows_the_guideposts_of_each():
 def test_a_shuffled_outsider_is_marked_and_leaves_the_family_alone():
     family = GLOBINS.residues[::5]
     outsider = "".join(np.random.default_rng(0).permutation(list(MYOGLOBIN)))
-    mixed = aligned(*family, outsider)
+    mixed = aligned(*family, outsider, one_family=True)
     inside, outside = np.split(mixed.confidence, [-len(outsider)])
     assert outside.mean() < 0.3 and outside.max() < 0.9 and inside.mean() > 0.8
     assert compare(mixed, aligned(*family)).sp > 0.99
@@ -80,7 +80,9 @@ def test_a_shuffled_outsider_is_marked_and_leaves_the_family_alone():
 @pytest.mark.parametrize("budget", [1, 50_000], ids=["12 representatives", "64"])
 def test_columns_that_join_two_unrelated_families_are_not_trusted(monkeypatch, budget):
     monkeypatch.setattr(pairing, "REPRESENTED_RESIDUES", budget)
-    mixed = aligned(*GLOBINS.residues, *read_sequences(FOLDER / "fn3.fa").residues[:45])
+    mixed = aligned(
+        *GLOBINS.residues, *read_sequences(FOLDER / "fn3.fa").residues[:45], one_family=True
+    )
     joined = (mixed.filled[:45].mean(axis=0) > 0.8) & (mixed.filled[45:].mean(axis=0) > 0.8)
     assert joined.sum() > 20 and mixed.column_confidence[joined].mean() < 0.6
     assert mixed.spread(mixed.confidence, 0)[:, joined].max() < 0.9

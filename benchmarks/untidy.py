@@ -1,0 +1,158 @@
+"""Fragments, unrelated groups and adding to an alignment, beside MAFFT.
+
+    python -m benchmarks.untidy DATA [--only peptides --only thirds ...] [--seed 0]
+
+The parts are the keys of `PARTS`. `speed` embeds into an empty cache of its own.
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import typer
+
+from benchmarks.peers import add_by_mafft, run_peer
+from benchmarks.references import Family, read_families, read_family
+from benchmarks.untidy_cases import PEPTIDE, cut_to_thirds, pairs_of_strangers, with_peptides
+from pha_core import (
+    Alignment,
+    Analysis,
+    PhaNotice,
+    Sequences,
+    add_to_alignment,
+    format_alignment,
+    format_sequences,
+    read_alignment,
+    read_sequences,
+)
+
+Aligner = Callable[[Sequences], Alignment]
+ALIGNERS: dict[str, Aligner] = {
+    "pha": lambda sequences: Analysis(sequences).alignment,
+    "linsi": lambda sequences: run_peer("linsi", sequences)[0],
+}
+_PROTEINS, _MIXTURES, _NEW = 5, 150, 100
+
+
+def peptides(data: Path, seed: int) -> None:
+    domains = read_sequences(data / "search/scop40.fa")
+    middling = np.flatnonzero((domains.lengths > 100) & (domains.lengths < 200))
+    chosen = np.random.default_rng(seed).choice(middling, _PROTEINS, replace=False)
+    cases = [with_peptides(domains.residues[row], step=3) for row in chosen]
+    for tool, align in ALIGNERS.items():
+        landed, gaps = list[bool](), 0
+        for sequences, starts in cases:
+            found = align(sequences)
+            gaps += found.rows[0].count("-")
+            for row, start in enumerate(starts, 1):
+                under = found.index[0, found.filled[row]].tolist()
+                landed.append(under == list(range(start, start + PEPTIDE)))
+        print(f"peptides, {tool}: {sum(landed)} of {len(landed)} in place, {gaps} gaps in parents")
+
+
+def thirds(data: Path, seed: int) -> None:
+    families = [cut_to_thirds(each, seed) for each in read_families(data / "alignments/homstrad")]
+    for tool, align in ALIGNERS.items():
+        scores = [each.score(align(each.reference.sequences)).sp for each in families]
+        print(f"thirds, {tool}: SP {np.nanmean(scores):.4f} over {len(families)} families")
+
+
+def strangers(data: Path, seed: int) -> None:
+    mixtures = list(pairs_of_strangers(data / "search/scop40.fa", _MIXTURES, seed))
+    for tool, align in ALIGNERS.items():
+        cells = [align(each).filled for each in mixtures]
+        apart = [not (each[:3].any(axis=0) & each[3:].any(axis=0)).any() for each in cells]
+        print(f"strangers, {tool}: {np.mean(apart):.1%} of {len(apart)} share no column")
+
+
+def cost(data: Path, seed: int) -> None:
+    """What keeping groups apart costs on references, all of whose rows are related."""
+    scores: dict[str, list[tuple[float, float]]] = {}
+    for family in read_families(data / "alignments"):
+        run = Analysis(family.reference.sequences)
+        split = run.alignment.coverage.family_count > 1
+        both = run.alignment, run.replace(one_family=split).alignment
+        first, second = (family.score(each).sp for each in both)
+        scores.setdefault(family.collection, []).append((first, second))
+    for name, pairs in scores.items():
+        default, overlaid = np.mean(pairs, axis=0)
+        print(f"cost, {name}: SP {default:.4f}, and {overlaid:.4f} as one family")
+
+
+def placed_right(family: Family, row: int, grown: Alignment) -> float:
+    """The share of the row's scored residues that are back in their own column."""
+    old = np.delete(family.reference.index, row, axis=0)
+    scored = family.scored & family.reference.filled[row] & (old >= 0).any(axis=0)
+    columns = np.flatnonzero(grown.filled[-1])[family.reference.index[row, scored]]
+    return float((grown.index[:-1, columns] == old[:, scored]).all(axis=0).mean())
+
+
+def add_back(data: Path, seed: int) -> None:
+    scores: dict[str, list[float]] = {"pha": [], "mafft --add": []}
+    random = np.random.default_rng(seed)
+    for family in read_families(data / "alignments/twilight"):
+        whole = family.reference
+        row = int(random.integers(len(whole)))
+        old, new = whole[np.arange(len(whole)) != row], whole.sequences[[row]]
+        old = old.select_columns(old.filled.sum(axis=0) > 0)
+        scores["pha"].append(placed_right(family, row, add_to_alignment(old, new)))
+        scores["mafft --add"].append(placed_right(family, row, add_by_mafft(old, new)))
+    for tool, shares in scores.items():
+        print(f"add back, {tool}: {np.nanmean(shares):.1%} placed right in {len(shares)} families")
+
+
+def _processor_seconds(folder: str, *words: str) -> float:
+    used = partial(resource.getrusage, resource.RUSAGE_CHILDREN)
+    before = sum(used()[:2])
+    with tempfile.TemporaryDirectory() as cache:
+        command = [sys.executable, "-m", "pha_core", "align", *(w.format(folder) for w in words)]
+        environment = os.environ | {"PHA_CACHE_DIR": cache}
+        subprocess.run(command, env=environment, check=True, stderr=subprocess.DEVNULL)
+    return float(sum(used()[:2]) - before)
+
+
+def speed(data: Path, seed: int) -> None:
+    """Whole commands, with start-up. The old rows are those of the alignment of them all."""
+    source = data / "large/PF00127_1000.fa"
+    family = read_family(source.with_suffix(".ref.afa"))
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "few.fa").write_text(format_sequences(read_sequences(source)[:70]))
+        _processor_seconds(folder, "{}/few.fa", "-o", "{}/few.afa")  # compiles the kernels
+        everything = _processor_seconds(folder, str(source), "-o", "{}/all.afa")
+        whole = read_alignment(Path(folder, "all.afa"))
+        order = np.random.default_rng(seed).permutation(len(whole))
+        order = order[
+            np.argsort(~np.isin(whole.ids, family.reference.ids[::2])[order], kind="stable")
+        ]
+        old, new = whole[order[_NEW:]], whole.sequences[order[:_NEW]]
+        old = old.select_columns(old.filled.sum(axis=0) > 0)
+        Path(folder, "old.afa").write_text(format_alignment(old, "afa"))
+        Path(folder, "new.fa").write_text(format_sequences(new))
+        adding = _processor_seconds(folder, "{}/new.fa", "--add-to", "{}/old.afa", "-o", "{}/b.afa")
+        results = whole, read_alignment(Path(folder, "b.afa")), add_by_mafft(old, new)
+    print(
+        f"speed: adding {len(new)} to {len(old):,} took {adding:.0f} s of processor time, "
+        f"{adding / everything:.2f} of the {everything:.0f} s to align them all"
+    )
+    for tool, result in zip(("all at once", "added", "mafft --add"), results, strict=True):
+        print(f"speed, {tool}: SP {family.score(result[list(family.reference.ids)]).sp:.4f}")
+
+
+PARTS = {each.__name__: each for each in (peptides, thirds, strangers, cost, add_back, speed)}
+
+
+def main(data: Path, only: list[str] | None = None, seed: int = 0) -> None:
+    warnings.simplefilter("ignore", PhaNotice)
+    for name in only or PARTS:
+        PARTS[name](data, seed)
+
+
+if __name__ == "__main__":
+    typer.run(main)
