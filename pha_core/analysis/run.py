@@ -200,10 +200,12 @@ class Analysis:
             return Batches.of_clusters(rows, self.clusters.labels, self.outliers.mask)
         return Batches.by_likeness(rows, self.sequences, self.embeddings)
 
-    @stage("edited", also=lambda run: ["embeddings"] * run.awaits_places)
+    @stage("edited", also=lambda run: ["network"] * run.awaits_places)
     def editor(self) -> Editor | None:
         """The hand edits in force, with a place for each sequence that was included after them."""
-        return self.edited and self.edited.completed(lambda: self.embeddings)
+        if self.edited and self.awaits_places:
+            return self.edited.completed(lambda: self.embeddings, self.network.families)
+        return self.edited
 
     @stage(
         also=lambda run: ["editor"] if run.edited else ["batches"] * (run.kept_alignment is None),

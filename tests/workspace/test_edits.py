@@ -13,6 +13,7 @@ from pha_core import (
     Store,
     Workspace,
     compare,
+    make_sequences,
     methods_of,
     open_example,
     open_project,
@@ -90,6 +91,17 @@ def test_a_sequence_that_was_excluded_at_first_joins_the_edited_alignment(plain)
     assert rows(further, Store()) == tuple(f"-{row}" for row in grown.rows)
     alone = fewer.replace(excluded=frozenset(FAMILY.ids[:-1]))
     assert rows(alone)[0].replace("-", "") == FAMILY.residues[-1]
+
+
+def test_an_unrelated_group_that_is_included_later_is_not_overlaid():
+    cytochromes = open_example("cytochromes").sequences[:3]
+    mixed = make_sequences({each.id: each.residues for each in [*cytochromes, *FAMILY[:4]]})
+    workspace = Workspace.of(mixed, "mixed", Settings(model="8M"))
+    globins = edited(workspace.replace(excluded=frozenset(cytochromes.ids)))
+    grown = globins.replace(excluded=frozenset()).analysis(STORE).alignment
+    width = len(rows(globins)[0])
+    assert grown[3:, :width].rows == rows(globins) and not grown.filled[:3, :width].any()
+    assert compare(grown[:3], workspace.analysis(STORE).alignment[:3]).sp > 0.9
 
 
 @pytest.mark.parametrize("plain", ["kept"], indirect=True)
