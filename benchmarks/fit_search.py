@@ -36,7 +36,7 @@ from pha_core.runtime.arrays import Bools
 from pha_core.types.sequences import AMINO_ACIDS
 
 COMPONENTS = 512
-STEPS = {"8M": 200, "35M": 300, "150M": 120, "650M": 120}
+STEPS = {"8M": 200, "35M": 300, "150M": 80, "650M": 80}
 
 
 class Basis:

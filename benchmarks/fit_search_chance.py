@@ -18,10 +18,10 @@ from pha_core.pairs.local import best_scores, bundles
 from pha_core.pairs.significance import CURVES, shape_name
 from pha_core.runtime.arrays import Floats
 
-CELLS = 4e10  # scanned with each head
-FEWEST_EVENTS, LAST_BITS = 30, 35
+CELLS = {"8M": 4e10, "35M": 4e10, "150M": 1e10, "650M": 1e10}  # scanned with each head
+FEWEST_EVENTS, LAST_BITS = 30, 31.5
 # Where strangers are too few to count, the curve follows this power law. The 35M model's does
-# from an E-value of 1 to 0.01 in SCOP40.
+# from 27.5 to 31.5 bits.
 BITS_PER_DOUBLING = 4.6
 
 
@@ -35,7 +35,7 @@ def strangers(data: Path, work: Path, model: str) -> tuple[Floats, float]:
         library = library_of(encodings)
         queries = random.permutation(unseen)
         costs = library.lengths[queries].cumsum() * library.residue_count
-        queries = queries[costs < CELLS]
+        queries = queries[costs < CELLS[model]]
         for kind in np.unique(classes[queries]):
             others = np.flatnonzero(classes != kind)
             targets = list(bundles(library.track(others), library.lengths[others]))
@@ -49,7 +49,7 @@ def strangers(data: Path, work: Path, model: str) -> tuple[Floats, float]:
 def curve_of(scores: Floats, cells: float) -> dict[str, list[float]]:
     counts = np.geomspace(len(scores) / 2, FEWEST_EVENTS, 9).astype(int)
     points, bits = [0.0, *scores[counts]], [np.log2(cells / len(scores)), *np.log2(cells / counts)]
-    further = np.linspace(bits[-1], LAST_BITS, 4)[1:]
+    further = np.arange(LAST_BITS, bits[-1] + 0.25, -1)[::-1]
     points += list(points[-1] * 2 ** ((further - bits[-1]) / BITS_PER_DOUBLING))
     return {"scores": np.round(points, 2).tolist(), "bits": np.round([*bits, *further], 2).tolist()}
 

@@ -65,7 +65,7 @@ class Encoded:
     def letters(self) -> Ints:
         return np.frombuffer(self.residues.encode(), np.uint8)
 
-    @property
+    @cached_property
     def weights(self) -> Floats:
         """How much each residue counts, from 0 in a tag to 1."""
         return self.traits[:, 2] / _TRAIT_SCALES[2]

@@ -19,20 +19,19 @@ _CODES = np.full(256, _OTHER, np.uint8)
 _CODES[list(AMINO_ACIDS.encode())] = range(_OTHER)
 _BLOSUM = np.full((_SIZE, _SIZE), -1, np.int8)
 _BLOSUM[:_OTHER, :_OTHER] = substitution_matrices.load("BLOSUM62").select(AMINO_ACIDS)
-_WORD, _DROP, _SEED_POINTS = 3, 16, 44
+_QUERY_ROWS = _BLOSUM[_CODES, :24].astype(np.float32) * _QUERY_SCALE
+_TARGET_ROWS = np.eye(24, dtype=np.float32)[_CODES] * _TARGET_SCALE
+_WORD, _DROP, _SEED_POINTS = 3, 16, 50
 
 
 def letter_tracks(query: Ints, target: Ints, weights: tuple[Floats, Floats]) -> tuple[Track, Track]:
     """For ASCII letters. A pair's BLOSUM62 score is multiplied by the weights of both."""
 
-    def track(rows: Floats, weight: Floats) -> Track:
-        level, opening = (np.full(len(rows), each, np.float32) for each in (_LEVEL, _OPENING))
-        return Track((rows * weight[:, None]).round().astype(np.int8), level, opening)
+    def track(table: Floats, letters: Ints, weight: Floats) -> Track:
+        level, opening = (np.full(len(letters), each, np.float32) for each in (_LEVEL, _OPENING))
+        return Track(np.rint(table[letters] * weight[:, None]).astype(np.int8), level, opening)
 
-    return (
-        track(_BLOSUM[_CODES[query]] * float(_QUERY_SCALE), weights[0]),
-        track(np.eye(_SIZE)[_CODES[target]] * _TARGET_SCALE, weights[1]),
-    )
+    return track(_QUERY_ROWS, query, weights[0]), track(_TARGET_ROWS, target, weights[1])
 
 
 class Words:

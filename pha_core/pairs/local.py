@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pha_core.runtime.arrays import Floats, Ints, offsets_of
-from pha_core.runtime.compute import kernel
+from pha_core.runtime.compute import kernel, vector_kernel
 from pha_core.runtime.local_scan import LANES, new_state, scan
 from pha_core.runtime.matrix_products import byte_products
 
@@ -20,7 +20,7 @@ _PAIRED, _DOWN, _ACROSS, _BEST = range(4)
 
 
 class Track(NamedTuple):
-    """A row for each residue: `features` are int8, the others float32."""
+    """A row for each residue: `features` are int8, a multiple of 4 wide; others float32."""
 
     features: Ints
     level: Floats
@@ -80,10 +80,11 @@ def best_path(
     """
     blocks, extension = list(_blocks(query, len(target.level))), np.float32(rules.extension)
     edges = [np.zeros((4, len(target.level) + 1), np.float32)]
+    columns = target.features.T.astype(np.float32, order="C")
 
     def table_of(number: int) -> tuple[Floats, float, int, int]:
         rows = blocks[number]
-        products = byte_products(rows.features, target.features)
+        products = _products(rows.features, columns)
         if least_shift is not None:
             first = least_shift + number * len(blocks[0].level)
             products[np.tri(len(products), len(target.level), first - 1, bool)] = (
@@ -132,9 +133,28 @@ def _interleave(
     return woven, levels, openings
 
 
+@vector_kernel
+def _products(rows: Ints, columns: Floats) -> Floats:
+    """Exact. For one pair this is done before a library has prepared for its shape."""
+    products = np.zeros((len(rows), columns.shape[1]), np.float32)
+    for i in range(len(rows)):
+        sums, row = products[i], rows[i].astype(np.float32)
+        for k in range(0, len(row), 4):
+            a, b, c, d = row[k], row[k + 1], row[k + 2], row[k + 3]
+            first, second, third, fourth = (
+                columns[k],
+                columns[k + 1],
+                columns[k + 2],
+                columns[k + 3],
+            )
+            for j in range(len(sums)):
+                sums[j] += a * first[j] + b * second[j] + c * third[j] + d * fourth[j]
+    return products
+
+
 @kernel
 def _fill(
-    products: Ints,
+    products: Floats,
     query_level: Floats,
     query_opening: Floats,
     level: Floats,
@@ -157,7 +177,7 @@ def _fill(
         across, best = table[i + 1, _ACROSS, 1:], table[i + 1, _BEST, 1:]
         own_level, own_opening = query_level[i], query_opening[i]
         for j in range(width):
-            paired[j] = diagonal[j] + (np.float32(dots[j]) * unit + own_level + level[j])
+            paired[j] = diagonal[j] + (dots[j] * unit + own_level + level[j])
         for j in range(width):
             across[j] = paired[j] - (own_opening + opening[j])
         for j in range(width):

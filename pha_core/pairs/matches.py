@@ -16,8 +16,8 @@ MAX_EVALUE = 0.01
 _NEAR_COPY = 0.6
 # Identity that chance does not give coiled coils or membrane helices, over this many residues.
 _LONG_IDENTITY, _LONG = 0.38, 80
-_WHOLE_SHARE, _WHOLE_ENOUGH = 0.8, 150
-_SHORTEST_REST, _FURTHER_EVALUE = 10, 1.0
+_WHOLE_SHARE, _WHOLE_ENOUGH, _NEARLY_FULL = 0.8, 150, 0.95
+_SHORTEST_REST, _FURTHER_EVALUE = 15, 1.0
 
 
 class Path(NamedTuple):
@@ -55,31 +55,41 @@ class Probe:
         whole = count >= min(_WHOLE_ENOUGH, _WHOLE_SHARE * shorter)
         if whole and self._identity(target, path) > identity:
             return path
-        score, pairs = best_path(*letter_tracks(query.letters, letters, weights), LETTER_RULES)
+        weight = weights[0][pairs[:, 0]] @ weights[1][pairs[:, 1]] / max(count, 1)
+        if weight < _NEARLY_FULL:
+            score, pairs = best_path(*letter_tracks(query.letters, letters, weights), LETTER_RULES)
         # Without the head start, weak likeness of letters does not outrank the features.
         return Path(score, pairs + np.array([0, start]))
 
-    def best(self, target: Encoded, start: int, stop: int, seeded: bool) -> Path:
+    def best(self, target: Encoded, start: int, stop: int, letters: Path | None) -> Path:
         """The stronger of both kinds of evidence. Features place remote residues better."""
         features = self.by_features(target, start, stop)
-        if not seeded or (letters := self.by_letters(target, start, stop)).bits <= features.bits:
+        if letters is None or letters.bits <= features.bits:
             return features
-        shared = {*map(tuple, features.pairs.tolist())} & {*map(tuple, letters.pairs.tolist())}
-        agree = (
-            2 * len(shared) > len(letters.pairs) and self._identity(target, letters) < _NEAR_COPY
+        if self._identity(target, letters) > _NEAR_COPY:
+            return letters
+        shared = np.intersect1d(*(path.pairs @ (len(target), 1) for path in (features, letters)))
+        return (
+            Path(letters.bits, features.pairs) if 2 * len(shared) > len(letters.pairs) else letters
         )
-        return Path(letters.bits, features.pairs) if agree else letters
 
     def matches(
-        self, target: Encoded, space: float, max_evalue: float, seeded: bool, bits: float = 0
+        self,
+        target: Encoded,
+        space: float,
+        max_evalue: float,
+        letters: Path | None,
+        bits: float = 0,
     ) -> tuple[Match, ...]:
-        """Best first, and not overlapping in the target. `bits` is the score of the best, if a
-        search has other evidence for it."""
+        """Best first, and not overlapping in the target. `letters` is `by_letters` of all of it,
+        where they share words. `bits` is the score of the best, if a search has more evidence."""
         found: list[Match] = []
         pending = [(0, len(target))]
         while pending:
             start, stop = pending.pop()
-            path = self.best(target, start, stop, seeded)
+            if found and letters:
+                letters = self.by_letters(target, start, stop)
+            path = self.best(target, start, stop, letters)
             if bits:
                 path = path._replace(bits=min(path.bits, bits) if found else bits)
             limit = min(max_evalue, _FURTHER_EVALUE) if found else max_evalue
@@ -121,7 +131,9 @@ def local_matches(
     words = Words(query.letters, query.weights)
     seeded = len(words.seeded(target.letters, np.array([0, len(target)]))) > 0
     space = len(query) * (residues_searched or len(target))
-    return Probe.of(query, scorer).matches(target, space, max_evalue, seeded)
+    probe = Probe.of(query, scorer)
+    letters = probe.by_letters(target, 0, len(target)) if seeded else None
+    return probe.matches(target, space, max_evalue, letters)
 
 
 def dot_plot(query: Encoded, target: Encoded, scorer: Scorer) -> Floats:

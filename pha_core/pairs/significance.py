@@ -40,9 +40,13 @@ def shape_name(checkpoint: "Checkpoint") -> str:
 
 
 @cache
+def read_curves() -> dict[str, Curve]:
+    curves = json.loads(CURVES.read_bytes()).items()
+    return {name: Curve(tuple(each["scores"]), tuple(each["bits"])) for name, each in curves}
+
+
 def curve_for(checkpoint: "Checkpoint") -> Curve:
-    points = json.loads(CURVES.read_bytes())[shape_name(checkpoint)]
-    return Curve(tuple(points["scores"]), tuple(points["bits"]))
+    return read_curves()[shape_name(checkpoint)]
 
 
 def evalue(bits: ArrayLike, space: float) -> Floats:

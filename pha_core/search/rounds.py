@@ -15,12 +15,14 @@ from pha_core.runtime.arrays import Floats, Ints, spread_over
 from pha_core.search.library import Library
 from pha_core.search.profile import Member, Profile, cosines
 
-INCLUSION_EVALUE = 0.1
+# A hit joins the profile at this score, or at the nearest one between these two E-values.
+_TRUSTED_BITS, _TRUSTED_EVALUES = 28.7, (0.25, 0.01)
 _MOST_MEMBERS = 24
 # Candidates for a query of one domain: this many, or this share of a large database.
 _CANDIDATES, _LEAST_SHARE, _DOMAIN_LENGTH = 384, 0.02, 250
 _BATCH, _CARRIED = 128, 32
-_NEIGHBOURS, _NEAR, _SOFTNESS, _PULL = 256, 0.3, 0.15, 0.5
+_NEIGHBOURS, _NEAR, _SOFTNESS, _PULL = 256, 0.75, 0.15, 0.7
+_DOUBTFUL_BITS, _USUAL_LENGTH, _LENGTH_COST = 27.2, 160, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +53,12 @@ class Rounds:
         exhaustive: bool = False,
     ) -> None:
         self._query, self._family, self._library = query, family, library
-        self._probe, self._included = Probe.of(query, scorer), bits_needed(INCLUSION_EVALUE, space)
-        self._exhaustive = exhaustive
+        self._probe, self._exhaustive = Probe.of(query, scorer), exhaustive
+        least, most = (bits_needed(each, space) for each in _TRUSTED_EVALUES)
+        self._included = min(max(_TRUSTED_BITS, least), most)
         seeded = library.seeded(Words(query.letters, query.weights)).tolist()
         targets = ((row, library.encoded(row)) for row in seeded)
-        self.letter_bits = {row: self._probe.by_letters(t, 0, len(t)).bits for row, t in targets}
+        self.by_letters = {row: self._probe.by_letters(t, 0, len(t)) for row, t in targets}
 
     def run(self, rounds: int) -> Ranking:
         """Skips to the last round once one adds no significant hit."""
@@ -70,7 +73,7 @@ class Rounds:
 
     def _round(self, earlier: Ranking | None, *, last: bool) -> Ranking:
         """Only the last round needs doubtful hits, so the others align fewer candidates."""
-        members, earned, carried = dict[int, Member](), dict[int, float](), [*self.letter_bits]
+        members, earned, carried = dict[int, Member](), dict[int, float](), [*self.by_letters]
         if earlier:
             count = int((earlier.bits >= self._included).sum())
             earned = dict(zip(earlier.rows[:count].tolist(), earlier.scores, strict=False))
@@ -103,13 +106,16 @@ class Rounds:
         library, domains = self._library, max(len(self._query) / _DOMAIN_LENGTH, 1)
         wanted = max(_CANDIDATES, _LEAST_SHARE * len(library)) * domains * effort
         least = len(library) if self._exhaustive else max(wanted, len({*carried}) + _BATCH / 2)
+        # A family must not lose what its reference would find alone.
+        tracks = [probe.track, self._query.track] if self._family else [probe.track]
         likeness, windows = library.likeness(sketches)
         likeness[carried] = np.iinfo(likeness.dtype).max
         order, parts, done = np.argsort(-likeness, kind="stable"), [], 0
         while done < len(order):
             rows = order[done : done + int(np.clip(np.ceil(least - done), _BATCH, 4 * _BATCH))]
-            targets = bundles(library.track(rows), library.lengths[rows])
-            parts.append(best_scores(probe.track, targets, len(rows), probe.rules))
+            targets = list(bundles(library.track(rows), library.lengths[rows]))
+            scores = [best_scores(track, targets, len(rows), probe.rules) for track in tracks]
+            parts.append(np.max(scores, axis=0))
             done += len(rows)
             report("Scoring candidates", done, max(least, done))
             if done >= least and (probe.curve(parts[-1][-_BATCH // 2 :]) < self._included).all():
@@ -118,20 +124,23 @@ class Rounds:
 
     def _smoothed(self, ranking: Ranking) -> Ranking:
         """Move each doubtful score towards those of the candidates that resemble it: a relative
-        has others beside it that match too, and a lucky stranger has not."""
+        has others beside it that match too, and a lucky stranger has not. A long target has had
+        more chances, and pays a little for them."""
         top, curve = slice(_NEIGHBOURS), ranking.probe.curve
         likeness = cosines(self._library.sketches(ranking.rows[top], ranking.windows[top]))
         pulls = np.exp((likeness - _NEAR) / _SOFTNESS)
         np.fill_diagonal(pulls, 0)
-        sure = float(np.interp(self._included, curve.bits, curve.scores))
+        sure = float(np.interp(_DOUBTFUL_BITS, curve.bits, curve.scores))
         doubtful = np.minimum(ranking.scores[top], sure)
         moves = (pulls * (doubtful - doubtful[:, None])).sum(axis=1) / (pulls.sum(axis=1) + 1)
-        scores = ranking.scores.copy()
+        lengths = self._library.lengths[ranking.rows] / _USUAL_LENGTH
+        scores = ranking.scores - _LENGTH_COST * np.log(lengths)
         scores[top] += _PULL * moves
         return self._ranked(replace(ranking, scores=scores))
 
     def _ranked(self, ranking: Ranking) -> Ranking:
-        letters = [self.letter_bits.get(row, 0) for row in ranking.rows.tolist()]
+        paths = map(self.by_letters.get, ranking.rows.tolist())
+        letters = [path.bits if path else 0 for path in paths]
         bits = np.maximum(ranking.probe.curve(ranking.scores), letters)
         order = np.lexsort((ranking.rows, -bits))
         rows, scores, windows = ranking.rows[order], ranking.scores[order], ranking.windows[order]
