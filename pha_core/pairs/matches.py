@@ -1,6 +1,6 @@
 """The regions that two proteins share, each with its alignment, bit score and E-value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,7 @@ class Probe:
     track: Track
     rules: Rules
     curve: Curve
+    _letter_paths: dict[tuple[str, bytes, int, int], Path] = field(default_factory=dict)
 
     @classmethod
     def of(cls, query: Encoded, scorer: Scorer) -> "Probe":
@@ -43,6 +44,13 @@ class Probe:
         return Path(float(self.curve(score)), pairs + np.array([0, start]))
 
     def by_letters(self, target: Encoded, start: int, stop: int) -> Path:
+        """Remembered, since a search asks once to rank a target and again to report it."""
+        key = target.residues, target.weights.tobytes(), start, stop
+        if key not in self._letter_paths:
+            self._letter_paths[key] = self._align_letters(target, start, stop)
+        return self._letter_paths[key]
+
+    def _align_letters(self, target: Encoded, start: int, stop: int) -> Path:
         """Coiled coils and the like count in full only where most of a protein is plainly alike."""
         query, letters = self.query, target.letters[start:stop]
         weights = query.weights, target.weights[start:stop]
@@ -61,35 +69,28 @@ class Probe:
         # Without the head start, weak likeness of letters does not outrank the features.
         return Path(score, pairs + np.array([0, start]))
 
-    def best(self, target: Encoded, start: int, stop: int, letters: Path | None) -> Path:
+    def best(self, target: Encoded, start: int, stop: int, seeded: bool) -> Path:
         """The stronger of both kinds of evidence. Features place remote residues better."""
         features = self.by_features(target, start, stop)
-        if letters is None or letters.bits <= features.bits:
+        if not seeded or (letters := self.by_letters(target, start, stop)).bits <= features.bits:
             return features
         if self._identity(target, letters) > _NEAR_COPY:
             return letters
-        shared = np.intersect1d(*(path.pairs @ (len(target), 1) for path in (features, letters)))
+        shared = np.intersect1d(features.pairs @ (len(target), 1), letters.pairs @ (len(target), 1))
         return (
             Path(letters.bits, features.pairs) if 2 * len(shared) > len(letters.pairs) else letters
         )
 
     def matches(
-        self,
-        target: Encoded,
-        space: float,
-        max_evalue: float,
-        letters: Path | None,
-        bits: float = 0,
+        self, target: Encoded, space: float, max_evalue: float, seeded: bool, bits: float = 0
     ) -> tuple[Match, ...]:
-        """Best first, and not overlapping in the target. `letters` is `by_letters` of all of it,
-        where they share words. `bits` is the score of the best, if a search has more evidence."""
+        """Best first, and not overlapping in the target. Letters are aligned too if it is
+        `seeded`. `bits` is the score of the best, if a search has more evidence."""
         found: list[Match] = []
         pending = [(0, len(target))]
         while pending:
             start, stop = pending.pop()
-            if found and letters:
-                letters = self.by_letters(target, start, stop)
-            path = self.best(target, start, stop, letters)
+            path = self.best(target, start, stop, seeded)
             if bits:
                 path = path._replace(bits=min(path.bits, bits) if found else bits)
             limit = min(max_evalue, _FURTHER_EVALUE) if found else max_evalue
@@ -131,9 +132,7 @@ def local_matches(
     words = Words(query.letters, query.weights)
     seeded = len(words.seeded(target.letters, np.array([0, len(target)]))) > 0
     space = len(query) * (residues_searched or len(target))
-    probe = Probe.of(query, scorer)
-    letters = probe.by_letters(target, 0, len(target)) if seeded else None
-    return probe.matches(target, space, max_evalue, letters)
+    return Probe.of(query, scorer).matches(target, space, max_evalue, seeded)
 
 
 def dot_plot(query: Encoded, target: Encoded, scorer: Scorer) -> Floats:

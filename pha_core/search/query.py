@@ -38,8 +38,8 @@ class Query:
         for row, bits in zip(ranking.rows.tolist(), ranking.bits.tolist(), strict=True):
             if bits < bits_needed(options.max_evalue, space) or len(hits) == options.max_hits:
                 break
-            target, letters = library.encoded(row), search.by_letters.get(row)
-            if matches := ranking.probe.matches(target, space, options.max_evalue, letters, bits):
+            target, seeded = library.encoded(row), row in search.by_letters
+            if matches := ranking.probe.matches(target, space, options.max_evalue, seeded, bits):
                 hits.append(Hit(library.record(row), matches))
         members = tuple(library.record(row).id for row in ranking.members)
         candidates = tuple(ranking.bits.round(2).tolist())
