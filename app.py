@@ -16,6 +16,7 @@ from pha_core.ui.sidebar import show_sidebar
 PAGES = Path(__file__).resolve().parent / "pages"
 TITLES = {
     "sequences": "Sequences",
+    "search": "Search",
     "diagrams": "Diagrams",
     "epsilon": "Epsilon",
     "alignment": "Alignment",

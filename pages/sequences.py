@@ -11,11 +11,12 @@ space. The shapes of these point clouds group the proteins into **clusters**, an
 points match are put in the same **column** of an alignment. This still works when the letters
 themselves have little in common.
 
-1. Load a family here.
+1. Load a family here, or let **Search** find one from a single sequence.
 2. On **Epsilon**, choose how finely it is split into clusters.
 3. On **Alignment**, inspect and download the result. The other pages follow your choices.
 
-Nothing is sent to any outside service. Every change made to your input is listed on this page.
+Your sequences are never sent to an outside service. Every change made to your input is listed on
+this page.
 """
 
 workspace = state.workspace()
@@ -37,6 +38,11 @@ if workspace.source is None or "replacing" in st.session_state:
     own, examples = st.columns([5, 6], gap="large")
     with own:
         input_panel.show_input()
+        st.page_link(
+            "pages/search.py",
+            label="Only one sequence? **Search** for its relatives",
+            icon=":material/search:",
+        )
         label = f"Model: ESM-2 {text.plain(workspace.settings.model)}"
         models = st.expander(label, key="model-choice", on_change="rerun")
         if models.open:
@@ -54,7 +60,9 @@ else:
         table.show_table()
     with choices:
         with st.container(horizontal=True):
-            if not workspace.keeps_alignment and "clusters" in workspace.colourings:
+            if len(workspace.included) == 1:
+                widgets.page_button("Find its relatives", "search", primary=True)
+            elif not workspace.keeps_alignment and "clusters" in workspace.colourings:
                 widgets.page_button("Find clusters", "epsilon", primary=True)
             verb = "View the alignment" if workspace.keeps_alignment else "Align"
             widgets.page_button(verb, "alignment", primary=workspace.keeps_alignment)

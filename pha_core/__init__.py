@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pha_core.batch import align_folder
     from pha_core.errors import (
         CancelledError,
+        FetchError,
         InputError,
         LimitError,
         ModelError,
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     from pha_core.report import write_report
     from pha_core.search.hits import SearchResult
     from pha_core.search.index import open_index
+    from pha_core.search.uniprot import download_uniprot, fetch_uniprot
     from pha_core.settings import Settings
     from pha_core.shortcuts.adding import add_to_alignment
     from pha_core.shortcuts.diagrams import draw_contacts, draw_diagram
@@ -75,6 +77,7 @@ _HOMES = {
     "batch": ["align_folder"],
     "errors": [
         "CancelledError",
+        "FetchError",
         "InputError",
         "LimitError",
         "ModelError",
@@ -105,6 +108,7 @@ _HOMES = {
     "report": ["write_report"],
     "search.hits": ["SearchResult"],
     "search.index": ["open_index"],
+    "search.uniprot": ["download_uniprot", "fetch_uniprot"],
     "settings": ["Settings"],
     "shortcuts.domains": ["find_domains"],
     "shortcuts.adding": ["add_to_alignment"],
@@ -126,6 +130,7 @@ __all__ = [
     "Analysis",
     "CancelledError",
     "DistanceMatrix",
+    "FetchError",
     "InputError",
     "LimitError",
     "ModelError",
@@ -148,6 +153,8 @@ __all__ = [
     "build_tree",
     "compare",
     "dot_plot",
+    "download_uniprot",
+    "fetch_uniprot",
     "draw_contacts",
     "draw_diagram",
     "draw_logo",

@@ -39,6 +39,10 @@ class DeviceError(ModelError):
     """A GPU failed, or ran out of memory."""
 
 
+class FetchError(PhaError):
+    """UniProt cannot be reached, or its answer cannot be used."""
+
+
 class UnavailableError(PhaError):
     """The input is fine, but this view is not defined for it (a tree of one sequence)."""
 

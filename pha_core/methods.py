@@ -31,6 +31,8 @@ _REFERENCES = {
     "discovering clusters in large spatial databases with noise. Proceedings of KDD-96, 226-231.",
     "probcons": "Do CB, Mahabhashyam MSP, Brudno M, Batzoglou S (2005). ProbCons: probabilistic "
     "consistency-based multiple sequence alignment. Genome Research 15:330-340.",
+    "hmmer": "Eddy SR (2011). Accelerated profile HMM searches. PLoS Computational Biology "
+    "7:e1002195.",
     "nj": "Saitou N, Nei M (1987). The neighbor-joining method: a new method for reconstructing "
     "phylogenetic trees. Molecular Biology and Evolution 4:406-425.",
     "scoredist": "Sonnhammer ELL, Hollich V (2005). Scoredist: a simple and robust protein "

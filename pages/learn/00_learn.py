@@ -10,10 +10,11 @@ GROUPS = {
     "From sequences to an alignment": ("shape", "gaps", "hits"),
     "What an alignment tells you": ("conservation", "trees", "axes", "neighbours"),
     "From an alignment to a structure": ("covariation", "autoencoders", "maps"),
+    "Before all that: finding the family": ("chance",),
 }
 
 st.html(ASSETS / "lesson.css")
-text.header("Learn", "Ten lessons on the whole method, all computed as you move the controls.")
+text.header("Learn", "Eleven lessons on the whole method, all computed as you move the controls.")
 with st.container(key="lesson-cards"):
     for heading, names in GROUPS.items():
         st.subheader(heading, anchor=False)
@@ -22,6 +23,6 @@ with st.container(key="lesson-cards"):
                 lesson.link_to(name)
                 st.markdown(lesson.IDEAS[name])
 st.caption(
-    "Only the two parts marked ESM-2 need the language model. The address of a lesson carries its "
-    "settings, so you can share exactly what you see. For a projector, turn on Large text."
+    "Only the three parts marked ESM-2 need the language model. The address of a lesson carries "
+    "its settings, so you can share exactly what you see. For a projector, turn on Large text."
 )

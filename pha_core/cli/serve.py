@@ -22,6 +22,14 @@ _USUAL_PORTS = range(8501, 8601)
 _EVERY_INTERFACE = "0.0.0.0"
 # Uploads need a cookie, and a browser keeps only this kind for a frame inside another site.
 _EMBEDDED_OPTIONS = ("--server.xsrfCookieSameSite=none", "--server.xsrfCookiePartitioned=true")
+Databases = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--database",
+        metavar="FILE",
+        help="An index or sequence file for the Search page to offer. May be repeated.",
+    ),
+]
 
 
 def app(
@@ -46,11 +54,13 @@ def app(
             envvar="STREAMLIT_SERVER_BASE_URL_PATH", help="Serve under this path, such as pha."
         ),
     ] = "",
+    databases: Databases = None,
     device: Annotated[str | None, typer.Option(help=HELP["device"])] = None,
     threads: Threads = None,
 ) -> None:
     """Start the app."""
     use_threads(threads)
+    _offer(databases)
     if device:
         _use_device(device)
     from pha_core.server.access import SHARED_VARIABLE, addresses_for_others, is_loopback
@@ -72,6 +82,14 @@ def app(
     options += [f"--server.baseUrlPath={base_path}"] if base_path else []
     sys.argv = ["streamlit", "run", str(_entry_point()), *options, *_EMBEDDED_OPTIONS * embedded]
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def _offer(databases: list[Path] | None) -> None:
+    if databases:
+        from pha_core.server.access import OFFER_VARIABLE, existing_file
+
+        paths = (str(existing_file(str(each))) for each in databases)
+        os.environ[OFFER_VARIABLE] = os.pathsep.join(paths)
 
 
 def _use_device(device: str) -> None:
@@ -136,10 +154,11 @@ def _open_when_up(host: str, port: int, url: str) -> None:
 
 
 @with_settings(MODEL)
-def prepare(settings: Settings) -> None:
-    """Fetch the model, embed the examples and compile the code, so that a class needs no wait."""
+def prepare(settings: Settings, databases: Databases = None) -> None:
+    """Fetch the model, embed the examples and databases, and compile, ahead of a class."""
     from pha_core.server import preparation
 
+    _offer(databases)
     with showing_progress():
         preparation.prepare(settings)
     notify("Ready. To serve a class, run: pha app --host 0.0.0.0")

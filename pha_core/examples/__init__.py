@@ -11,6 +11,9 @@ from pha_core.settings import Preset, Settings
 from pha_core.workspace import StructureFile, Workspace
 
 FOLDER = Path(__file__).parent
+DATABASE, DATABASE_NAME = FOLDER / "database.fa", "the example database"
+DATABASE_CREDIT = "Globins among strangers, from UniProt (CC BY 4.0)."
+REMOTE_RELATIVE = "LGBA_SOYBN"  # of myoglobin, which BLOSUM62 cannot tell from the strangers
 _HMMER = "through the HMMER tutorial (S. R. Eddy)"
 _THESEUS = "Protein Data Bank, through the THESEUS examples (D. L. Theobald)"
 _ARTICLE = "From the article that introduced the method"

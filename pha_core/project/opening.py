@@ -113,6 +113,8 @@ def _workspace(manifest: Manifest, unpacker: Unpacker) -> Workspace:
     choices = {name: value for name, value in manifest.items() if name not in _NOT_CHOICES}
     saved = Workspace(source=source, **decode_fields(Workspace, choices, unpacker))
     _check_names(saved)
+    if saved.search:
+        saved.search.check()
     for edits in filter(None, [saved.kept_edits, saved.own_edits]):
         edits.check(sequences.lengths)
     return replace(

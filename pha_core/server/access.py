@@ -1,17 +1,21 @@
 """Whether the app serves one person or a room, which decides what visitors may ask of it."""
 
 import ipaddress
+import os
 import socket
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
 
 from pha_core.embedding.catalogue import MODELS
 from pha_core.embedding.loading import is_downloaded
-from pha_core.errors import SettingsError
+from pha_core.errors import InputError, SettingsError
 from pha_core.settings import Settings
+from pha_core.wording import shorten
 
 SHARED_VARIABLE = "PHA_SHARED"
+OFFER_VARIABLE = "PHA_DATABASES"
 
 
 def is_loopback(host: str) -> bool:
@@ -43,3 +47,11 @@ def check_offered(settings: Settings) -> None:
             f"This server offers only these models, on its own choice of device: "
             f"{', '.join(prepared_models())}."
         )
+
+
+def existing_file(text: str) -> Path:
+    """A path as people paste it, perhaps in quotes."""
+    path = Path(os.path.expanduser(text.strip().strip("\"'")))  # noqa: PTH111  ~nobody is no error
+    if not os.path.isfile(path):  # noqa: PTH113  nor is a name that is too long
+        raise InputError(f"There is no file {shorten(str(path), 200)}.")
+    return path.absolute()

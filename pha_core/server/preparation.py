@@ -4,6 +4,8 @@ from pha_core.analysis import Analysis
 from pha_core.embedding.loading import is_downloaded
 from pha_core.examples import EXAMPLES, open_example
 from pha_core.progress import report
+from pha_core.search.choices import SearchOptions
+from pha_core.server import databases
 from pha_core.settings import Settings
 
 
@@ -38,6 +40,10 @@ def prepare(settings: Settings) -> None:
         if not workspace.keeps_alignment:
             run = Analysis(workspace.sequences, workspace.settings if example.preset else settings)
             Analysis.alignment.task(run).result()
+    query = open_example("myoglobin").sequences
+    for entry in databases.offered():
+        report(f"Preparing {entry.name}")
+        databases.run_search(query, None, entry, SearchOptions(max_evalue=10), settings)
     warm_up(settings)
     # A report holds every page's views, so it compiles the rest, UMAP included.
     report_zip(open_example("cytochromes").replace(settings=settings))

@@ -67,10 +67,19 @@ def forget_button() -> None:
             "Forget saved work",
             icon=":material/delete:",
             type="tertiary",
-            on_click=state.SAVED.forget,
-            help="Delete every copy that PHA has kept on this machine. What is open stays open, "
+            on_click=_forget,
+            help="Delete every copy that PHA has kept on this machine, of databases too. "
+            "What is open stays open, "
             "and is kept again once you change it.",
         )
+
+
+def _forget() -> None:
+    from pha_core.server.databases import Shelf
+
+    if state.SAVED:
+        state.SAVED.forget()
+        Shelf().forget()
 
 
 def _saved_pieces() -> list[SavedPiece]:

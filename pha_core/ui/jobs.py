@@ -96,6 +96,12 @@ def leave_all() -> None:
     visit.current().cancelled.clear()
 
 
+def start_afresh(task: Task[Any]) -> None:
+    """It was asked for again, so forget that it failed or was cancelled."""
+    if not (watch := visit.current().jobs.get(task.key)) or watch.job.finished.is_set():
+        _leave(task.key)
+
+
 def has_started(task: Task[Any]) -> bool:
     return task.key in visit.current().jobs
 

@@ -7,7 +7,7 @@ cookie, so that an address that is copied or read off a projector opens nothing.
 import secrets
 import threading
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 import streamlit as st
 from cachetools import TTLCache
@@ -54,6 +54,7 @@ class Visit:
     jobs: dict[str, Watch] = field(default_factory=dict)
     cancelled: set[str] = field(default_factory=set)
     large_text: bool = False
+    search_desk: Any = None  # see search/desk.py
 
     @property
     def is_open(self) -> bool:

@@ -18,6 +18,7 @@ from pha_core.types.alignment import Alignment
 from pha_core.types.reference import usual_reference
 from pha_core.types.sequences import Sequences
 from pha_core.workspace.pages import OPTIONS, Options
+from pha_core.workspace.search import Search
 
 LABEL_PREFIX = "label:"
 Anchor = tuple[str, int]
@@ -70,6 +71,7 @@ class Workspace:
     own_edits: Edits | None = _part("hand edits", default=None)
     earlier_steps: tuple[str, ...] = _part("how the sequences were prepared", default=())
     origin: str = _part("how the alignment was made", default="")
+    search: Search | None = _part("the search", default=None)
     reference: str | None = None
     colour_by: str = "clusters"
     options: Options = field(default_factory=Options)
@@ -139,7 +141,8 @@ class Workspace:
     @property
     def steps(self) -> tuple[str, ...]:
         """Sentences for the methods on how the sequences were prepared."""
-        return self.earlier_steps
+        latest = [self.search.method] if self.search else []
+        return (*self.earlier_steps, *(each for each in latest if each not in self.earlier_steps))
 
     @property
     def holds_own_input(self) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pha_core import make_sequences
+from pha_core import find_homologs, make_sequences
 from pha_core.errors import SettingsError
 from pha_core.examples import open_example
 from pha_core.formats import parse_alignment
@@ -25,6 +25,7 @@ from pha_core.views.work import Work
 from pha_core.workspace import OPTIONS, Members, Options, Workspace
 from pha_core.workspace.held_groups import groups_of
 from pha_core.workspace.pages import title_of
+from pha_core.workspace.search import Search
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = open_example("cytochromes").with_settings(model="8M")
@@ -32,6 +33,14 @@ IDS = EXAMPLE.sequences.ids
 SOME = Members("Some", IDS[2:5])
 # A value for each option whose definition does not suggest one.
 SAMPLES = {
+    "search_sequence": IDS[1],
+    "search_together": False,
+    "search_database": "proteome.phx",
+    "search_rounds": 3,
+    "search_evalue": 10.0,
+    "search_hits_of": IDS[1],
+    "search_hit": IDS[6],
+    "search_ticked": IDS[1:3],
     "diagrams_protein": IDS[4],
     "diagrams_other": IDS[5],
     "diagrams_features": (0, 1),
@@ -59,6 +68,7 @@ SAMPLES = {
 # The views of a report in which each page's options must show.
 VIEWS = {
     "curation": ["domains"],
+    "search": ["hits", "hit-scores", "hit-pair"],
     "diagrams": ["diagram", "matching", "mean-diagram", "matrix"],
     "alignment": ["alignment", "alignment-trimmed", "pair-map", "hit-network"],
     "projections": ["pca", "t-sne"],
@@ -123,6 +133,10 @@ def test_the_report_shows_it(name):
     start = start.replace(reference=IDS[EXAMPLE.sequences.lengths.argmin()]).choose(
         figure_columns="all"
     )
+    if OPTIONS[name].page == "search":
+        query = EXAMPLE.sequences[:1]
+        found = find_homologs(query, EXAMPLE.sequences, model="8M", max_evalue=10)
+        start = start.replace(search=Search.of(found, query))
     chosen = start.choose(**{name: sample(name)})
     assert any(drawn(chosen, view) != drawn(start, view) for view in VIEWS[OPTIONS[name].page])
 

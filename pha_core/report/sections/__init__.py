@@ -1,9 +1,18 @@
 """What a report holds: for each section, the function that lists its views."""
 
-from pha_core.report.sections import alignment, clusters, contacts, curation, family, sequences
+from pha_core.report.sections import (
+    alignment,
+    clusters,
+    contacts,
+    curation,
+    family,
+    search,
+    sequences,
+)
 
 SECTIONS = {
     "Input": sequences.views,
+    "Search": search.views,
     "Curation": curation.views,
     "Clusters": clusters.views,
     "Alignment": alignment.views,

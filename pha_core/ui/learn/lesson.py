@@ -27,6 +27,7 @@ IDEAS = {
     "covariation": "Columns that change together hold information that no logo shows.",
     "autoencoders": "Many models do one thing: rebuild a sequence from itself, under a handicap.",
     "maps": "Strong couplings mark residues that touch, once the background is removed.",
+    "chance": "A match counts only if strangers would rarely do as well.",
 }
 _PREPARING = "Preparing the lesson"
 

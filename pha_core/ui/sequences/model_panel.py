@@ -16,7 +16,7 @@ _CHARACTER = {
 }
 
 
-def show_model_choice() -> None:
+def show_model_choice(*, details: bool = True) -> None:
     settings, offered = state.workspace().settings, state.offered_models()
     widgets.linked(
         st.radio,
@@ -33,8 +33,9 @@ def show_model_choice() -> None:
         st.caption(f"Using {text.literal(settings.model)}.")
     if state.workspace().edited:
         st.caption("The alignment was edited by hand, so it stays as it is under another model.")
-    with st.popover("More model settings", icon=":material/tune:", type="tertiary"):
-        _show_details(settings)
+    if details:
+        with st.popover("More model settings", icon=":material/tune:", type="tertiary"):
+            _show_details(settings)
 
 
 def _cost(model: str) -> str:

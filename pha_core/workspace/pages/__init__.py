@@ -14,6 +14,7 @@ from pha_core.workspace.pages.diagrams import DiagramOptions
 from pha_core.workspace.pages.epsilon import EpsilonOptions
 from pha_core.workspace.pages.logos import FigureOptions, LogoOptions, PssmOptions
 from pha_core.workspace.pages.projections import ProjectionOptions
+from pha_core.workspace.pages.search import SearchPageOptions
 from pha_core.workspace.pages.tree import TreeOptions
 
 
@@ -22,6 +23,7 @@ class Options:
     """`options.tree.method` is also `options["tree_method"]`."""
 
     curation: CurationOptions = CurationOptions()
+    search: SearchPageOptions = SearchPageOptions()
     diagrams: DiagramOptions = DiagramOptions()
     epsilon: EpsilonOptions = EpsilonOptions()
     alignment: AlignmentOptions = AlignmentOptions()

@@ -1,0 +1,167 @@
+"""Hits join a family, and the family keeps its alignment and its hand edits."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pha_core.alignment.editing import Editor, Edits
+from pha_core.alignment.editing.editor import MOVED_CONFIDENCE
+from pha_core.analysis import Analysis
+from pha_core.errors import UnavailableError
+from pha_core.formats.ids import unique_ids
+from pha_core.limits import check_length, check_rows
+from pha_core.runtime.arrays import spread_over
+from pha_core.search.hits import Hit, QueryHits
+from pha_core.settings import Settings
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import Record, Sequences
+from pha_core.wording import counted, naming, shorten, uncited
+from pha_core.workspace.search import Search
+from pha_core.workspace.workspace import Workspace
+
+_RANGE = re.compile(r"/\d+-\d+$")
+_GUIDES = 48  # rows of an alignment that new ones are laid against
+
+
+def missing_from(
+    family: Iterable[Record], query: Record, hits: Iterable[Hit], cut: bool
+) -> dict[str, list[Record]]:
+    """By id, what each hit would add. A family has a hit if it has most of that stretch under the
+    protein's name, or if the hit is the query itself."""
+    pieces: dict[str, list[str]] = {}
+    for member in family:
+        pieces.setdefault(_RANGE.sub("", member.id), []).append(member.residues)
+    has_query = query.residues in pieces.get(_RANGE.sub("", query.id), ())
+
+    def is_held(hit: Hit, start: int, stop: int) -> bool:
+        whole = hit.target.residues
+        spans = ((whole.find(each), len(each)) for each in pieces.get(_RANGE.sub("", hit.id), ()))
+        return (has_query and whole == query.residues) or any(
+            at >= 0 and 2 * (min(stop, at + size) - max(start, at)) > min(size, stop - start)
+            for at, size in spans
+        )
+
+    def added_by(hit: Hit) -> list[Record]:
+        if not cut:
+            return [] if is_held(hit, 0, len(hit.target)) else [hit.target]
+        matches = sorted(hit.matches, key=lambda match: match.target_start)
+        return [hit.region(m) for m in matches if not is_held(hit, m.target_start, m.target_stop)]
+
+    return {hit.id: added for hit in hits if (added := added_by(hit))}
+
+
+def family_of_queries(workspace: Workspace, found: QueryHits) -> Workspace:
+    """A new piece of work for these hits to join, with only what was searched with."""
+    search = _search_of(workspace)
+    asked = search.asked if search.result.family else search.queries[[found.query.id]]
+    fresh = Workspace.of(asked, found.query.id, Settings(model=workspace.settings.model))
+    options = replace(fresh.options, search=workspace.options.search)
+    return fresh.replace(search=replace(search, joined=False), options=options)
+
+
+def newcomers(workspace: Workspace, found: QueryHits, hits: Sequence[Hit], cut: bool) -> Sequences:
+    """The family's sequences followed by the hits that it lacks, with notices of what was done."""
+    search, old = _search_of(workspace), workspace.sequences
+    missing = missing_from(old, found.query, hits, cut)
+    new = [record for records in missing.values() for record in records]
+    if not new:
+        raise UnavailableError("The family has all of these hits already.")
+    check_rows(len(old) + len(new))
+    for record in new:
+        check_length(shorten(record.id), len(record))
+    ids = unique_ids([*old.ids, *(each.id for each in new)])
+    worst = max(hit.evalue for hit in hits if hit.id in missing)
+    subject = search.subject if search.result.family else shorten(found.query.id)
+    notices = [
+        f"The family gained {counted(len(missing), 'hit')} of {subject} in "
+        f"{shorten(search.result.database)}, with E-values of up to {worst:.2g}, "
+        + (f"cut to {counted(len(new), 'matching region')}." if cut else "whole.")
+    ]
+    if renamed := [
+        name for name, each in zip(ids[len(old) :], new, strict=True) if name != each.id
+    ]:
+        notices.append(naming("These hits got a new id, because theirs was taken: ", renamed))
+    return Sequences(
+        ids,
+        (*old.headers, *(each.header for each in new)),
+        (*old.residues, *(each.residues for each in new)),
+        (*old.notices, *notices),
+    )
+
+
+def brought_alignment(workspace: Workspace) -> Alignment | None:
+    """With its hand edits, and its excluded rows."""
+    source, edits = workspace.source, workspace.kept_edits
+    if not isinstance(source, Alignment):
+        return None
+    return Editor(source, edits).alignment if edits and edits.done else source
+
+
+def extended(alignment: Alignment, sequences: Sequences, settings: Settings) -> Alignment:
+    """`sequences` begin with the alignment's own, which keep their pairing."""
+    guides = {*spread_over(np.arange(len(alignment)), _GUIDES).tolist()}
+    unseen = frozenset(name for row, name in enumerate(alignment.ids) if row not in guides)
+    start = _with_room(Editor.of_kept(alignment).edits, int(sequences.offsets[-1]))
+    seen = sequences.select(row for row, name in enumerate(sequences.ids) if name not in unseen)
+    laid = Editor(sequences, start, unseen).completed(lambda: Analysis(seen, settings).embeddings)
+    assert laid.placed
+    annotations = alignment.annotations.select_columns(laid.placed.origins)
+    return replace(replace(laid, excluded=frozenset()).alignment, annotations=annotations)
+
+
+def with_newcomers(workspace: Workspace, source: Sequences | Alignment) -> Workspace:
+    """`source` is from `newcomers`, and has been `extended` if an alignment was brought."""
+    sequences = source.sequences if isinstance(source, Alignment) else source
+    search, own, kept = _search_of(workspace), workspace.own_edits, workspace.kept_edits
+    told = [sequences.notices[len(workspace.sequences.notices)]]
+    if isinstance(source, Alignment):
+        edits = kept.done if kept else 0
+        told.append(
+            "They were aligned to the supplied alignment, whose rows keep their pairing"
+            + f" and now include {counted(edits, 'earlier edit')} by hand" * bool(edits)
+            + "."
+        )
+        noted = replace(sequences, notices=(*sequences.notices, told[-1]))
+        source = replace(source, sequences=noted)
+    return workspace.replace(
+        source=source,
+        example=None,
+        reference=workspace.reference_id,  # or a short query would pass for a fragment
+        own_edits=_with_room(own, int(sequences.offsets[-1])) if own and own.done else None,
+        search=replace(search, joined=True),
+        earlier_steps=(*workspace.steps, *map(uncited, told)),
+    ).choose(search_ticked=())
+
+
+def add_hits(
+    workspace: Workspace, found: QueryHits, hits: Sequence[Hit], *, cut: bool = False
+) -> Workspace:
+    """The workspace with these hits of its search in its family."""
+    sequences, old = newcomers(workspace, found, hits, cut), brought_alignment(workspace)
+    return with_newcomers(
+        workspace, extended(old, sequences, workspace.settings) if old else sequences
+    )
+
+
+def _search_of(workspace: Workspace) -> Search:
+    if workspace.search is None:
+        raise UnavailableError("There has been no search.")
+    return workspace.search
+
+
+def _with_room(edits: Edits, total: int) -> Edits:
+    """For `total` residues. The further ones are in no column, and no step moves them."""
+    count, confidence = len(edits.columns), edits.confidence
+    if confidence is not None:
+        confidence = np.pad(confidence, (0, total - count), constant_values=MOVED_CONFIDENCE)
+    steps = (
+        replace(
+            step,
+            shifts=np.column_stack([step.shifts, [count, -step.shifts[1].sum()]]).astype(np.int32),
+        )
+        for step in edits.steps
+    )
+    columns = np.pad(edits.columns, (0, total - count), constant_values=-1)
+    return replace(edits, columns=columns, confidence=confidence, steps=tuple(steps))
