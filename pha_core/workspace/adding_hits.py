@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
+from pha_core.alignment.addition import Addition, add_sequences
 from pha_core.alignment.editing import Editor, Edits
 from pha_core.alignment.editing.editor import MOVED_CONFIDENCE
-from pha_core.analysis import Analysis
 from pha_core.errors import UnavailableError
 from pha_core.formats.ids import unique_ids
 from pha_core.limits import check_length, check_rows
-from pha_core.runtime.arrays import spread_over
 from pha_core.search.hits import Hit, QueryHits
 from pha_core.settings import Settings
 from pha_core.types.alignment import Alignment
@@ -22,7 +21,6 @@ from pha_core.workspace.search import Search
 from pha_core.workspace.workspace import Workspace
 
 _RANGE = re.compile(r"/\d+-\d+$")
-_GUIDES = 48  # rows of an alignment that new ones are laid against
 
 
 def missing_from(
@@ -62,7 +60,7 @@ def family_of_queries(workspace: Workspace, found: QueryHits) -> Workspace:
 
 
 def newcomers(workspace: Workspace, found: QueryHits, hits: Sequence[Hit], cut: bool) -> Sequences:
-    """The family's sequences followed by the hits that it lacks, with notices of what was done."""
+    """The hits that the family lacks, under free ids. The first notice says where they are from."""
     search, old = _search_of(workspace), workspace.sequences
     missing = missing_from(old, found.query, hits, cut)
     new = [record for records in missing.values() for record in records]
@@ -71,7 +69,7 @@ def newcomers(workspace: Workspace, found: QueryHits, hits: Sequence[Hit], cut: 
     check_rows(len(old) + len(new))
     for record in new:
         check_length(shorten(record.id), len(record))
-    ids = unique_ids([*old.ids, *(each.id for each in new)])
+    ids = unique_ids([*old.ids, *(each.id for each in new)])[len(old) :]
     worst = max(hit.evalue for hit in hits if hit.id in missing)
     subject = search.subject if search.result.family else shorten(found.query.id)
     notices = [
@@ -79,16 +77,10 @@ def newcomers(workspace: Workspace, found: QueryHits, hits: Sequence[Hit], cut: 
         f"{shorten(search.result.database)}, with E-values of up to {worst:.2g}, "
         + (f"cut to {counted(len(new), 'matching region')}." if cut else "whole.")
     ]
-    if renamed := [
-        name for name, each in zip(ids[len(old) :], new, strict=True) if name != each.id
-    ]:
+    if renamed := [name for name, each in zip(ids, new, strict=True) if name != each.id]:
         notices.append(naming("These hits got a new id, because theirs was taken: ", renamed))
-    return Sequences(
-        ids,
-        (*old.headers, *(each.header for each in new)),
-        (*old.residues, *(each.residues for each in new)),
-        (*old.notices, *notices),
-    )
+    headers, residues = zip(*((each.header, each.residues) for each in new), strict=True)
+    return Sequences(ids, headers, residues, tuple(notices))
 
 
 def brought_alignment(workspace: Workspace) -> Alignment | None:
@@ -99,39 +91,24 @@ def brought_alignment(workspace: Workspace) -> Alignment | None:
     return Editor(source, edits).alignment if edits and edits.done else source
 
 
-def extended(alignment: Alignment, sequences: Sequences, settings: Settings) -> Alignment:
-    """`sequences` begin with the alignment's own, which keep their pairing."""
-    guides = {*spread_over(np.arange(len(alignment)), _GUIDES).tolist()}
-    unseen = frozenset(name for row, name in enumerate(alignment.ids) if row not in guides)
-    start = _with_room(Editor.of_kept(alignment).edits, int(sequences.offsets[-1]))
-    seen = sequences.select(row for row, name in enumerate(sequences.ids) if name not in unseen)
-    laid = Editor(sequences, start, unseen).completed(lambda: Analysis(seen, settings).embeddings)
-    assert laid.placed
-    annotations = alignment.annotations.select_columns(laid.placed.origins)
-    return replace(replace(laid, excluded=frozenset()).alignment, annotations=annotations)
-
-
-def with_newcomers(workspace: Workspace, source: Sequences | Alignment) -> Workspace:
-    """`source` is from `newcomers`, and has been `extended` if an alignment was brought."""
-    sequences = source.sequences if isinstance(source, Alignment) else source
-    search, own, kept = _search_of(workspace), workspace.own_edits, workspace.kept_edits
-    told = [sequences.notices[len(workspace.sequences.notices)]]
-    if isinstance(source, Alignment):
-        edits = kept.done if kept else 0
-        told.append(
-            "They were aligned to the supplied alignment, whose rows keep their pairing"
-            + f" and now include {counted(edits, 'earlier edit')} by hand" * bool(edits)
-            + "."
+def with_newcomers(workspace: Workspace, new: Sequences, addition: Addition | None) -> Workspace:
+    """The `addition` is of these sequences to the `brought_alignment`, if there is one."""
+    old, own, origin = workspace.sequences, workspace.own_edits, workspace.origin
+    parts = ((*getattr(old, each.name), *getattr(new, each.name)) for each in fields(Sequences))
+    sequences = Sequences(*parts)
+    if addition:
+        edited = " It was edited by hand." * bool(
+            workspace.kept_edits and workspace.kept_edits.done
         )
-        noted = replace(sequences, notices=(*sequences.notices, told[-1]))
-        source = replace(source, sequences=noted)
+        origin = f"{origin or 'The alignment was supplied.'}{edited} {addition.method}"
     return workspace.replace(
-        source=source,
+        source=addition.alignment if addition else sequences,
         example=None,
         reference=workspace.reference_id,  # or a short query would pass for a fragment
         own_edits=_with_room(own, int(sequences.offsets[-1])) if own and own.done else None,
-        search=replace(search, joined=True),
-        earlier_steps=(*workspace.steps, *map(uncited, told)),
+        search=replace(_search_of(workspace), joined=True),
+        earlier_steps=(*workspace.steps, uncited(new.notices[0])),
+        origin=origin,
     ).choose(search_ticked=())
 
 
@@ -139,10 +116,9 @@ def add_hits(
     workspace: Workspace, found: QueryHits, hits: Sequence[Hit], *, cut: bool = False
 ) -> Workspace:
     """The workspace with these hits of its search in its family."""
-    sequences, old = newcomers(workspace, found, hits, cut), brought_alignment(workspace)
-    return with_newcomers(
-        workspace, extended(old, sequences, workspace.settings) if old else sequences
-    )
+    new, old = newcomers(workspace, found, hits, cut), brought_alignment(workspace)
+    addition = add_sequences(old, new, workspace.settings) if old else None
+    return with_newcomers(workspace, new, addition)
 
 
 def _search_of(workspace: Workspace) -> Search:

@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
+from pha_core.alignment.addition import Addition, add_sequences
 from pha_core.figures import search as draw
 from pha_core.formats import format_sequences
 from pha_core.search.hits import Hit, QueryHits, SearchResult
 from pha_core.tasks import Task
 from pha_core.types.alignment import Alignment
-from pha_core.types.sequences import Sequences
 from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.ui.notices import show_notices
 from pha_core.ui.search import desk
@@ -170,9 +170,13 @@ def _add(found: QueryHits, hits: list[Hit], cut: bool) -> None:
         workspace = state.workspace()
         old = adding_hits.brought_alignment(workspace)
         assert old
-        sequences: Sequences = adding_hits.newcomers(workspace, found, hits, cut)
-        task = state.task(adding_hits.extended, old, sequences, workspace.settings)
-        return task, lambda new: state.load(adding_hits.with_newcomers(workspace, new))
+        new = adding_hits.newcomers(workspace, found, hits, cut)
+
+        def finish(addition: Addition) -> None:
+            state.load(adding_hits.with_newcomers(workspace, new, addition))
+            desk.update(told=" ".join(addition.warnings))
+
+        return state.task(add_sequences, old, new, workspace.settings), finish
 
     desk.start_planned("Adding the hits to your alignment", plan)
 
