@@ -81,13 +81,13 @@ def test_a_hit_under_a_taken_id_gets_another(search):
 def test_a_kept_alignment_keeps_its_pairing_its_edits_and_its_exclusions(search):
     rows = {
         "q": GLOBINS.residues[0] + "--",
-        "a": "--" + GLOBINS.residues[5],
+        "a": GLOBINS.residues[5] + "--",
         "b": "M".ljust(155, "-"),
     }
     kept = Workspace.of(
         parse_alignment("".join(f">{k}\n{v}\n" for k, v in rows.items())), "x", SMALL
     )
-    kept = kept.with_edits(kept.editor().slide("a", None, by=-1).edits)
+    kept = kept.with_edits(kept.editor().slide("b", None, by=4).edits)
     before = kept.analysis().alignment
     family = grown(kept.replace(excluded=frozenset("b")), search, cut=True)
     assert family.keeps_alignment and family.excluded == {"b"}
