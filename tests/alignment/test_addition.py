@@ -84,6 +84,14 @@ def test_a_stranger_is_overlaid_and_named(whole):
     assert (grown.filled[0] & grown.filled[len(whole)]).sum() > 20
 
 
+def test_new_rows_do_not_join_two_unrelated_groups_together():
+    cytochromes, fn3 = (open_example(name).sequences.residues for name in ("cytochromes", "fn3"))
+    old = Analysis(make_sequences([*GLOBINS.residues[::15], *cytochromes[:2]]), SMALL).alignment
+    grown = add(old, {"globin": GLOBINS.residues[22], "stranger": fn3[0]})
+    assert grown.coverage.family_count == 2
+    assert grown.coverage.families[5] == grown.coverage.families[0]
+
+
 def test_few_rows_of_a_large_alignment_are_embedded(monkeypatch):
     ras, sizes, embed = open_example("ras").included, [], addition._embed
     monkeypatch.setattr(addition, "_embed", lambda s, q: sizes.append(len(q)) or embed(s, q))

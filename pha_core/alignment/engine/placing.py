@@ -11,11 +11,11 @@ from pha_core.alignment.engine.fragments import letter_hits
 from pha_core.alignment.engine.merging import Layout
 from pha_core.alignment.engine.network import find_hits, hit_finder, similarity_of
 from pha_core.alignment.engine.pairing import NEAR_OTHERS
-from pha_core.alignment.engine.relatedness import unrelated_rows
+from pha_core.alignment.engine.relatedness import plainly_kin, unrelated_rows
 from pha_core.embedding.neighbours import most_similar, sketches
 from pha_core.pairs.hits import concatenate
 from pha_core.progress import report
-from pha_core.runtime.arrays import Floats, Ints, offsets_of
+from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of
 from pha_core.settings import Settings
 from pha_core.types.alignment import Alignment, make_room
 from pha_core.types.embeddings import Embeddings
@@ -47,7 +47,9 @@ def place_rows(
     """`every` is the alignment's sequences, then the new ones."""
     count, width, offsets = len(alignment), alignment.width, every.offsets
     new = np.arange(count, len(every))
-    votes, unrelated = _by_model(every, anchors.rows, new[anchors.leaders < 0], embed, settings)
+    rows = np.append(anchors.rows, new[anchors.leaders < 0])
+    families = alignment.coverage.families[anchors.rows]
+    votes, unrelated = _by_model(every, rows, families, embed, settings)
     for row in sorted(new[anchors.leaders >= 0], key=lambda row: -every.lengths[row]):
         own, theirs, weights = letter_hits(every, row, leader := anchors.leaders[row - count])
         votes[row] = own - offsets[row], theirs, weights
@@ -70,25 +72,39 @@ def place_rows(
 
 
 def _by_model(
-    every: Sequences, anchors: Ints, new: Ints, embed: Embed, settings: Settings
+    every: Sequences, rows: Ints, families: Ints, embed: Embed, settings: Settings
 ) -> tuple[dict[int, Votes], list[int]]:
-    """The votes on each row, in the order of adding, and the rows that seem unrelated."""
-    if not len(new):
+    """The votes on each row, in the order of adding, and the rows that seem unrelated.
+
+    `rows` begin with the anchors, each of which has one of the `families`.
+    """
+    if len(rows) == len(families):
         return {}, []
-    rows = np.append(anchors, new)
-    some = every.select(rows)
+    some, known = every.select(rows), len(families)
     embeddings, encoder = embed(some)
-    links = _links(sketches(embeddings), len(anchors))
+    links = _links(sketches(embeddings), known)
     hits = find_hits(hit_finder(embeddings, settings), links, "Pairing residues")
     similarity = similarity_of(hits, embeddings)
     shifts, parts = every.offsets[rows] - some.offsets[:-1], dict[int, list[Votes]]()
-    for number, (row, partner) in enumerate(links):
+    kept = _in_one_family(links, similarity, families, some.lengths)
+    for number, (row, partner) in zip(np.flatnonzero(kept).tolist(), links[kept], strict=True):
         own, theirs, weights = hits.of_pair(number)
         weights = weights * similarity[number] ** 2
         found = own - some.offsets[row], theirs + shifts[partner], weights
         parts.setdefault(int(rows[row]), []).append(found)
-    unrelated = unrelated_rows(some, links, similarity, len(anchors), encoder) if encoder else []
+    unrelated = (
+        unrelated_rows(some, links[kept], similarity[kept], known, encoder) if encoder else []
+    )
     return {row: concatenate(each) for row, each in parts.items()}, rows[unrelated].tolist()
+
+
+def _in_one_family(links: Ints, similarity: Floats, families: Ints, lengths: Ints) -> Bools:
+    """The links to the family of each row's closest anchor, or chance would join two families."""
+    known, homes = len(families), np.resize(families, len(lengths))
+    for number in np.argsort(similarity, kind="stable"):
+        if links[number, 1] < known:
+            homes[links[number, 0]] = homes[links[number, 1]]
+    return np.asarray(np.equal(*homes[links].T) | plainly_kin(links, similarity, lengths))
 
 
 def _links(points: Floats, anchor_count: int) -> Ints:

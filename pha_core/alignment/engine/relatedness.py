@@ -21,8 +21,10 @@ if TYPE_CHECKING:
 
 SURE_SIMILARITY, SURE_EVALUE = 0.35, 1e-6
 _BITS_PER_SIMILARITY = 20
-# The mean evidence needed, by the number of pairs. Few pairs get the benefit of the doubt.
-_PAIRS, _NEEDED = (3, 9), (4.5, 6.6)
+# The mean evidence needed. A lone sequence gets the benefit of the doubt, which ends as the
+# group beside it grows large, or its members close: a remote relative is then less likely.
+_DOUBT, _NEEDED = 3.3, 6.6
+_SIZES, _CLOSENESS = (4, 25), (0.55, 0.75)
 _WITNESSES = 12  # pairs that speak for two groups
 
 
@@ -52,8 +54,11 @@ def evidence_of(evalues: Floats, similarity: Floats) -> Floats:
     return np.asarray(_BITS_PER_SIMILARITY * similarity - np.log2(evalues))
 
 
-def evidence_needed(pair_counts: Ints | int) -> Floats:
-    return np.asarray(np.interp(np.log(pair_counts), np.log(_PAIRS), _NEEDED))
+def _evidence_needed(sizes: Ints, closeness: Floats) -> Floats:
+    """Each has a row for two groups: their sizes, and the mean similarity inside them."""
+    for_size = np.interp(np.log(sizes.max(axis=1)), np.log(_SIZES), (_DOUBT, _NEEDED))
+    for_closeness = np.interp(closeness.max(axis=1), _CLOSENESS, (_DOUBT, _NEEDED))
+    return np.where(sizes.min(axis=1) > 1, _NEEDED, np.maximum(for_size, for_closeness))
 
 
 def find_families(
@@ -73,7 +78,11 @@ def find_families(
         evidence = evidence_of(evalues, similarity[chosen])
         for one, other in pairs[chosen[evalues <= SURE_EVALUE]]:
             groups[groups == groups[other]] = groups[one]
-        _join_groups(groups, pairs[chosen], evidence, standing_for)
+        inside = np.equal(*groups[pairs].T)
+        ends = pairs[inside].ravel()
+        closeness = np.bincount(ends, similarity[inside].repeat(2), len(groups))
+        closeness = closeness / np.bincount(ends, minlength=len(groups)).clip(1)
+        _join_groups(groups, pairs[chosen], evidence, standing_for, closeness)
     return by_size(_reachable(groups, pairing)[pairing.twins])
 
 
@@ -100,16 +109,20 @@ def _keys(ends: Ints) -> Ints:
     return np.asarray(ends.min(axis=1) * (ends.max() + 1) + ends.max(axis=1))
 
 
-def _join_groups(groups: Ints, pairs: Ints, evidence: Floats, counts: Floats) -> None:
+def _join_groups(
+    groups: Ints, pairs: Ints, evidence: Floats, counts: Floats, closeness: Floats
+) -> None:
     """Average linkage, in place, for as long as any two groups have the evidence needed."""
     while (crossing := np.not_equal(*groups[pairs].T)).any():
         pairs, evidence, counts = pairs[crossing], evidence[crossing], counts[crossing]
         _, firsts, which = np.unique(_keys(groups[pairs]), True, True)
-        sizes = np.bincount(which, counts)
-        margins = np.bincount(which, evidence * counts) / sizes - evidence_needed(sizes)
+        ends = groups[pairs[firsts]]
+        sizes = np.bincount(groups)[ends]
+        needed = _evidence_needed(sizes, np.bincount(groups, closeness)[ends] / sizes)
+        margins = np.bincount(which, evidence * counts) / np.bincount(which, counts) - needed
         if margins.max() < 0:
             return
-        one, other = groups[pairs[firsts[margins.argmax()]]]
+        one, other = ends[margins.argmax()]
         groups[groups == other] = one
 
 
@@ -142,6 +155,6 @@ def unrelated_rows(
     evidence = evidence_of(evalues, similarity[asked])
     for group in np.unique(owners):
         own = owners == group
-        if evalues[own].min() <= SURE_EVALUE or evidence[own].mean() >= evidence_needed(own.sum()):
+        if evalues[own].min() <= SURE_EVALUE or evidence[own].mean() >= _NEEDED:
             doubtful[groups == group] = False
     return np.flatnonzero(doubtful).tolist()

@@ -112,6 +112,11 @@ def test_each_group_has_its_own_tree_and_conservation(mixed):
     )
 
 
+def test_one_stranger_is_set_apart_from_a_close_family():
+    run = analysis([*ALPHA[:3], CYTOCHROMES.residues[0]])
+    assert separate_groups(run.alignment) == [("seq1", "seq2", "seq3"), ("seq4",)]
+
+
 def test_groups_are_told_apart_beyond_the_representatives(monkeypatch):
     monkeypatch.setattr(pairing, "FEWEST_REPRESENTATIVES", 4)
     monkeypatch.setattr(pairing, "MOST_REPRESENTATIVES", 4)
