@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     from pha_core.search.uniprot import download_uniprot, fetch_uniprot
     from pha_core.settings import Settings
     from pha_core.shortcuts.adding import add_to_alignment
+    from pha_core.shortcuts.classes import classify
     from pha_core.shortcuts.diagrams import draw_contacts, draw_diagram
     from pha_core.shortcuts.domains import find_domains
     from pha_core.shortcuts.logos import draw_logo
@@ -112,6 +113,7 @@ _HOMES = {
     "settings": ["Settings"],
     "shortcuts.domains": ["find_domains"],
     "shortcuts.adding": ["add_to_alignment"],
+    "shortcuts.classes": ["classify"],
     "shortcuts.diagrams": ["draw_contacts", "draw_diagram"],
     "shortcuts.logos": ["draw_logo"],
     "shortcuts.projections": ["draw_projection", "project_sequences"],
@@ -151,6 +153,7 @@ __all__ = [
     "align_folder",
     "build_index",
     "build_tree",
+    "classify",
     "compare",
     "dot_plot",
     "download_uniprot",

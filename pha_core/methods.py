@@ -107,7 +107,6 @@ def methods_of(
         f"We analysed {counted(len(run.sequences), 'protein sequence')} with PHA "
         f"{provenance.versions.get('pha', '')}, which implements Persistent Homology Alignment "
         "[pha], an adaptation of vcMSA [vcmsa].",
-        *steps,
     ]
     if not run.kept_alignment or settings.distance_kind.needs_model:
         revision = provenance.model_revision
@@ -120,6 +119,7 @@ def methods_of(
         sentences += [_fragments(run), _clustering(run)]
     sentences += [origin if origin and run.kept_alignment else _aligning(run), _editing(run)]
     sentences += (options or Options()).sentences(views)
+    sentences += steps
     text = " ".join(filter(None, sentences))
     cited = list(dict.fromkeys(_CITATION.findall(text)))
     paragraph = _CITATION.sub(lambda match: f"[{cited.index(match[1]) + 1}]", text)

@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from pha_core.cli import align, batch, cluster, contacts, domains, index, report, search, serve
+from pha_core.cli import (
+    align,
+    batch,
+    classify,
+    cluster,
+    contacts,
+    domains,
+    index,
+    report,
+    search,
+    serve,
+)
 from pha_core.cli.common import notify
 from pha_core.errors import PhaError
 from pha_core.version import __version__
@@ -26,6 +37,7 @@ for command in (
     cluster.cluster,
     align.align,
     domains.domains,
+    classify.classify,
     contacts.contacts,
     report.report,
     batch.batch,

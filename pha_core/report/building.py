@@ -23,6 +23,7 @@ from pha_core.report.sections import SECTIONS
 from pha_core.runtime.umap_process import start_umap
 from pha_core.tasks import Store
 from pha_core.version import __version__
+from pha_core.views.curation import classifying_steps
 from pha_core.views.work import Work
 from pha_core.wording import counted
 from pha_core.workspace import Workspace
@@ -74,13 +75,9 @@ def build_report(
         sections.setdefault(section, []).append(render(view))
     items = [item for each in sections.values() for item in each]
     drawn = {name for name, each in sections.items() if not all(item.reason for item in each)}
-    methods = methods_of(
-        run,
-        [item.view.name for item in items if not item.reason],
-        workspace.options,
-        workspace.steps,
-        workspace.origin,
-    )
+    shown = [item.view.name for item in items if not item.reason]
+    steps = [*workspace.steps, *classifying_steps(workspace) * ("classes" in shown)]
+    methods = methods_of(run, shown, workspace.options, steps, workspace.origin)
     script = reproducing_script(workspace)
     missing = [Missing(item.view.title, item.reason) for item in items if item.reason]
     files = {path: content for item in items for path, content in item.files.items()}

@@ -51,6 +51,13 @@ def as_sequences(source: Unaligned) -> Sequences:
     return source if isinstance(source, Sequences) else source.sequences
 
 
+def as_analysis(source: Unaligned, **changes: Any) -> Analysis:
+    """An analysis keeps the settings that `changes` leave alone."""
+    if isinstance(source, Analysis):
+        return source.replace(**changes)
+    return Analysis(source if isinstance(source, Alignment) else as_sequences(source), **changes)
+
+
 def reference_row(alignment: Alignment, reference: One | None) -> int:
     """The row given, or else the one that the app would number positions by."""
     if reference is not None:
@@ -67,11 +74,24 @@ def as_grouping(groups: Groups | None, ids: tuple[str, ...]) -> Grouping:
         groups = Grouping.of_clusters(groups)
     if isinstance(groups, Grouping) and groups.ids == ids:
         return groups
+    return label_grouping("Groups", ids, _by_id(groups, ids))
+
+
+def labels_by_id(groups: Groups, sequences: Sequences) -> dict[str, str]:
+    """As they are written: numbers are not put into ranges, nor clusters renamed."""
+    if isinstance(groups, Clusters):
+        groups = dict(zip(groups.ids, groups.labels.tolist(), strict=True))
+    return _by_id(
+        groups.join(sequences) if isinstance(groups, LabelTable) else groups, sequences.ids
+    )
+
+
+def _by_id(groups: Any, ids: tuple[str, ...]) -> dict[str, str]:
     pairs = zip(ids, _labels(groups, ids), strict=True)
     labels = {name: str(each) for name, each in pairs if not pd.isna(each) and each not in ("", -1)}
     if not labels:
         raise InputError(f"The groups name none of these sequences: {listing(ids)}.")
-    return label_grouping("Groups", ids, labels)
+    return labels
 
 
 def _labels(groups: Any, ids: tuple[str, ...]) -> list[Any]:

@@ -32,6 +32,7 @@ def cut_to_domain(workspace: Workspace, domains: Domains, domain: int) -> Worksp
         settings=settings,
         groups={group: members for group, members in groups.items() if members},
         labels=_inherited(workspace, parents),
+        newcomers=workspace.newcomers,
         structure=workspace.structure,
         chain=workspace.chain,
         reference=next((k for k in cut.ids if parents[k] == workspace.reference_id), None),

@@ -69,6 +69,7 @@ class Workspace:
     column_anchors: tuple[Anchor, ...] = _part("selected columns", default=())
     kept_edits: Edits | None = _part("hand edits", default=None)
     own_edits: Edits | None = _part("hand edits", default=None)
+    newcomers: Sequences | None = _part("the sequences to classify", default=None)
     earlier_steps: tuple[str, ...] = _part("how the sequences were prepared", default=())
     origin: str = _part("how the alignment was made", default="")
     search: Search | None = _part("the search", default=None)
@@ -143,6 +144,13 @@ class Workspace:
         """Sentences for the methods on how the sequences were prepared."""
         latest = [self.search.method] if self.search else []
         return (*self.earlier_steps, *(each for each in latest if each not in self.earlier_steps))
+
+    @property
+    def class_source(self) -> str:
+        """What new sequences are assigned to, in words."""
+        sources = {"clusters": "the clusters", "groups": "the named groups", "none": "the family"}
+        column = self.colouring.removeprefix(LABEL_PREFIX)
+        return sources.get(self.colouring, f"the labels in the column {column}")
 
     @property
     def holds_own_input(self) -> bool:

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from pha_core import open_example, read_sequences
+from pha_core import format_sequences, open_example, read_sequences
 
 GLOBINS, CYTOCHROMES = (open_example(name).sequences for name in ("globins", "cytochromes"))
 
@@ -24,3 +24,20 @@ def test_domains_writes_ranges_that_spell_the_cut_sequences(pha):
         "domains", "-", "--model", "8M", "--sequences", "x.fa", "--domain", 3, stdin=fasta
     )
     assert (refused.code, refused.out, Path("x.fa").exists()) == (1, "", False)
+
+
+def test_classify_uses_a_column_of_labels_or_the_clusters(pha):
+    family = GLOBINS[::3]
+    Path("family.fa").write_text(format_sequences(family))
+    rows = (f"{name},x,{'=muscle' if 'MYG' in name else 'blood'}\n" for name in family.ids)
+    Path("labels.csv").write_text("".join(["id,lab,tissue\n", *rows]))
+    new = f">m\n{GLOBINS.residues[1]}\n>c\n{CYTOCHROMES.residues[0]}\n"
+    start = "classify", "-", "--family", "family.fa", "--model", "8M"
+    done = pha(*start, "--labels", "labels.csv", "--column", "tissue", stdin=new)
+    header, *rows = (line.split("\t") for line in done.out.splitlines())
+    assert header == ["id", "class", "confidence", "nearest", "evalue"]
+    assert [row[:2] for row in rows] == [["m", "'=muscle"], ["c", ""]]
+
+    _, cluster, _, nearest, _ = pha(*start, stdin=new).out.splitlines()[1].split("\t")
+    assert f"{nearest}\t{cluster}\n" in pha("cluster", "family.fa", "--model", "8M").out
+    assert "but no organ" in pha(*start, "--labels", "labels.csv", "--column", "organ", stdin=new).err

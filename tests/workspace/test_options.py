@@ -67,8 +67,8 @@ SAMPLES = {
 }
 # The views of a report in which each page's options must show.
 VIEWS = {
-    "curation": ["domains"],
     "search": ["hits", "hit-scores", "hit-pair"],
+    "curation": ["domains", "classes"],
     "diagrams": ["diagram", "matching", "mean-diagram", "matrix"],
     "alignment": ["alignment", "alignment-trimmed", "pair-map", "hit-network"],
     "projections": ["pca", "t-sne"],
@@ -130,6 +130,7 @@ def test_the_report_shows_it(name):
         return [(each.files, each.alignment) for each in items]
 
     start = EXAMPLE.replace(selected_ids=IDS[:4], column_anchors=((IDS[0], 7), (IDS[0], 9)))
+    start = start.replace(newcomers=open_example("myoglobin").sequences)
     start = start.replace(reference=IDS[EXAMPLE.sequences.lengths.argmin()]).choose(
         figure_columns="all"
     )

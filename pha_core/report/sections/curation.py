@@ -3,8 +3,9 @@
 from typing import Any
 
 from pha_core.figures.domains import domain_figure
-from pha_core.report.views import View
-from pha_core.views.curation import domain_caption, shared_domains
+from pha_core.formats import format_sequences
+from pha_core.report.views import Text, View
+from pha_core.views.curation import domain_caption, new_classes, shared_domains
 from pha_core.views.work import Work
 
 
@@ -16,6 +17,13 @@ def _domains(work: Work) -> Any:
     return domain_caption(found), domain_figure(found), found.to_frame()
 
 
+def _classes(work: Work) -> Any:
+    found, new = new_classes(work), work.workspace.newcomers
+    assert found and new
+    notes = found.describe(), *new.notices, *found.notices
+    return *notes, found.to_frame().reset_index(), Text(".fa", format_sequences(new))
+
+
 def views(work: Work) -> list[View]:
     domains = View(
         "domains",
@@ -23,4 +31,11 @@ def views(work: Work) -> list[View]:
         "Each sequence is a line, and boxes of one colour are copies of one shared region.",
         lambda: _domains(work),
     )
-    return [domains] * work.options.curation.domains
+    classes = View(
+        "classes",
+        "New sequences",
+        f"Each is assigned to {work.workspace.class_source}, or to none. Confidence is the chance "
+        "that the likeliest class is right, and the nearest is its best match in that class.",
+        lambda: _classes(work),
+    )
+    return [domains] * work.options.curation.domains + [classes] * bool(work.workspace.newcomers)

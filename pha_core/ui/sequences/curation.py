@@ -19,10 +19,10 @@ def show_tools() -> None:
         format_func=names.get,
     )
     if chosen:
-        from pha_core.ui.sequences import domains  # torch takes a second to import
+        from pha_core.ui.sequences import classes, domains  # torch takes a second to import
 
         with st.container(border=True, key="curation"), text.explained():
-            {"domains": domains.show_domains}[chosen]()
+            {"domains": domains.show_domains, "classes": classes.show_classes}[chosen]()
 
 
 def _choose(tool: str | None) -> None:

@@ -1,6 +1,7 @@
 """The loaded sequences: what was changed on the way in, their table, and exclusion."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -116,13 +117,16 @@ def _table(table: pd.DataFrame, key: str, most_rows: int, on_select: Callable[[]
     st.dataframe(
         table,
         key=key,
-        height=38 + _ROW_HEIGHT * min(len(table), most_rows),
-        row_height=_ROW_HEIGHT,
         hide_index=True,
         column_config={"Id": ids, "Length": bars},
         on_select=on_select,
         selection_mode="multi-row",
+        **height_for(table, most_rows),
     )
+
+
+def height_for(table: pd.DataFrame, most_rows: int) -> dict[str, Any]:
+    return {"height": 38 + _ROW_HEIGHT * min(len(table), most_rows), "row_height": _ROW_HEIGHT}
 
 
 def _ticked(table: pd.DataFrame, key: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""Assigning new sequences to the groups of a family."""
