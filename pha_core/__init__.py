@@ -55,6 +55,7 @@ if TYPE_CHECKING:
     from pha_core.settings import Settings
     from pha_core.shortcuts.adding import add_to_alignment
     from pha_core.shortcuts.classes import classify
+    from pha_core.shortcuts.cleaning import clean_up
     from pha_core.shortcuts.diagrams import draw_contacts, draw_diagram
     from pha_core.shortcuts.domains import find_domains
     from pha_core.shortcuts.logos import draw_logo
@@ -114,6 +115,7 @@ _HOMES = {
     "shortcuts.domains": ["find_domains"],
     "shortcuts.adding": ["add_to_alignment"],
     "shortcuts.classes": ["classify"],
+    "shortcuts.cleaning": ["clean_up"],
     "shortcuts.diagrams": ["draw_contacts", "draw_diagram"],
     "shortcuts.logos": ["draw_logo"],
     "shortcuts.projections": ["draw_projection", "project_sequences"],
@@ -154,6 +156,7 @@ __all__ = [
     "build_index",
     "build_tree",
     "classify",
+    "clean_up",
     "compare",
     "dot_plot",
     "download_uniprot",

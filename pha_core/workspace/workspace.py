@@ -7,6 +7,7 @@ from typing import Any
 
 from pha_core.alignment.editing import Editor, Edits
 from pha_core.analysis import Analysis
+from pha_core.curation.cleaning.result import Cleaning, Dropped
 from pha_core.errors import InputError
 from pha_core.family.labels import label_grouping
 from pha_core.formats.labels import LabelTable
@@ -59,6 +60,7 @@ class Workspace:
     example: str | None = None
     settings: Settings = field(default_factory=Settings)
     excluded: frozenset[str] = _part("exclusions", default=frozenset())
+    cleanings: tuple[Cleaning, ...] = _part("the reasons for exclusions", default=())
     groups: Mapping[str, tuple[str, ...]] = _part("named groups", default_factory=dict)
     labels: LabelTable | None = _part("labels", default=None)
     structure: StructureFile | None = _part("the structure", default=None)
@@ -111,6 +113,9 @@ class Workspace:
         if not changes.keys().isdisjoint({"selected_ids", "excluded"}):
             selected = tuple(name for name in changed.selected_ids if name in changed.rows)
             object.__setattr__(changed, "selected_ids", selected)
+        if "excluded" in changes:  # a sequence that is included again has no reason
+            left = (each.within(changed.excluded) for each in changed.cleanings)
+            object.__setattr__(changed, "cleanings", tuple(each for each in left if each.dropped))
         loaded = self.source is not None and changed.source is not None
         if loaded and "options" not in changes and changed.reference_id != self.reference_id:
             numbered = {name: each.default for name, each in OPTIONS.items() if each.of_reference}
@@ -143,7 +148,13 @@ class Workspace:
     def steps(self) -> tuple[str, ...]:
         """Sentences for the methods on how the sequences were prepared."""
         latest = [self.search.method] if self.search else []
-        return (*self.earlier_steps, *(each for each in latest if each not in self.earlier_steps))
+        cleaned = [f"Beforehand, we left out {each.describe()}." for each in self.cleanings]
+        return *self.earlier_steps, *(k for k in latest if k not in self.earlier_steps), *cleaned
+
+    @property
+    def reasons(self) -> dict[str, Dropped]:
+        """Why a clean-up excluded each id. Those excluded by hand have none."""
+        return {each.id: each for cleaning in self.cleanings for each in cleaning.dropped}
 
     @property
     def class_source(self) -> str:
@@ -267,6 +278,27 @@ class Workspace:
         """Select columns. The stretch whose evidence is traced moves to them."""
         selected = self.replace(column_anchors=self.anchors_of(alignment, columns))
         return selected.choose(alignment_window_start=None, alignment_window_width=None)
+
+    def with_cleaning(self, cleaning: Cleaning) -> "Workspace":
+        """Exclude what it leaves out, and keep the reasons. The reference stays the reference."""
+        if not cleaning.ids <= self.rows.keys() - {self.reference_id}:
+            raise InputError(
+                "This clean-up is of other sequences, or leaves out the reference. Make it with "
+                "clean_up(workspace)."
+            )
+        changes = {
+            "excluded": self.excluded | cleaning.ids,
+            "cleanings": (*self.cleanings, cleaning),
+        }
+        cleaned = self.replace(**changes)
+        if cleaned.reference_id == self.reference_id:
+            return cleaned
+        return self.replace(**changes, reference=self.reference_id)
+
+    def without_cleaning(self) -> "Workspace":
+        """Undo the latest clean-up. Other exclusions stay."""
+        latest = self.cleanings[-1].ids if self.cleanings else frozenset()
+        return self.replace(excluded=self.excluded - latest)
 
     def with_group(self, name: str, ids: Iterable[str]) -> "Workspace":
         """Add or redefine a group. A sequence is in one group at most, so its members move."""

@@ -27,3 +27,19 @@ def test_cutting_to_a_domain_keeps_the_earlier_work(app):
     app.page.reload()
     app.idle().click("Previous work")
     expect(app.main).to_contain_text("Found 2 domains, in 3 arrangements.")
+
+
+def test_a_family_is_cleaned_and_then_classifies_newcomers(app):
+    family = {each.id: each.residues for each in GLOBINS[::6]}
+    app.paste(fasta(family | {"copy": GLOBINS.residues[0], "stranger": CYTOCHROMES.residues[0]}))
+    tool(app, "Clean up")
+    assert b"stranger\toutsider" in app.download("Reasons")
+    app.click("Leave out 2 sequences")
+    tool(app, "Classify new sequences")
+    new = {"kin": GLOBINS.residues[1], "other": CYTOCHROMES.residues[1]}
+    app.page.get_by_label("Paste new sequences").fill(fasta(new))
+    app.click("Classify these").page.reload()
+    expect(app.idle().main).to_contain_text("Gave a class to 1 of 2 sequences")
+    assert b"\nother\t\t" in app.download("Classes")
+    tool(app, "Clean up").click("Undo the clean-up")
+    expect(app.main).to_contain_text("This would leave out 2 of 10 sequences")

@@ -40,4 +40,6 @@ def test_classify_uses_a_column_of_labels_or_the_clusters(pha):
 
     _, cluster, _, nearest, _ = pha(*start, stdin=new).out.splitlines()[1].split("\t")
     assert f"{nearest}\t{cluster}\n" in pha("cluster", "family.fa", "--model", "8M").out
-    assert "but no organ" in pha(*start, "--labels", "labels.csv", "--column", "organ", stdin=new).err
+    assert (
+        "but no organ" in pha(*start, "--labels", "labels.csv", "--column", "organ", stdin=new).err
+    )

@@ -86,7 +86,9 @@ def test_refusals_name_their_cause():
 
 
 def test_a_project_and_its_report_agree_with_python():
-    chosen = EXAMPLE.replace(excluded=frozenset(NEW.ids), newcomers=NEW, colour_by="label:subfamily")
+    chosen = EXAMPLE.replace(
+        excluded=frozenset(NEW.ids), newcomers=NEW, colour_by="label:subfamily"
+    )
     opened = open_project(save_project(chosen.choose(curation_min_confidence=0.8)), Store())
     work = Work(opened, opened.analysis())
     assert new_classes(work) == classes_of(NEW, min_confidence=0.8)

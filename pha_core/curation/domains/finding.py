@@ -24,6 +24,7 @@ from pha_core.pairs.letters import Words
 from pha_core.pairs.local import best_scores, bundles
 from pha_core.pairs.match import Match
 from pha_core.pairs.matches import MAX_EVALUE, Probe
+from pha_core.pairs.parents import find_parents
 from pha_core.pairs.significance import bits_needed
 from pha_core.progress import report
 from pha_core.runtime.arrays import offsets_of, spread_over
@@ -33,7 +34,7 @@ from pha_core.types.sequences import Sequences
 
 _MOST_WITNESSES, _MOST_IN_PROFILE, _ROUNDS = 60, 32, 3
 _LONGEST_INSERTION = 150
-_WORD, _SHARED_WORDS = 5, 0.6
+_FRAGMENT_IDENTITY = 0.9
 _LONGEST_COMPLETION, _LOOSE_END = 40, 8
 
 
@@ -68,7 +69,9 @@ class Finder:
 
     def __init__(self, chains: Sequence[Encoded], scorer: Scorer, max_evalue: float) -> None:
         self._chains, self._scorer, self._max_evalue = chains, scorer, max_evalue
-        self._fragments = dict[int, bool]()
+        names = tuple(map(str, range(len(chains))))
+        parents = find_parents(Sequences(names, names, tuple(each.residues for each in chains)))
+        self._fragments = (parents.identities >= _FRAGMENT_IDENTITY).tolist()
         self._residues = sum(map(len, chains))
         self._free = [Stretch(row, 0, len(each)) for row, each in enumerate(chains)]
 
@@ -99,7 +102,7 @@ class Finder:
         if repeat := first_repeat(own, self._scorer):
             return [seed.part(0, repeat[0]), seed.part(repeat[1], seed.length), seed.part(*repeat)]
         found = self._search(Probe.of(own, self._scorer), self._others(seed), _MOST_WITNESSES)
-        meetings = [Meeting(own, k.length, self._is_fragment(k.row)) for k, own in found.items()]
+        meetings = [Meeting(own, k.length, self._fragments[k.row]) for k, own in found.items()]
         if not meetings:
             return []
         if sides := division(seed.length, meetings):
@@ -112,17 +115,6 @@ class Finder:
         after = linker_length([seed.length - each.query_stop for each in matches])
         after *= seed.stop < len(self._chains[seed.row])
         return seed.part(before, seed.length - after)
-
-    def _is_fragment(self, row: int) -> bool:
-        """Whether a much longer chain has most of its words."""
-        if row not in self._fragments:
-            own = self._chains[row].residues
-            words = {own[at : at + _WORD] for at in range(0, len(own) - _WORD + 1, _WORD)}
-            longer = (each.residues for each in self._chains if 0.8 * len(each) > len(own))
-            self._fragments[row] = any(
-                sum(word in each for word in words) >= _SHARED_WORDS * len(words) for each in longer
-            )
-        return self._fragments[row]
 
     def _copies(self, seed: Stretch) -> Copies:
         """Each round searches with a profile of the copies so far."""

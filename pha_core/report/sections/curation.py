@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import pandas as pd
+
 from pha_core.figures.domains import domain_figure
 from pha_core.formats import format_sequences
 from pha_core.report.views import Text, View
@@ -38,4 +40,14 @@ def views(work: Work) -> list[View]:
         "that the likeliest class is right, and the nearest is its best match in that class.",
         lambda: _classes(work),
     )
-    return [domains] * work.options.curation.domains + [classes] * bool(work.workspace.newcomers)
+    left_out = View(
+        "left-out",
+        "Left out by cleaning up",
+        "These sequences are in the project, but in no other table or figure of the analysis.",
+        lambda: pd.concat(each.to_frame() for each in work.workspace.cleanings).reset_index(),
+    )
+    return (
+        [left_out] * bool(work.workspace.cleanings)
+        + [domains] * work.options.curation.domains
+        + [classes] * bool(work.workspace.newcomers)
+    )

@@ -19,10 +19,19 @@ def show_tools() -> None:
         format_func=names.get,
     )
     if chosen:
-        from pha_core.ui.sequences import classes, domains  # torch takes a second to import
+        from pha_core.ui.sequences import (
+            classes,
+            cleaning,
+            domains,
+        )  # torch takes a second to import
 
+        panels = {
+            "domains": domains.show_domains,
+            "cleaning": cleaning.show_cleaning,
+            "classes": classes.show_classes,
+        }
         with st.container(border=True, key="curation"), text.explained():
-            {"domains": domains.show_domains, "classes": classes.show_classes}[chosen]()
+            panels[chosen]()
 
 
 def _choose(tool: str | None) -> None:

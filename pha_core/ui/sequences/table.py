@@ -79,6 +79,8 @@ def show_table() -> None:
     if workspace.excluded:
         with st.expander(f"{counted(len(excluded), 'sequence')} excluded", expanded=True):
             key = f"excluded-table-{hash(workspace.excluded)}"
+            if reasons := {k: f"{v.reason}: {v.detail}" for k, v in workspace.reasons.items()}:
+                excluded.insert(1, "Reason", [reasons.get(k, "by hand") for k in excluded["Id"]])
             _table(excluded, key, 5, lambda: None)
             ticked = _ticked(excluded, key)
             with st.container(horizontal=True):

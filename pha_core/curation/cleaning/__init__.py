@@ -1,0 +1,1 @@
+"""Leaving sequences out of a family, each for a stated reason."""
