@@ -38,7 +38,7 @@ def _tree(domains: list[Chain]) -> dict[str, dict[str, list[int]]]:
 def superfamilies(domains: list[Chain], count: int, random: Random) -> Case:
     """A whole family is held out of each, which leaves at least three domains. The strangers are
     of other folds, one from a superfamily."""
-    tree, members, newcomers, folds = _tree(domains), [], [], set()
+    tree, members, newcomers, folds = _tree(domains), list[list[int]](), [], set()
     for name in random.permutation([*tree]):
         rows = [row for family in tree[name].values() for row in family]
         spare = [family for family in tree[name].values() if len(rows) - len(family) >= 3]

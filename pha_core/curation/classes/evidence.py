@@ -51,7 +51,9 @@ class Family:
 
         each_class = max(_MOST_PROBES // len(self._classes), 1)
         probes = np.concatenate([spread_over(rows, each_class) for rows in self._classes])
-        found = thread_map(lambda row: self.likeness(members[row]), probes, "Comparing the classes")
+        found = thread_map(
+            lambda row: self.likeness(members[row]), probes.tolist(), "Comparing the classes"
+        )
         closeness = np.array(
             [self._closeness(members[row], own) for row, own in zip(probes, found, strict=True)]
         )

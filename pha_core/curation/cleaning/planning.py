@@ -79,7 +79,7 @@ def _redundant(
 ) -> Iterator[tuple[int, int, float]]:
     """Each of `rows` that is like an earlier one which stays, that one, and their identity."""
     fullest_first = np.argsort(-alignment.filled.sum(axis=0), kind="stable")
-    letters = alignment.letters[np.ix_(rows, fullest_first)]
+    letters = alignment.letters[rows][:, fullest_first]
     letters = np.pad(letters, ((0, 0), (0, -alignment.width % _CHUNK)), constant_values=_GAP)
     letters = np.ascontiguousarray(letters, np.uint8).reshape(len(rows), -1, _CHUNK)
     lengths = alignment.filled.sum(axis=1)[rows]

@@ -1,5 +1,7 @@
 """New sequences, and the groups that they belong to."""
 
+from typing import Any
+
 import streamlit as st
 
 from pha_core.errors import InputError
@@ -10,7 +12,7 @@ from pha_core.ui.sequences.table import height_for
 from pha_core.ui.uploads import upload
 from pha_core.views.curation import new_classes
 
-_COLUMNS = {
+_COLUMNS: dict[str, Any] = {
     "id": "Id",
     "class": "Class",
     "confidence": st.column_config.ProgressColumn(
