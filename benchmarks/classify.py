@@ -1,6 +1,6 @@
 """Fit and cross-validate the confidence of `classify`.
 
-    python -m benchmarks.classify DATA WORK [--save]
+    python -m benchmarks.classify DATA WORK [--least 0.5] [--save]
 
 WORK is that of `benchmarks.fit_search`. Each SCOP case lies within one of its three parts of the
 folds. It is scored by the search head, and judged by the weights, that were fitted without them.
@@ -108,7 +108,7 @@ def outcomes(trials: Sequence[Trial]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["kind", "stranger", "right", "confidence"])
 
 
-def summary(frame: pd.DataFrame, least: float = MIN_CONFIDENCE) -> pd.DataFrame:
+def summary(frame: pd.DataFrame, least: float) -> pd.DataFrame:
     frame = frame.assign(given=frame["confidence"] >= least)
     new, strangers = frame[~frame["stranger"]], frame[frame["stranger"]]
     figures = {
@@ -131,11 +131,17 @@ def all_trials(data: Path, work: Path, kept: Path | None) -> list[Trial]:
     return trials
 
 
-def main(data: Path, work: Path, save: bool = False, kept: Path | None = None) -> None:
+def main(
+    data: Path,
+    work: Path,
+    save: bool = False,
+    kept: Path | None = None,
+    least: float = MIN_CONFIDENCE,
+) -> None:
     """`kept` is a file that holds the scores from one run to the next."""
     trials = all_trials(data, work, kept)
     frame = outcomes(trials)
-    print(summary(frame).to_string())
+    print(summary(frame, least).to_string())
     bands = frame.groupby(pd.cut(frame["confidence"], [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1]))
     print(bands.agg({"kind": "size", "confidence": "mean", "right": "mean"}).round(3).to_string())
     if save:

@@ -32,7 +32,7 @@ class Likeness(NamedTuple):
 
 
 class Family:
-    """`labels` number the members' classes from 0, and none is empty.
+    """`labels` number the members' classes from 0 and in order, and none is empty.
 
     Classes may be unrelated or nearly identical. So a match is judged both against chance and
     against how closely the other classes match that class.
@@ -41,6 +41,7 @@ class Family:
     def __init__(self, members: Sequence[Encoded], labels: Ints, scorer: Scorer) -> None:
         self._scorer, self._lengths = scorer, np.array([*map(len, members)])
         self._classes = [np.flatnonzero(labels == k) for k in range(labels.max() + 1)]
+        self._firsts = np.array([rows[0] for rows in self._classes])
         joined = Encoded.joined(members)
         tracks = joined.track, _by_letters(joined)[1]
         self._bundles = [list(bundles(track, self._lengths)) for track in tracks]
@@ -98,7 +99,7 @@ class Family:
     def _closeness(self, query: Encoded, likeness: Likeness) -> Floats:
         """Rows for the look of the best window, the features and the letters; classes across."""
         look = byte_products(query.sketches, self._centres).max(axis=0) / SKETCH_SCALE**2
-        best = ([each[rows].max() for rows in self._classes] for each in likeness[1:])
+        best = (np.maximum.reduceat(each, self._firsts) for each in likeness[1:])
         return np.array([look, *best])
 
     def _with_itself(self, chain: Encoded) -> Floats:

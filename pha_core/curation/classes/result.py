@@ -68,9 +68,8 @@ class Classes:
 
     def describe(self) -> str:
         return (
-            f"Gave a class to {self._placed:,} of {counted(len(self), 'sequence')}, from "
-            f"{len(self.names):,} to choose from, with a confidence of at least "
-            f"{self.min_confidence:g}."
+            f"Gave a class to {self._placed:,} of {counted(len(self), 'sequence')}, with a "
+            f"confidence of at least {self.min_confidence:g}."
         )
 
     def to_frame(self) -> "pd.DataFrame":

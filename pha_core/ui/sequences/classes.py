@@ -51,7 +51,7 @@ def show_classes() -> None:
             show_notices((*workspace.newcomers.notices, *found.notices), "Take note", "newcomers")
             table = found.to_frame().fillna({"class": "None fits"}).reset_index()
             st.dataframe(table, hide_index=True, column_config=_COLUMNS, **height_for(table, 10))
-            with st.container(horizontal_alignment="right", key="saves-classes"):
+            with st.container(horizontal=True, horizontal_alignment="right", key="saves-classes"):
                 widgets.download("Classes", found.to_table, "classes.tsv", type="tertiary")
 
 

@@ -9,7 +9,11 @@ from pha_core.ui.sequences.table import height_for
 from pha_core.views.cleaning import proposed_cleaning
 from pha_core.wording import counted
 
-_RULES = {"redundant": "identity", "short": "coverage", "unknown": "most_x"}
+_RULES = (
+    ("redundant", "identity", "from %d%% identity"),
+    ("short", "coverage", "under %d%% coverage"),
+    ("unknown", "most_x", "over %d%% X"),
+)
 
 
 def show_cleaning() -> None:
@@ -19,14 +23,14 @@ def show_cleaning() -> None:
     )
     preview, rules = st.columns([7, 4], gap="large")
     with rules:
-        for switch, limit in _RULES.items():
-            left, right = st.columns([3, 2], vertical_alignment="center")
+        for switch, limit, words in _RULES:
+            left, right = st.columns(2, vertical_alignment="center")
             with left:
                 on = options.control(f"curation_{switch}", st.checkbox)
             with right:
                 options.control(
                     f"curation_{limit}",
-                    format="%d%%",
+                    format=words,
                     label_visibility="collapsed",
                     disabled=not on,
                 )
@@ -74,5 +78,5 @@ def _show_preview(found: Cleaning) -> None:
 def _show_reasons(found: Cleaning) -> None:
     table = found.to_frame().reset_index()
     st.dataframe(table.rename(columns=str.title), hide_index=True, **height_for(table, 7))
-    with st.container(horizontal_alignment="right", key="saves-cleaning"):
+    with st.container(horizontal=True, horizontal_alignment="right", key="saves-cleaning"):
         widgets.download("Reasons", lambda: format_frame(table), "left-out.tsv", type="tertiary")

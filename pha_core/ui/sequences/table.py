@@ -77,7 +77,9 @@ def show_table() -> None:
         st.space("stretch")
         _downloads(workspace.analysis(state.STORE).sequences)
     if workspace.excluded:
-        with st.expander(f"{counted(len(excluded), 'sequence')} excluded", expanded=True):
+        with st.expander(
+            f"{counted(len(excluded), 'sequence')} excluded", expanded=not workspace.cleanings
+        ):
             key = f"excluded-table-{hash(workspace.excluded)}"
             if reasons := {k: f"{v.reason}: {v.detail}" for k, v in workspace.reasons.items()}:
                 excluded.insert(1, "Reason", [reasons.get(k, "by hand") for k in excluded["Id"]])

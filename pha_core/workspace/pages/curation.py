@@ -45,16 +45,16 @@ class CurationOptions(PageOptions):
         help="Higher gives fewer sequences a class, and fewer a wrong one.",
     )
     redundant: bool = _rule(
-        "Near-copies, identical to at least",
-        "The share of a sequence's aligned residues that one which stays has too.",
+        "Near-copies",
+        "Identity is the share of a sequence's aligned residues that one which stays has too.",
     )
     identity: int = _percent(CleaningRules.max_identity, "Identity of a near-copy", 20)
     short: bool = _rule(
-        "Fragments, covering under",
-        "The share that a sequence fills of the columns which half of the family fills.",
+        "Fragments",
+        "Coverage is the share that it fills of the columns which half of the family fills.",
     )
     coverage: int = _percent(CleaningRules.min_coverage, "Least coverage")
-    unknown: bool = _rule("Unknown residues, over", "The share of a sequence that is X.")
+    unknown: bool = _rule("Many X", "The share of a sequence that is X.")
     most_x: int = _percent(CleaningRules.max_unknown, "Most unknown residues")
     outsiders: bool = _rule(
         "Outsiders", "Sequences that match the largest related group no better than chance."
