@@ -33,7 +33,7 @@ class CleaningRules:
             "many X": f"with over {self.max_unknown or 0:.0%} unknown residues",
             "outsider": "that matched the family no better than chance",
             "low coverage": f"covering under {self.min_coverage or 0:.0%} of the family's columns",
-            "redundant": f"with at least {self.max_identity or 0:.0%} identity to one that was kept",
+            "redundant": f"with at least {self.max_identity or 0:.0%} identity to one that stays",
         }[reason]
 
 

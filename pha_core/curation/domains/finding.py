@@ -72,7 +72,7 @@ class Finder:
         names = tuple(map(str, range(len(chains))))
         parents = find_parents(Sequences(names, names, tuple(each.residues for each in chains)))
         self._fragments = (parents.identities >= _FRAGMENT_IDENTITY).tolist()
-        self._residues = sum(map(len, chains))
+        self._residues, self._done = sum(map(len, chains)), 0
         self._free = [Stretch(row, 0, len(each)) for row, each in enumerate(chains)]
 
     def __iter__(self) -> Iterator[Copies]:
@@ -80,8 +80,7 @@ class Finder:
         while True:
             self._free = [each for each in self._free if each.length >= SHORTEST]
             untried = [each for each in self._free if each not in tried]
-            done = self._residues - sum(each.length for each in untried)
-            report("Finding domains", done, self._residues)
+            self._done = self._residues - sum(each.length for each in untried)
             if not pending and not untried:
                 return
             seed = pending.pop() if pending else max(untried, key=lambda each: each.length)
@@ -89,6 +88,7 @@ class Finder:
             if seed in tried or seed.length < SHORTEST or not self._free_within(seed):
                 continue
             tried.add(seed)
+            self._report()
             verdict = self._examine(seed)
             if not isinstance(verdict, Stretch):
                 pending += verdict
@@ -150,12 +150,15 @@ class Finder:
         passed = np.flatnonzero(probe.curve(scores) >= bits_needed(self._max_evalue, space))
         rows, by_letters, found = np.union1d(passed, seeded), set(seeded.tolist()), Found()
         for row in spread_over(rows, most or len(targets)).tolist():
-            report("Finding domains")
+            self._report()
             matches = probe.matches(read[row], space, self._max_evalue, row in by_letters)
             least = min(SHORTEST, 0.8 * len(query))
             if kept := [each for each in matches if len(each) >= least]:
                 found[targets[row]] = sorted(kept, key=lambda each: each.target_start)
         return found
+
+    def _report(self) -> None:
+        report("Finding domains", self._done, self._residues)
 
     def _read(self, stretch: Stretch) -> Encoded:
         return self._chains[stretch.row].cut(stretch.start, stretch.stop)

@@ -22,18 +22,10 @@ def show_cleaning() -> None:
         "residues (X). The reference always stays, and you can undo it."
     )
     preview, rules = st.columns([7, 4], gap="large")
-    with rules:
+    with rules, st.container(gap="xsmall"):
         for switch, limit, words in _RULES:
-            left, right = st.columns(2, vertical_alignment="center")
-            with left:
-                on = options.control(f"curation_{switch}", st.checkbox)
-            with right:
-                options.control(
-                    f"curation_{limit}",
-                    format=words,
-                    label_visibility="collapsed",
-                    disabled=not on,
-                )
+            if options.control(f"curation_{switch}", st.checkbox):
+                options.control(f"curation_{limit}", format=words, label_visibility="collapsed")
         options.control("curation_outsiders", st.checkbox)
     with preview:
         workspace = state.workspace()
