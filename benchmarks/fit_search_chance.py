@@ -18,7 +18,7 @@ from pha_core.pairs.local import best_scores, bundles
 from pha_core.pairs.significance import CURVES, shape_name
 from pha_core.runtime.arrays import Floats
 
-CELLS = {"8M": 2e10, "35M": 4e10, "150M": 1e10, "650M": 1e10}  # scanned with each head
+CELLS = {"8M": 2e10, "35M": 4e10, "150M": 1e10, "650M": 4e9}  # scanned with each head
 FEWEST_EVENTS, LAST_BITS = 30, 31.5
 # Where strangers are too few to count, the curve follows this power law. The 35M model's does
 # from 27.5 to 31.5 bits.

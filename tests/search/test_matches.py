@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.search_sets import BURDENS, nuisance
 from pha_core import Settings
+from pha_core.embedding.catalogue import MODELS
 from pha_core.embedding.search_head import SEARCH_HEADS, SearchHead
 from pha_core.pairs.encoding import Encoder, windows
 from pha_core.pairs.matches import local_matches
@@ -82,6 +83,7 @@ def test_windows_cover_a_chain(length):
 
 def test_every_model_has_a_head_and_a_rising_curve():
     curves = read_curves()
+    assert len(curves) == len(MODELS)
     for name, curve in curves.items():
         head = SearchHead.load(SEARCH_HEADS / f"{name}.safetensors")
         assert head.weight.shape[1] == len(head.layers) * int(name.split("x")[1])
