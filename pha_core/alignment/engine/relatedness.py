@@ -23,8 +23,8 @@ SURE_SIMILARITY, SURE_EVALUE = 0.35, 1e-6
 _BITS_PER_SIMILARITY = 20
 # The mean evidence needed. A lone sequence gets the benefit of the doubt, which ends as the
 # group beside it grows large, or its members close: a remote relative is then less likely.
-_DOUBT, _NEEDED = 3.3, 6.6
-_SIZES, _CLOSENESS = (4, 25), (0.55, 0.75)
+_DOUBT, _NEEDED = 3.0, 6.6
+_SIZES, _CLOSENESS = (4, 25), (0.6, 0.8)
 _WITNESSES = 12  # pairs that speak for two groups
 
 
