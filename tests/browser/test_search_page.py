@@ -57,9 +57,10 @@ def test_uniprot_is_asked_only_on_a_click(start_server, new_visitor, tmp_path):
         env = {"PHA_UNIPROT_URL": service.url, "no_proxy": "127.0.0.1"}
         with start_server(env=env | {"PHA_STATE_DIR": str(tmp_path)}) as url:
             app = paste(new_visitor(url).open("search"), "P00001").click("Find relatives")
-            app.click("From UniProt").page.get_by_placeholder("UP0").fill("up000000001")
             assert service.requests == []
-            app.click("Download the proteome").click("Fetch 1 sequence").click("Find relatives")
+            app.click("Fetch 1 sequence").click("From UniProt")
+            app.page.get_by_placeholder("UP0").fill("up000000001")
+            app.click("Download the proteome").click("Find relatives")
             expect(app.main.get_by_text("Search again")).to_be_visible()
             expect(app.main).to_contain_text("UP000000001-2025_01.fasta.gz")
             assert len(service.requests) == 2

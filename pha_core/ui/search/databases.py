@@ -85,13 +85,22 @@ def _receive(data: bytes, name: str) -> None:
 
 
 def _receive_privately(data: bytes, name: str) -> None:
-    desk.update(upload=(entry := databases.private_upload(data, name)))
+    entry = databases.private_upload(data, name)
+    _hold_privately(entry)
     state.choose(search_database=entry.key)
+
+
+def _hold_privately(entry: Entry | None) -> None:
+    """The earlier upload is deleted at once, and with it any search that was still running."""
+    if (old := desk.current().upload) and old.private:
+        desk.update(errand=None)
+        old.private.cleanup()
+    desk.update(upload=entry)
 
 
 def _remove(entry: Entry) -> None:
     if state.serves_others():
-        desk.update(upload=None, errand=None)
+        _hold_privately(None)
     else:
         Shelf().remove(entry.key)
     state.choose(search_database="example")
@@ -107,7 +116,7 @@ def _show_path() -> None:
 
 
 def _show_uniprot() -> None:
-    st.caption("Only these buttons contact UniProt. Your sequences are not sent.", width=380)
+    st.caption("These buttons contact UniProt. Your sequences are not sent.", width=380)
     with st.form("proteome-form", border=False, width=380):
         st.text_input(
             "A reference proteome's identifier",
