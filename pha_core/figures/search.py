@@ -14,8 +14,8 @@ from pha_core.runtime.arrays import Floats
 from pha_core.search.hits import Hit, QueryHits
 from pha_core.wording import shorten
 
-MOST_BARS = 200
-_MOST_NAMED, _MOST_DOTS, _MOST_BINS, _WINDOW = 32, 500, 45, 11
+MOST_BARS, MOST_NAMED = 200, 32
+_MOST_DOTS, _MOST_BINS, _WINDOW = 500, 45, 11
 _BANDS = (
     (1e-10, "E up to 1e-10", theme.PALETTE[0]),
     (0.01, "up to 0.01", theme.PALETTE[4]),
@@ -72,8 +72,8 @@ def bars_figure(found: QueryHits, marked: str = "") -> go.Figure:
                 }
             )
         lower = upper
-    rows: dict[str, object] = {"range": [max(len(hits), 8) + 0.6, 0.4], "showgrid": False}
-    if len(hits) <= _MOST_NAMED:
+    rows: dict[str, object] = {"range": [max(len(hits), 3) + 0.6, 0.4], "showgrid": False}
+    if len(hits) <= MOST_NAMED:
         names = [theme.escape(short_name(hit.id)) for hit in hits]
         rows |= {
             "tickvals": [*range(1, len(hits) + 1)],

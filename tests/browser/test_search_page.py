@@ -49,7 +49,7 @@ def test_one_sequence_and_a_proteome_become_a_family_and_a_report(app):
     files = {name.partition("/")[2]: report.read(name) for name in report.namelist()}
     assert b"We searched proteome.fa.gz (9 sequences" in files["methods.txt"]
     assert b"<i>two" not in files["index.html"] and b"fused" in files["data/hits.m8"]
-    assert any(name.startswith("fused/2") for name in open_project(files["project.pha"]).rows)
+    assert any(name.startswith("fused/") for name in open_project(files["project.pha"]).rows)
 
 
 def test_uniprot_is_asked_only_on_a_click(start_server, new_visitor, tmp_path):

@@ -40,7 +40,7 @@ def views(work: Work) -> list[View]:
             for match in other.matches
         )
         return (
-            f"{found.query.id} and {hit.id}, scored by {dots.data[0].name}: "
+            f"Here {dots.data[0].name} compares {found.query.id} with {hit.id}: "
             f"{draw.describe_match(hit.matches[0])}. The text file aligns every hit.",
             dots,
             Text(".txt", text),

@@ -11,7 +11,7 @@ from pha_core.formats import format_sequences
 from pha_core.search.hits import Hit, QueryHits, SearchResult
 from pha_core.tasks import Task
 from pha_core.types.alignment import Alignment
-from pha_core.ui import charts, options, results, state, text, widgets
+from pha_core.ui import charts, options, results, state, text, visit, widgets
 from pha_core.ui.notices import show_notices
 from pha_core.ui.search import desk
 from pha_core.views import search as chosen
@@ -187,11 +187,14 @@ def _show_bars(found: QueryHits) -> None:
             state.choose(search_hit=ids[0])
 
     shown = chosen.chosen_hit(found, state.workspace().options.search.hit)
+    height = min(130 + _ROW_HEIGHT * max(len(found), 3), _HEIGHT)
+    if visit.current().large_text and len(found) <= draw.MOST_NAMED:
+        height = max(height, 130 + 20 * len(found))
     charts.show_chart(
         draw.bars_figure(found, shown.id),
         "hits",
         data=lambda: draw.hits_table(found),
-        height=_HEIGHT,
+        height=height,
         on_select=pick,
         lasso=False,
     )
