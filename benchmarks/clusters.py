@@ -11,23 +11,20 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
-from itertools import combinations, product
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 
 from pha_core import Analysis, Sequences, read_sequences
 from pha_core.clustering.agreement import adjusted_rand, length_correlation
-from pha_core.clustering.gaps import gap_scores
-from pha_core.clustering.sweep import Sweep, sweep_epsilon
+from pha_core.clustering.sweep import Sweep
 from pha_core.distances.all_pairs import all_pairs
-from pha_core.distances.measures import labelled, wasserstein_h0
+from pha_core.distances.measures import wasserstein_h0
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.settings import CHOICES
 
 _HERA_PAIRS = 300
-_RUN_COSTS = 0.0, 0.25, 0.5, 1.0, 3.0
-_POWERS = list(product((0, 0.5, 1), (0, 0.5, 0.75, 1, 2), (0, 1)))
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -48,19 +45,6 @@ def truth_of(run: Analysis) -> Ints:
 
 def ari_at_each_step(sweep: Sweep, truth: Ints) -> Floats:
     return np.array([adjusted_rand(sweep.hierarchy.labels_at(e), truth) for e in sweep.epsilons])
-
-
-def ari_of_each_design(run: Analysis) -> list[float]:
-    """At the suggestion, for every cost of a break and every weighting of the gap score."""
-    found = []
-    for cost in _RUN_COSTS:
-        sweep = sweep_epsilon(all_pairs(run.sequences, labelled(run.embeddings, cost)))
-        steps, bounds = ari_at_each_step(sweep, truth_of(run)), np.append(sweep.epsilons, sweep.top)
-        for powers in _POWERS:
-            found.append(
-                steps[gap_scores(sweep.hierarchy, bounds, sweep.silhouettes, powers).argmax()]
-            )
-    return found
 
 
 def scores(run: Analysis) -> list[float]:
@@ -85,10 +69,6 @@ def accuracy(folder: Path, model: str) -> None:
         print("{:<12}{:15.3f}{:17.3f}{:14.3f}{:15.3f}{:8.2f}".format(distance, *table.mean(axis=0)))
         if distance == runs[0].settings.distance:
             print("  each set: " + " ".join(f"{each:.2f}" for each in table[:, 0]))
-    designs = np.array([ari_of_each_design(run) for run in runs])
-    chosen = (designs.sum(axis=0) - designs).argmax(axis=1)
-    held_out = designs[np.arange(len(runs)), chosen].mean()
-    print(f"labelled, best of {designs.shape[1]} designs on the other sets: {held_out:.3f}")
 
 
 def h0(folder: Path, model: str) -> None:

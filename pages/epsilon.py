@@ -5,9 +5,10 @@ import streamlit as st
 from pha_core.figures.cluster_tables import sweep_table
 from pha_core.figures.sweep import sweep_figure
 from pha_core.ui import charts, options, results, state, text, widgets
-from pha_core.ui.epsilon import panels
+from pha_core.ui.epsilon import cards, network, panels
 from pha_core.ui.epsilon_slider import epsilon_box, epsilon_slider
 from pha_core.ui.frame import ASSETS
+from pha_core.views.clusters import label_curve
 from pha_core.wording import counted
 
 text.header(
@@ -19,11 +20,19 @@ reach they merge, until one is left. All four parts of the figure share this axi
 
 - **H0 diagram.** Every sequence is born at 0, and each dot is a death: a merge. A **gap** is a
   stretch with no dot, where the clusters hold still. The best gaps are shaded; click one, or type
-  an epsilon beside the slider. ★ is the suggested one.
+  an epsilon beside the slider. ★ is the suggested one. If the set has several **levels**,
+  such as superfamilies and their families, each is offered by name, with its number of clusters.
+  In the grey stretch marked **chance**, unrelated proteins come as close as related ones.
 - **Dendrogram.** Who merges with whom. The branches that the epsilon line cuts are the clusters.
 - **Silhouette.** From −1 to 1: how much nearer a sequence is to its own cluster than to the next.
   Below 0 it would fit better elsewhere. A sequence that is alone scores 0, and noise is left out.
   It is undefined when all are in one cluster, or all are alone.
+- **Agreement** with your labels, if you have any, is 1 where the clusters are just those, and 0
+  for chance.
+- **Network** draws each sequence as a dot, with lines to those within epsilon. Drag to select.
+- **Cards** describe one cluster, and let you name it. It **lives** over the range of epsilon in
+  which it has just these members. It **returns** if it is found again with a fifth of the
+  sequences left out. **Nearest** is the one link, or bridging sequence, to the next cluster.
 - **Outliers** lie unusually far from their cluster's centre, and are aligned last. **Noise** is in
   no cluster, which happens only when you ask for more than one minimum neighbour. A sequence that
   is **alone** has no other within epsilon, and is not counted as a cluster.
@@ -51,34 +60,46 @@ def use_epsilon(epsilon: float | None) -> None:
 left, right = st.columns([0.62, 0.38], gap="medium")
 with left:
     counts = sweep.shared_counts
+    named = len(sweep.levels) > 1
+    offered = [sweep.gaps[0], *sweep.levels] if named else sweep.gaps[:3]
     names = {
-        gap.epsilon: f"{gap.epsilon:.15g}: {counted(counts[sweep.step_at(gap.low)], 'cluster')}"
+        gap.epsilon: (
+            f"{gap.name}: {counts[sweep.step_at(gap.low)]:,}"
+            if named and gap.name
+            else f"{gap.epsilon:.15g}: {counted(counts[sweep.step_at(gap.low)], 'cluster')}"
+        )
         + " ★" * (gap is sweep.gaps[0])
-        for gap in sorted(sweep.gaps, key=lambda gap: gap.low)
+        for gap in sorted(offered, key=lambda gap: gap.low)
     }
     with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="gaps"):
-        st.caption("Gaps", width="content")
+        st.caption("Levels" if named else "Gaps", width="content")
         widgets.linked(
             st.pills,
             "Best gaps",
-            next((g.epsilon for g in sweep.gaps if g.low <= clusters.epsilon < g.high), None),
+            next((g.epsilon for g in offered if g.low <= clusters.epsilon < g.high), None),
             on_change=use_epsilon,
             key="gap",
             options=list(names),
             format_func=names.get,
             label_visibility="collapsed",
+            width="stretch",
         )
+        as_network = options.control("epsilon_network")
     with st.container(key="epsilon-slider"):
         epsilon_slider(sweep)
         epsilon_box(sweep)
-    charts.show_chart(
-        sweep_figure(sweep, clusters),
-        "epsilon",
-        data=lambda: sweep_table(sweep),
-        height="stretch",
-        on_select=use_gap,
-        lasso=False,
-    )
+    if as_network:
+        network.show_network()
+    else:
+        labels = label_curve(results.work())
+        charts.show_chart(
+            sweep_figure(sweep, clusters, labels),
+            "epsilon",
+            data=lambda: sweep_table(sweep, labels),
+            height="stretch",
+            on_select=use_gap,
+            lasso=False,
+        )
 
 with right:
     with st.container(horizontal=True, wrap=False):
@@ -102,6 +123,7 @@ with right:
     (st.caption if sweep.clear else st.warning)(sweep.advice)
     tabs = {
         "clusters": panels.show_clusters,
+        "cards": cards.show_card,
         "members": panels.show_members,
         "opinion": panels.show_second_opinion,
         "pins": panels.show_pinned,

@@ -56,6 +56,12 @@ if TYPE_CHECKING:
     from pha_core.shortcuts.adding import add_to_alignment
     from pha_core.shortcuts.classes import classify
     from pha_core.shortcuts.cleaning import clean_up
+    from pha_core.shortcuts.clusters import (
+        cluster_cards,
+        draw_network,
+        label_agreement,
+        network_graphml,
+    )
     from pha_core.shortcuts.diagrams import draw_contacts, draw_diagram
     from pha_core.shortcuts.domains import find_domains
     from pha_core.shortcuts.logos import draw_logo
@@ -112,6 +118,7 @@ _HOMES = {
     "search.index": ["open_index"],
     "search.uniprot": ["download_uniprot", "fetch_uniprot"],
     "settings": ["Settings"],
+    "shortcuts.clusters": ["cluster_cards", "draw_network", "label_agreement", "network_graphml"],
     "shortcuts.domains": ["find_domains"],
     "shortcuts.adding": ["add_to_alignment"],
     "shortcuts.classes": ["classify"],
@@ -157,12 +164,14 @@ __all__ = [
     "build_tree",
     "classify",
     "clean_up",
+    "cluster_cards",
     "compare",
     "dot_plot",
     "download_uniprot",
     "draw_contacts",
     "draw_diagram",
     "draw_logo",
+    "draw_network",
     "draw_projection",
     "draw_tree",
     "edit",
@@ -173,9 +182,11 @@ __all__ = [
     "format_alignment",
     "format_newick",
     "format_sequences",
+    "label_agreement",
     "listening",
     "make_sequences",
     "methods_of",
+    "network_graphml",
     "open_example",
     "open_index",
     "open_project",

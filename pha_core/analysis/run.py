@@ -161,6 +161,12 @@ class Analysis:
         kind = self.settings.distance_kind
         chosen = (getattr(self.settings, name) for name in kind.settings)
         measured = all_pairs(self.sequences, kind.measure(self, *chosen))
+        # Past that size the encodings do not come with the embeddings, and would double the wait.
+        few = len(set(self.sequences.residues)) <= MOST_ALIGNED_BY_CLUSTER
+        if kind.checked_by_matches and few and (encoder := self.encoder):
+            from pha_core.pairs.kinship import match_bits, weighed
+
+            measured = weighed(measured, match_bits(measured, self.sequences, encoder))
         if kind.per_difference is None:
             return measured
         return beside_parents(measured, self.parents, self.sequences.lengths, kind.per_difference)
@@ -168,8 +174,8 @@ class Analysis:
     @stage("distances", "min_samples")
     def sweep(self) -> Sweep:
         """Cluster count, noise and silhouette at every epsilon, with the ranked gaps."""
-        related = self.settings.distance_kind.related_within
-        return sweep_epsilon(self.distances, self.settings.min_samples, related)
+        landmarks = self.settings.distance_kind.landmarks
+        return sweep_epsilon(self.distances, self.settings.min_samples, landmarks)
 
     @stage(
         "sweep", "epsilon", "clusterer", "cluster_count", notices=lambda run: run._doubts_of_epsilon

@@ -1,6 +1,7 @@
 """The clusters at one epsilon, with colours that follow them as it moves."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from pha_core.clustering.comparison import agglomerative, kmeans
 from pha_core.clustering.hierarchy import NOISE
+from pha_core.clustering.naming import follow_names
 from pha_core.clustering.silhouette import sequence_silhouettes
 from pha_core.clustering.sweep import Sweep
 from pha_core.runtime.arrays import Floats, Ints, read_only
@@ -28,7 +30,7 @@ class Clusters:
     palette for each cluster, or -1 (grey) for a lone sequence. A merge keeps one of its slots.
 
     `count` and `labels` take a lone sequence for a cluster of one. Pages and prose do not: they
-    go by `shared_count` and `names`.
+    go by `shared_count` and `names`. `given` has each label that a person named, with its name.
     """
 
     ids: tuple[str, ...]
@@ -36,6 +38,7 @@ class Clusters:
     epsilon: float
     silhouettes: Floats
     slots: Ints
+    given: tuple[tuple[int, str], ...] = ()
 
     def __repr__(self) -> str:
         return f"<Clusters: {self.count} at epsilon {self.epsilon:.4g}>"
@@ -66,7 +69,19 @@ class Clusters:
     def names(self) -> tuple[str, ...]:
         """By label: "Cluster 1" for the largest and so on, or "Alone". `names[-1]` is "Noise"."""
         places = zip(self.ranking.argsort().tolist(), self.sizes.tolist(), strict=True)
-        return (*(f"Cluster {k + 1}" if size > 1 else "Alone" for k, size in places), "Noise")
+        names = [f"Cluster {k + 1}" if size > 1 else "Alone" for k, size in places]
+        for label, name in self.given:
+            names[label] = f"{name} ({names[label]})" if name in (*names, "Noise") else name
+        return (*names, "Noise")
+
+    def named(self, names: Mapping[str, Sequence[str]]) -> "Clusters":
+        """The same clusters, under the names that were given to these ids."""
+        if not names:
+            return self
+        return replace(self, given=tuple(follow_names(names, self.ids, self.labels).items()))
+
+    def ids_in(self, label: int) -> tuple[str, ...]:
+        return tuple(self.ids[row] for row in np.flatnonzero(self.labels == label))
 
     def describe(self) -> str:
         return clusters_counted(self.shared_count, self.alone_count, self.noise_count)

@@ -8,20 +8,26 @@ from pha_core.clustering.hierarchy import Hierarchy
 from pha_core.runtime.arrays import Bools, Floats, Ints
 
 MOST_GAPS = 5
+SUPERFAMILIES = "Superfamilies"
 CLEAR_SILHOUETTE = 0.25  # the usual line below which a clustering shows no substantial structure
 CLEAR_WIDTH = 0.05  # of the gap's upper end
+NARROW_WIDTH, NARROW_SILHOUETTE = 0.15, 0.35  # a smear of points can just reach both of those
 CHANCE_SILHOUETTE = 0.1  # about the most that unrelated sequences reach
 
 
 @dataclass(frozen=True)
 class Gap:
-    """A range of epsilon, from `low` up to but without `high`, in which no cluster changes."""
+    """A range of epsilon, from `low` up to but without `high`, in which no cluster changes.
+
+    It has a `name` if it is one of the set's levels.
+    """
 
     low: float
     high: float
     cluster_count: int
     silhouette: float | None
     clear: bool
+    name: str = ""
 
     @property
     def epsilon(self) -> float:
@@ -33,7 +39,8 @@ class Gap:
 
 def gap_scores(
     hierarchy: Hierarchy,
-    bounds: Floats,
+    lows: Floats,
+    highs: Floats,
     silhouettes: Floats,
     powers: tuple[float, ...] = (1, 0.75, 1),
 ) -> Floats:
@@ -43,7 +50,7 @@ def gap_scores(
     that are kept apart, and by the gap's relative width, each raised to its one of `powers`.
     """
     count, children = len(hierarchy), hierarchy.children
-    merged = np.searchsorted(hierarchy.heights, bounds[:-1], "right")
+    merged = np.searchsorted(hierarchy.heights, lows, "right")
     sizes = np.concatenate([np.ones(count), hierarchy.merges[:, 3]])
 
     def share(per_merge: Floats | Ints, total: int) -> Floats:
@@ -51,31 +58,15 @@ def gap_scores(
 
     in_company = share((children < count).sum(axis=1), count) ** 2
     apart = 1 - share(sizes[children].prod(axis=1), max(count * (count - 1) // 2, 1))
-    widths = np.diff(bounds) / bounds[1:]
+    widths = 1 - lows / highs
     weights = np.column_stack([in_company, apart, 1 + widths]) ** powers
     return np.asarray(np.nan_to_num(silhouettes) * weights.prod(axis=1))
 
 
-def rank_gaps(
-    hierarchy: Hierarchy, bounds: Floats, silhouettes: Floats, related: float | None
-) -> list[int]:
-    """The place of the suggested gap among the `bounds`, then the others by score times width.
-
-    Where no clustering beats chance, the suggestion joins the sequences within `related` of each
-    other, if the distance has such a level, and all of them if nothing scores at all.
-    """
-    scores = gap_scores(hierarchy, bounds, silhouettes)
-    best = int(scores.argmax())
-    if related is not None and not silhouettes[best] >= CHANCE_SILHOUETTE:
-        best = int(np.searchsorted(bounds[:-1], related, "right")) - 1
-    elif scores[best] <= 0:
-        best = len(scores) - 1
-    others = [k for k in np.argsort(-scores * np.diff(bounds), kind="stable") if scores[k] > 0]
-    return list(dict.fromkeys([best, *others]))[:MOST_GAPS]
-
-
-def clear_gaps(bounds: Floats, silhouettes: Floats) -> Bools:
-    return (np.diff(bounds) >= CLEAR_WIDTH * bounds[1:]) & (silhouettes >= CLEAR_SILHOUETTE)
+def clear_gaps(lows: Floats, highs: Floats, silhouettes: Floats) -> Bools:
+    widths = 1 - lows / highs
+    each = (widths >= CLEAR_WIDTH) & (silhouettes >= CLEAR_SILHOUETTE)
+    return np.asarray(each & ((widths >= NARROW_WIDTH) | (silhouettes >= NARROW_SILHOUETTE)))
 
 
 def advise(suggested: Gap, hierarchy: Hierarchy) -> str:
@@ -91,6 +82,8 @@ def advise(suggested: Gap, hierarchy: Hierarchy) -> str:
         return f"{start} lies in a clear gap."
     if suggested.low < hierarchy.heights[0]:
         outcome = "keeps every sequence apart, because none is close to another"
+    elif suggested.name == SUPERFAMILIES:
+        outcome = "joins what is closer than chance; check the weakest links"
     elif suggested.low == hierarchy.heights[-1]:
         outcome = "keeps all sequences in one cluster"
     else:

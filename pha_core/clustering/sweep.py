@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pha_core.clustering.gaps import Gap, advise, clear_gaps, rank_gaps
+from pha_core.clustering.gaps import MOST_GAPS, Gap, advise
 from pha_core.clustering.hierarchy import Hierarchy, build_hierarchy
+from pha_core.clustering.levels import Judge, choose_step
 from pha_core.clustering.silhouette import silhouette_curve
+from pha_core.distances.registry import Landmarks
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.types.distance_matrix import DistanceMatrix
 from pha_core.types.frames import table
@@ -21,7 +23,7 @@ class Sweep:
     """Exact step curves: entry `k` holds from `epsilons[k]` up to the next, the last up to `top`.
 
     `gaps` are ranked, and the first is the suggested one. `clear` says whether it stands out,
-    and `advice` says so in a sentence.
+    and `advice` says so in a sentence. From `chance` on, unrelated proteins come as close.
     """
 
     ids: tuple[str, ...]
@@ -32,6 +34,7 @@ class Sweep:
     noise_counts: Ints
     silhouettes: Floats
     gaps: tuple[Gap, ...]
+    chance: float | None
 
     def __repr__(self) -> str:
         return f"<Sweep: {self.advice}>"
@@ -52,6 +55,11 @@ class Sweep:
     @property
     def suggested(self) -> float:
         return self.gaps[0].epsilon
+
+    @property
+    def levels(self) -> tuple[Gap, ...]:
+        """The gaps that have a name, from the coarsest to the finest."""
+        return tuple(sorted((gap for gap in self.gaps if gap.name), key=lambda gap: -gap.low))
 
     @property
     def clear(self) -> bool:
@@ -75,9 +83,9 @@ class Sweep:
 
 
 def sweep_epsilon(
-    distances: DistanceMatrix, min_samples: int = 1, related: float | None = None
+    distances: DistanceMatrix, min_samples: int = 1, landmarks: Landmarks | None = None
 ) -> Sweep:
-    """`related` is a distance within which sequences are surely kin, if there is one."""
+    """`landmarks` are those of the distance, if it has a fixed scale."""
     hierarchy = build_hierarchy(distances, min_samples)
     changes = np.concatenate([[0], hierarchy.heights, hierarchy.joins])
     epsilons = np.unique(changes[np.isfinite(changes)])
@@ -86,21 +94,19 @@ def sweep_epsilon(
     silhouettes = silhouette_curve(distances, hierarchy, epsilons)
     top = float(epsilons[-1] * 1.08) or 1.0
     bounds = np.append(epsilons, top)
-    # Copies would make perfect clusters of their own, so gaps are judged without them.
-    judged, curve, rows = hierarchy, silhouettes, distances.distinct()
-    if len(rows) < len(distances):
-        judged = hierarchy.select(rows)
-        curve = silhouette_curve(distances.select(rows), judged, epsilons)
-    clear = clear_gaps(bounds, curve)
+    choice = choose_step(Judge(distances, hierarchy, bounds), landmarks)
+    scores = choice.judge.scores
+    others = [k for k in np.argsort(-scores * np.diff(bounds), kind="stable") if scores[k] > 0]
     gaps = tuple(
         Gap(
             float(bounds[k]),
             float(bounds[k + 1]),
             int(counts[k]),
             None if np.isnan(silhouettes[k]) else float(silhouettes[k]),
-            bool(clear[k]),
+            bool(choice.judge.clear[k]),
+            choice.names.get(k, ""),
         )
-        for k in rank_gaps(judged, bounds, curve, related)
+        for k in list(dict.fromkeys([choice.step, *choice.names, *others]))[:MOST_GAPS]
     )
     return Sweep(
         distances.ids,
@@ -111,4 +117,11 @@ def sweep_epsilon(
         read_only(len(distances) - members),
         silhouettes,
         gaps,
+        landmarks.chance if landmarks else None,
     )
+
+
+def describe_levels(sweep: Sweep) -> str:
+    """In a sentence, if there are several."""
+    listed = ", ".join(f"{gap.name.lower()} at epsilon {gap.epsilon:.15g}" for gap in sweep.levels)
+    return f"The set has several levels: {listed}." * (len(sweep.levels) > 1)

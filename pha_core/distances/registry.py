@@ -33,13 +33,27 @@ class Proteins(Protocol):
 
 
 @dataclass(frozen=True)
+class Landmarks:
+    """Sequences within `near_copy` are variants of one protein. Unrelated proteins seldom come
+    within `related`, and often within `chance`."""
+
+    near_copy: float
+    related: float
+    chance: float
+
+    @property
+    def doubtful(self) -> float:
+        return (self.related + self.chance) / 2
+
+
+@dataclass(frozen=True)
 class DistanceKind:
     """`hint` follows the name in help texts, and `phrase` follows "compared by" in a paper.
 
-    `measure` takes the `Proteins`, then the `settings` that are named here. Unrelated proteins
-    seldom come as close as `related_within`; a distance with no fixed scale has none. One that
-    grows by about `per_difference` with the share of differing letters puts fragments beside
-    their parents.
+    `measure` takes the `Proteins`, then the `settings` that are named here. A distance with no
+    fixed scale has no `landmarks`. One that grows by about `per_difference` with the share of
+    differing letters puts fragments beside their parents. `pairs.kinship` corrects one that is
+    `checked_by_matches`.
     """
 
     hint: str
@@ -47,8 +61,9 @@ class DistanceKind:
     measure: Callable[..., "Measure"]
     needs_model: bool = True
     settings: tuple[str, ...] = ()
-    related_within: float | None = None
     per_difference: float | None = None
+    checked_by_matches: bool = False
+    landmarks: Landmarks | None = None
 
 
 def _measures() -> ModuleType:
@@ -73,10 +88,12 @@ KINDS: dict[Distance, DistanceKind] = {
     "labelled": DistanceKind(
         "matches H0 bars in chain order and asks whether their residues are alike",
         "an order-preserving Wasserstein distance between their H0 persistence diagrams "
-        "[persistence], in which each bar is labelled with the embedding of its residue",
+        "[persistence], in which each bar is labelled with the embedding of its residue, and "
+        "which local matches correct for doubtful pairs in small sets",
         lambda proteins: _measures().labelled(proteins.embeddings),
-        related_within=0.6,
         per_difference=0.75,
+        checked_by_matches=True,
+        landmarks=Landmarks(0.05, 0.6, 0.72),
     ),
     "wasserstein": DistanceKind(
         "compares bar lengths only",
@@ -94,8 +111,8 @@ KINDS: dict[Distance, DistanceKind] = {
         "the share of their letters that differ",
         _identity,
         needs_model=False,
-        related_within=0.7,
         per_difference=1.0,
+        landmarks=Landmarks(0.058, 0.7, 0.78),
     ),
     "length": DistanceKind(
         "is a control",

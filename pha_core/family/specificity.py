@@ -24,8 +24,8 @@ class Specificity:
     """One value per column, over the `groups` (labels) that have two or more rows.
 
     `within` is the chance that two rows of one group hold the same residue, `between` the same
-    for rows of two groups, and `occupancy` the share of rows with a residue. Each group counts
-    equally where two of its rows reach, and a gap matches nothing.
+    for rows of two groups, and `occupancy` the share of rows with a residue. Where n of its rows
+    reach, a group weighs the root of n - 1, and a gap matches nothing.
     """
 
     groups: tuple[int, ...]
@@ -73,22 +73,23 @@ def specificity(codes: Ints, labels: Ints, weights: Floats | None = None) -> Spe
             "Subfamily positions need at least two groups of two or more sequences each."
         )
     coverage = Coverage.of(codes != GAP_CODE)
-    within, own, count = np.zeros((3, codes.shape[1]))
+    within, own, count, total, squares = np.zeros((5, codes.shape[1]))
     pooled = np.zeros((codes.shape[1], GAP_CODE))
     for group in groups:
         members = labels == group
         rows, shares = codes[members], weights[members]
-        reached = coverage.depths(members.astype(float)) >= 2
+        size = coverage.depths(members.astype(float))
+        reached, say = size >= 2, np.sqrt(np.maximum(size - 1, 0))
         depth = np.where(reached, coverage.depths(weights * members), np.inf)
         held = residue_counts(rows, shares) / depth[:, None]
-        pooled += held
+        pooled += say[:, None] * held
         matches = (held**2).sum(axis=1)
-        own += matches
-        count += reached
+        own += say**2 * matches
+        count, total, squares = count + reached, total + say, squares + say**2
         # A row is not paired with itself, or small groups would look conserved.
         itself = shares**2 @ (rows != GAP_CODE) / depth**2
-        within += (matches - itself) / (1 - coverage.depths(weights**2 * members) / depth**2)
-    compared, count = count >= 2, np.maximum(count, 2)
-    between = ((pooled**2).sum(axis=1) - own) / (count * (count - 1))
-    values = compared * within / count, between, pooled.sum(axis=1) / count
+        within += say * (matches - itself) / (1 - coverage.depths(weights**2 * members) / depth**2)
+    compared, total = count >= 2, np.maximum(total, 1)
+    between = compared * ((pooled**2).sum(axis=1) - own) / np.maximum(total**2 - squares, 1)
+    values = compared * within / total, between, pooled.sum(axis=1) / total
     return Specificity(groups, *map(read_only, values))

@@ -11,6 +11,7 @@ from pha_core.clustering.clusters import Clusters, members_of
 from pha_core.clustering.hierarchy import NOISE
 from pha_core.clustering.outliers import Outliers
 from pha_core.clustering.sweep import Sweep
+from pha_core.figures.sweep import LabelCurve
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.types.distance_matrix import DistanceMatrix
 
@@ -56,10 +57,16 @@ def member_table(clusters: Clusters, outliers: Outliers) -> pd.DataFrame:
     )
 
 
-def sweep_table(sweep: Sweep) -> pd.DataFrame:
+def sweep_table(sweep: Sweep, labels: LabelCurve | None = None) -> pd.DataFrame:
     """Each row holds from its epsilon up to the next row's."""
     table = sweep.to_frame().reset_index().rename(columns={"gap_rank": "gap rank"})
-    return table.assign(**{"of two or more": sweep.shared_counts, "alone": sweep.alone_counts})
+    level_of = {gap.low: gap.name for gap in sweep.levels}
+    if labels:
+        table["agreement"] = labels.values
+    return table.assign(
+        **{"of two or more": sweep.shared_counts, "alone": sweep.alone_counts},
+        level=[level_of.get(low) for low in sweep.epsilons.tolist()],
+    )
 
 
 def opinion_table(opinions: Sequence[Opinion], clusters: Clusters) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 It is redrawn at every move of the slider, so it has few traces.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -14,25 +14,33 @@ from pha_core.clustering.sweep import Sweep
 from pha_core.figures import theme
 from pha_core.figures.dendrogram import dendrogram_shapes
 from pha_core.figures.theme import Trace
-from pha_core.runtime.arrays import Ints
+from pha_core.runtime.arrays import Floats, Ints
 from pha_core.wording import clusters_counted, shorten
 
 _MOST_NAMED = 20  # leaves; with more, the clusters are named instead
 _WIDTH = 0.84  # of the epsilon axis; the silhouettes of the sequences take the rest
 _MARGIN = 88  # pixels; with the width, topology.css lines the slider up with the axis
+_AGREEMENT = "#9370DB"  # no cluster's colour
 _MOST_DOTS = 400  # across the axis; closer deaths would be drawn over each other
 
 
-def sweep_figure(sweep: Sweep, clusters: Clusters) -> go.Figure:
+class LabelCurve(NamedTuple):
+    """How well the clusters agree with some labels, at each step of a sweep."""
+
+    title: str
+    values: Floats
+
+
+def sweep_figure(sweep: Sweep, clusters: Clusters, labels: LabelCurve | None = None) -> go.Figure:
     """The gaps carry their middle as `customdata`, so a click can set epsilon."""
     top = max(sweep.top, clusters.epsilon * 1.02)
     colours = np.array([*map(theme.group_colour, clusters.slots.tolist()), theme.MUTED])
     traces = [
         *_diagram(sweep, clusters.epsilon),
         *_silhouettes(sweep.hierarchy, clusters, colours),
-        *_curves(sweep, clusters.epsilon, top),
+        *_curves(sweep, clusters.epsilon, top, labels),
     ]
-    layout = _layout(sweep, clusters, top)
+    layout = _layout(sweep, clusters, top, labels)
     layout["shapes"][:0] = dendrogram_shapes(sweep.hierarchy, clusters, colours, "x", "y2")
     return theme.build(traces, layout)
 
@@ -54,7 +62,7 @@ def _diagram(sweep: Sweep, epsilon: float) -> list[Trace]:
     strengths = [0.6 if gap.low <= epsilon < gap.high else 0.2 for gap in gaps]
     counts = np.column_stack([sweep.shared_counts, sweep.alone_counts, sweep.noise_counts])
     notes = [
-        f"<b>Gap {rank}</b>{', suggested' * (rank == 1)}: "
+        f"<b>{gap.name or f'Gap {rank}'}</b>{', suggested' * (rank == 1)}: "
         f"{clusters_counted(*counts[sweep.step_at(gap.low)].tolist())}"
         f"<br>epsilon {gap.low:.4g} to {gap.high:.4g}"
         f"<br>silhouette {'undefined' if gap.silhouette is None else f'{gap.silhouette:.2f}'}"
@@ -90,9 +98,9 @@ def _silhouettes(hierarchy: Hierarchy, clusters: Clusters, colours: np.ndarray) 
             x = np.column_stack([tips * 0, tips, tips, tips * 0]).ravel().astype(np.float32)
             y = np.column_stack([low, low, high, high]).ravel().astype(np.float32)
             traces.append(_line("Bars", x, y, colour, 0, fill="toself", fillcolor=colour, **axes))
-    order = hierarchy.leaf_order
+    order, names = hierarchy.leaf_order, [*map(theme.escape, clusters.names)]
     notes = [
-        f"{theme.escape(clusters.ids[row])}<br>{clusters.names[label]}"
+        f"{theme.escape(clusters.ids[row])}<br>{names[label]}"
         for row, label in zip(order.tolist(), clusters.labels[order].tolist(), strict=True)
     ]
     hover = {"hoverinfo": "text+x", "text": notes, "xhoverformat": ".2f"}
@@ -112,11 +120,13 @@ def _counts(sweep: Sweep) -> list[tuple[str, Ints, str]]:
     return [curve for curve in curves if curve[1].any()]
 
 
-def _curves(sweep: Sweep, epsilon: float, top: float) -> list[Trace]:
+def _curves(sweep: Sweep, epsilon: float, top: float, labels: LabelCurve | None) -> list[Trace]:
     x, now = np.append(sweep.epsilons, top), sweep.step_at(epsilon)
     # A step is drawn only between two defined points, so each gets both of its ends.
     x = np.repeat(x, 2)[1:-1].astype(np.float32)
     curves = [("Silhouette", sweep.silhouettes, "y3", theme.ACCENT, ".2f")]
+    if labels:
+        curves.append(("Agreement", labels.values, "y3", _AGREEMENT, ".2f"))
     curves += [
         (name, np.where(counts > 0, counts, np.nan), "y4", colour, "d")
         for name, counts, colour in _counts(sweep)
@@ -136,18 +146,21 @@ def _leaf_ticks(sweep: Sweep, clusters: Clusters) -> dict[str, Any]:
     if count <= _MOST_NAMED:
         names = [theme.escape(shorten(name, 12)) for name in sweep.ids]
         return {"tickvals": places[:count].tolist(), "ticktext": names}
-    named: dict[str, float] = {}
+    named: dict[int, float] = {}
     members = members_of(clusters.labels)
     for label in clusters.ranking.tolist():
         if len(members[label]) <= max(count / _MOST_NAMED / 2, 1):
             break
         place = float(np.median(places[members[label]]))
         if all(abs(place - other) >= count / _MOST_NAMED for other in named.values()):
-            named[clusters.names[label]] = place
-    return {"tickvals": list(named.values()), "ticktext": list(named)}
+            named[label] = place
+    names = [theme.escape(shorten(clusters.names[label], 12)) for label in named]
+    return {"tickvals": list(named.values()), "ticktext": names}
 
 
-def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
+def _layout(
+    sweep: Sweep, clusters: Clusters, top: float, labels: LabelCurve | None
+) -> dict[str, Any]:
     count, epsilon = len(sweep.ids), clusters.epsilon
 
     def row(low: float, high: float, **more: Any) -> dict[str, Any]:
@@ -168,10 +181,27 @@ def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
     ]
     line = {"type": "line", "x0": epsilon, "x1": epsilon} | across
     flag = {"xref": "x", "x": epsilon, "xanchor": "center", "yanchor": "bottom"}
-    lowest = min(0.0, float(np.nanmin(np.append(sweep.silhouettes, 0))))
-    highest = max(0.1, float(np.nanmax(np.append(sweep.silhouettes, 0))))
+    scores = np.concatenate([sweep.silhouettes, labels.values if labels else [], [0, 0.1]])
+    lowest, highest = float(np.nanmin(scores)), float(np.nanmax(scores))
     caveat = "<br>without noise" * bool(sweep.noise_counts.any())
     caveat = "<br>undefined" if clusters.silhouette is None else caveat
+    curves = "<b>Mean<br>silhouette</b>" + caveat
+    if labels:
+        curves = (
+            f'<b style="color:{theme.ACCENT}">Silhouette</b>{caveat}<br>'
+            f'<b style="color:{_AGREEMENT}">Agreement</b><br>'
+            + theme.escape(shorten(labels.title, 12))
+        )
+    marks = []
+    if sweep.chance is not None and sweep.chance < top:
+        bands.append(
+            {"type": "rect", "x0": sweep.chance, "x1": top, "layer": "below", "line": {"width": 0}}
+            | across
+            | {"fillcolor": theme.translucent(theme.MUTED, 0.16)}
+        )
+        note = "Unrelated proteins often come this close, so merges from here on prove nothing."
+        mark = {"xref": "x", "x": top, "xanchor": "right", "font": {"size": 11}, "hovertext": note}
+        marks.append(caption("<i>chance</i>", 0.897, **mark))
     key = [f'<b style="color:{colour}">{name}</b>' for name, _, colour in _counts(sweep)]
     counts = sorted({1, round(count**0.5), count})
     return {
@@ -205,7 +235,8 @@ def _layout(sweep: Sweep, clusters: Clusters, top: float) -> dict[str, Any]:
             caption(f"<b>ε = {epsilon:.4g}</b>", 1, font={"color": theme.HIGHLIGHT}, **flag),
             caption("<b>H0 diagram</b><br>gaps shaded", 0.985),
             caption("<b>Silhouettes</b>", 0.897),
-            caption("<b>Mean<br>silhouette</b>" + caveat, 0.235),
+            caption(curves, 0.235),
             caption("<br>".join(key), 0.07),
+            *marks,
         ],
     }

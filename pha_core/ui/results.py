@@ -39,10 +39,11 @@ def clusters() -> Clusters:
     wanted = Analysis.clusters.task(run)
     if not wanted.ready:
         sweep()
+    names = state.workspace().cluster_names
     if run.settings.clusterer == "dbscan":
         # It only cuts a tree. A progress bar in place of the charts would lose their zoom.
-        return jobs.now(wanted)
-    return jobs.need(wanted, "Clustering")
+        return jobs.now(wanted).named(names)
+    return jobs.need(wanted, "Clustering").named(names)
 
 
 def alignment() -> Alignment:

@@ -73,7 +73,7 @@ def _show_colouring(workspace: Workspace) -> None:
         task = Analysis.clusters.task(run)
         near = task.ready or Analysis.sweep.task(run).ready
         if near and (found := jobs.maybe(task, "Clustering")):
-            _show_legend(Grouping.of_clusters(found))
+            _show_legend(Grouping.of_clusters(found.named(workspace.cluster_names)))
     elif workspace.colouring != "none":
         _show_legend(workspace.chosen_groups)
 

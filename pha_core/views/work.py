@@ -50,7 +50,7 @@ class Work:
         return self.run.sweep
 
     def clusters(self) -> Clusters:
-        return self.run.clusters
+        return self.run.clusters.named(self.workspace.cluster_names)
 
     def alignment(self) -> Alignment:
         return self.run.alignment

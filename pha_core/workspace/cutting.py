@@ -1,5 +1,6 @@
 """New work on one domain of the sequences."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from pha_core.curation.domains.result import Domains
@@ -10,13 +11,14 @@ from pha_core.workspace.workspace import Workspace
 
 
 def cut_to_domain(workspace: Workspace, domains: Domains, domain: int) -> Workspace:
-    """Each copy keeps its sequence's labels and group, and the reference passes to its first."""
+    """Each copy keeps its sequence's labels and names, and the reference passes to its first."""
     cut = domains.cut(domain)
     parents = dict(zip(cut.ids, (each.id for each in domains.copies_of(domain)), strict=True))
-    groups = {
-        group: tuple(name for name in cut.ids if parents[name] in members)
-        for group, members in workspace.groups.items()
-    }
+
+    def of_copies(named: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+        copies = {key: tuple(k for k in cut.ids if parents[k] in ids) for key, ids in named.items()}
+        return {key: ids for key, ids in copies.items() if ids}
+
     settings = workspace.settings.replace(epsilon=None, cluster_count=None)
     if workspace.keeps_alignment:
         settings = settings.replace(distance=Settings.distance)
@@ -30,7 +32,8 @@ def cut_to_domain(workspace: Workspace, domains: Domains, domain: int) -> Worksp
         source=cut,
         name=f"Domain {domain} of {workspace.name}",
         settings=settings,
-        groups={group: members for group, members in groups.items() if members},
+        groups=of_copies(workspace.groups),
+        cluster_names=of_copies(workspace.cluster_names),
         labels=_inherited(workspace, parents),
         newcomers=workspace.newcomers,
         structure=workspace.structure,

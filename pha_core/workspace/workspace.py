@@ -7,6 +7,7 @@ from typing import Any
 
 from pha_core.alignment.editing import Editor, Edits
 from pha_core.analysis import Analysis
+from pha_core.clustering.naming import names_within
 from pha_core.curation.cleaning.result import Cleaning, Dropped
 from pha_core.errors import InputError
 from pha_core.family.labels import label_grouping
@@ -62,6 +63,7 @@ class Workspace:
     excluded: frozenset[str] = _part("exclusions", default=frozenset())
     cleanings: tuple[Cleaning, ...] = _part("the reasons for exclusions", default=())
     groups: Mapping[str, tuple[str, ...]] = _part("named groups", default_factory=dict)
+    cluster_names: Mapping[str, tuple[str, ...]] = _part("cluster names", default_factory=dict)
     labels: LabelTable | None = _part("labels", default=None)
     structure: StructureFile | None = _part("the structure", default=None)
     chain: str | None = _part("the chain", default=None)
@@ -225,7 +227,7 @@ class Workspace:
     def grouping(self, run: Analysis) -> Grouping:
         """How sequences are grouped and coloured. Only clusters need computing."""
         if self.colouring == "clusters":
-            return Grouping.of_clusters(run.clusters)
+            return Grouping.of_clusters(run.clusters.named(self.cluster_names))
         return self.chosen_groups
 
     def analysis(self, store: Store | None = None) -> Analysis:
@@ -299,6 +301,19 @@ class Workspace:
         """Undo the latest clean-up. Other exclusions stay."""
         latest = self.cleanings[-1].ids if self.cleanings else frozenset()
         return self.replace(excluded=self.excluded - latest)
+
+    def with_cluster_name(self, name: str, ids: Iterable[str]) -> "Workspace":
+        """Name these members of a cluster, in place of the one name that they had, or with an
+        empty `name`, forget it. Several named clusters keep their names inside a larger one."""
+        name, members = " ".join(name.split()), tuple(dict.fromkeys(ids))
+        own, names = set(members), dict(self.cluster_names)
+        included = {old: self.rows.keys() & held for old, held in names.items()}
+        had = names_within(included, own)
+        if len(had) == 1 and (not name or 2 * len(included[had[0]] & own) > len(own)):
+            del names[had[0]]
+        if name in names and own.isdisjoint(names[name]):
+            raise InputError(f"Another cluster is already named {name}.")
+        return self.replace(cluster_names=names | ({name: members} if name else {}))
 
     def with_group(self, name: str, ids: Iterable[str]) -> "Workspace":
         """Add or redefine a group. A sequence is in one group at most, so its members move."""

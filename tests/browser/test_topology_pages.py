@@ -37,9 +37,9 @@ def test_gaps_pins_and_second_opinion(app):
     assert app.main.evaluate("main => main.scrollHeight <= main.clientHeight"), "not one screen"
 
 
-def test_gaps_with_the_same_count_are_told_apart(app):
-    app.open("epsilon", "globins", min_samples=3)
-    gaps = app.page.locator(".st-key-gaps button").filter(has_text="3 clusters")
+def test_gaps_without_levels_go_by_their_epsilon(app):
+    app.open("epsilon", "kinases", min_samples=3, distance="identity")
+    gaps = app.page.locator(".st-key-gaps button").filter(has_text="cluster")
     assert gaps.count() > 1
     epsilon = gaps.first.inner_text().partition(":")[0]
     gaps.first.click()

@@ -105,6 +105,7 @@ def test_every_view_is_drawn_or_explained(texts, changes):
         except UnavailableError:
             refused.append(view.name)
     assert refused == [
+        *["cluster-cards"] * (run.clusters.shared_count == 0),
         *["diagram", "barcode"] * (len(texts[0]) == 1),
         *["matching"] * (len(texts) == 1),
         *["mean-diagram"] * (run.clusters.count == 0),

@@ -12,6 +12,7 @@ from sklearn.metrics import silhouette_samples
 from pha_core.clustering.clusters import find_clusters
 from pha_core.clustering.hierarchy import number_by_appearance
 from pha_core.clustering.sweep import sweep_epsilon
+from pha_core.distances.registry import KINDS, Landmarks
 from pha_core.errors import SettingsError
 from pha_core.settings import Settings
 from pha_core.types.distance_matrix import DistanceMatrix
@@ -122,10 +123,10 @@ def test_the_suggestion_finds_clear_groups_at_any_scale(scale):
     assert list(clusters.slots) == [1, 2, 0, 3]
 
 
-@given(grids, st.sampled_from([None, 4.0]))
-def test_copies_do_not_change_the_suggestion(points, related):
+@given(grids, st.sampled_from([None, Landmarks(1, 2, 3)]))
+def test_copies_do_not_change_the_suggestion(points, marks):
     once, repeated = (
-        sweep_epsilon(matrix_of(each), related=related) for each in (points, points + points[::2])
+        sweep_epsilon(matrix_of(each), landmarks=marks) for each in (points, points + points[::2])
     )
     assert repeated.clear == once.clear
     assert [gap.epsilon for gap in repeated.gaps] == [gap.epsilon for gap in once.gaps]
@@ -168,7 +169,10 @@ def test_one_far_stray_does_not_hide_the_groups():
 @pytest.mark.parametrize(("apart", "count"), [(0.3, 1), (0.8, 5)])
 def test_without_structure_the_level_of_kinship_decides(apart, count):
     distances = DistanceMatrix(tuple("abcde"), apart * (1 - np.eye(5)))
-    assert sweep_epsilon(distances, related=0.6).gaps[0].cluster_count == count
+    assert (
+        sweep_epsilon(distances, landmarks=KINDS["labelled"].landmarks).gaps[0].cluster_count
+        == count
+    )
 
 
 @given(grids, st.integers(1, 3))

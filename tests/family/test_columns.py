@@ -86,6 +86,13 @@ def test_specificity_matches_counting_pairs():
     assert np.allclose(found.between, agreement(itertools.product(first, second)))
 
 
+def test_a_pair_does_not_weigh_as_much_as_fifty():
+    """The first column tells the two large groups apart, and the second only the three pairs."""
+    rows = ["DA"] * 50 + ["KA"] * 50 + ["DC", "DC", "DW", "DW", "DY", "DY"]
+    labels = np.repeat(range(5), [50, 50, 2, 2, 2])
+    assert list(specificity(alignment_of(rows).codes, labels).ranking) == [0, 1]
+
+
 def test_gaps_lower_a_position_and_lone_sequences_are_no_group():
     codes = alignment_of(["MDD-", "MDD-", "MK--", "MK--", "WWWW"]).codes
     found = specificity(codes, np.array([0, 0, 1, 1, 2]))

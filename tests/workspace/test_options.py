@@ -46,6 +46,7 @@ SAMPLES = {
     "diagrams_features": (0, 1),
     "diagrams_dimension": 1,
     "diagrams_group": SOME,
+    "epsilon_card": SOME,
     "alignment_colours": "Confidence",
     "alignment_motif": "CxxCH",
     "alignment_fade": "Unlike the consensus",

@@ -33,7 +33,7 @@ class Batches:
     ) -> "Batches":
         """From the representatives alone, where comparing every pair would cost too much."""
         distances = all_pairs(sequences, labelled(embeddings), representatives)
-        sweep = sweep_epsilon(distances, related=KINDS["labelled"].related_within)
+        sweep = sweep_epsilon(distances, landmarks=KINDS["labelled"].landmarks)
         labels = np.full(len(sequences), NOISE)
         labels[representatives] = sweep.hierarchy.labels_at(sweep.suggested)
         return cls.of_clusters(representatives, labels, np.zeros(len(labels), bool))

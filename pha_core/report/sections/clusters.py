@@ -6,6 +6,7 @@ import pandas as pd
 
 from pha_core.analysis import Analysis
 from pha_core.analysis.second_opinion import second_opinions
+from pha_core.clustering.sweep import describe_levels
 from pha_core.errors import UnavailableError
 from pha_core.figures import cluster_tables as tables
 from pha_core.figures.diagram import barcode_figure, diagram_figure
@@ -15,6 +16,7 @@ from pha_core.formats.tables import format_matrix
 from pha_core.report.views import Text, View
 from pha_core.runtime.arrays import Floats
 from pha_core.topology.protein import ResidueCloud
+from pha_core.views import clusters as described
 from pha_core.views import diagrams as chosen
 from pha_core.views.work import Work
 from pha_core.workspace.pages.diagrams import DiagramOptions
@@ -41,9 +43,26 @@ def views(work: Work) -> list[View]:
         return chosen.protein_diagrams(work), names
 
     def epsilon() -> Any:
-        figure = sweep_figure(run.sweep, run.clusters).update_layout(height=620)
+        labels = described.label_curve(work)
+        figure = sweep_figure(run.sweep, work.clusters(), labels).update_layout(height=620)
         unclear = run.settings.epsilon is None and not run.sweep.clear
-        return figure, tables.sweep_table(run.sweep), run.sweep.advice if unclear else ""
+        return (
+            figure,
+            tables.sweep_table(run.sweep, labels),
+            run.sweep.advice * unclear,
+            describe_levels(run.sweep),
+        )
+
+    def files() -> Any:
+        texts = described.cluster_files(work) | {"representatives": described.representatives(work)}
+        return {name: Text(".fa", text) for name, text in texts.items()}
+
+    def network() -> Any:
+        laid_out = described.laying_out(work).result()
+        figure = described.network_of(work, laid_out).update_layout(height=560, dragmode="zoom")
+        x, y = laid_out.points[laid_out.nodes].T
+        places = pd.DataFrame({"id": laid_out.ids, "node": laid_out.nodes + 1, "x": x, "y": y})
+        return figure, places, Text(".graphml", described.graphml(work))
 
     def matrix_of(shown: Analysis) -> Any:
         figure = chosen.matrix_of(work, shown)
@@ -74,20 +93,35 @@ def views(work: Work) -> list[View]:
             "epsilon",
             "Choosing epsilon",
             "The H0 diagram of the distance matrix with its best gaps, the dendrogram, each "
-            "sequence's silhouette, and the mean silhouette and cluster count at every epsilon.",
+            "sequence's silhouette, and the mean silhouette and cluster count at every epsilon. "
+            "Grey marks distances no better than chance. Agreement with any labels is the "
+            "adjusted Rand index.",
             epsilon,
         ),
         View(
             "cluster-summary",
             "Clusters",
             "Numbered from the largest, with the most typical members first.",
-            lambda: tables.cluster_table(run.clusters, run.outliers),
+            lambda: tables.cluster_table(work.clusters(), run.outliers),
+        ),
+        View(
+            "cluster-cards",
+            "Cluster cards",
+            "What each cluster is, the range of epsilon over which it lives, the share of "
+            "resamples in which it returns, and its shortest link to another.",
+            lambda: (described.all_cards(work), files()),
+        ),
+        View(
+            "similarity-network",
+            "Similarity network",
+            "Lines join sequences within epsilon. Cytoscape imports the GraphML file.",
+            network,
         ),
         View(
             "cluster-members",
             "Members and outliers",
             "How well each sequence fits its cluster. The column cluster is as in clusters.tsv.",
-            lambda: tables.member_table(run.clusters, run.outliers),
+            lambda: tables.member_table(work.clusters(), run.outliers),
         ),
         View(
             "clusters",

@@ -106,7 +106,7 @@ def _grouping(alignment: Alignment) -> Grouping:
     if clusters := jobs.maybe(
         Analysis.clusters.task(workspace.analysis(state.STORE)), "Clustering"
     ):
-        return Grouping.of_clusters(clusters)
+        return Grouping.of_clusters(clusters.named(workspace.cluster_names))
     return Grouping.whole(alignment.ids)
 
 

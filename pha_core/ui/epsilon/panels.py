@@ -1,5 +1,6 @@
 """The panels beside the Epsilon page's figure."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 
@@ -88,7 +89,7 @@ def _table_row(
 ) -> str:
     lists = members, strays, ", ".join(map(str, labels))
     cells = [
-        text.swatch(slot) + name.removeprefix("Cluster "),
+        text.swatch(slot) + escape(shorten(re.sub(r"^Cluster (?=\d+$)", "", name), 18)),
         f"{size:,}",
         score,
         *(f"<div>{escape(shorten(each, _LISTED_LETTERS)) or '–'}</div>" for each in lists),
