@@ -26,8 +26,8 @@ from pha_core.distances.fragments import beside_parents
 from pha_core.distances.measures import labelled
 from pha_core.embedding.collecting import collect_embeddings
 from pha_core.embedding.search_head import SearchHead
+from pha_core.pairs.corrected_distances import Weighing, match_bits, weighed
 from pha_core.pairs.encoding import Encoder, Scorer, rules_of
-from pha_core.pairs.kinship import Weighing, match_bits, weighed
 from pha_core.runtime.arrays import Floats
 
 _DESIGNS = [Weighing(*each) for each in product((9, 11, 13), (0.008, 0.015), (0.5, 1))]

@@ -164,7 +164,7 @@ class Analysis:
         # Past that size the encodings do not come with the embeddings, and would double the wait.
         few = len(set(self.sequences.residues)) <= MOST_ALIGNED_BY_CLUSTER
         if kind.checked_by_matches and few and (encoder := self.encoder):
-            from pha_core.pairs.kinship import match_bits, weighed
+            from pha_core.pairs.corrected_distances import match_bits, weighed
 
             measured = weighed(measured, match_bits(measured, self.sequences, encoder))
         if kind.per_difference is None:

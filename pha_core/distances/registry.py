@@ -52,7 +52,7 @@ class DistanceKind:
 
     `measure` takes the `Proteins`, then the `settings` that are named here. A distance with no
     fixed scale has no `landmarks`. One that grows by about `per_difference` with the share of
-    differing letters puts fragments beside their parents. `pairs.kinship` corrects one that is
+    differing letters puts fragments beside their parents. A local match corrects one that is
     `checked_by_matches`.
     """
 
