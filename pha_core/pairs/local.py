@@ -15,6 +15,7 @@ from pha_core.runtime.local_scan import LANES, new_state, scan
 from pha_core.runtime.matrix_products import byte_products
 
 _CELLS_AT_ONCE = 2_000_000
+_SCAN_PARTS = 7  # a scan takes smaller blocks, which stay in the processor's cache
 _PAST_THE_END = -1e4
 _PAIRED, _DOWN, _ACROSS, _BEST = range(4)
 
@@ -63,7 +64,7 @@ def best_scores(query: Track, targets: Iterable[Bundle], count: int, rules: Rule
     unit, extension = np.float32(rules.unit), np.float32(rules.extension)
     for members, target in targets:
         state = new_state(len(target.level) // LANES)
-        for rows in _blocks(query, len(target.level)):
+        for rows in _blocks(query, len(target.level) * _SCAN_PARTS):
             products = byte_products(rows.features, target.features)
             scan(products, (*rows[1:], *target[1:], unit, extension), state)
         scores[members] = state[-1, : len(members)]

@@ -22,7 +22,7 @@ _MOST_MEMBERS = 24
 _CANDIDATES, _LEAST_SHARE, _DOMAIN_LENGTH = 384, 0.02, 250
 _BATCH, _CARRIED = 128, 32
 _NEIGHBOURS, _NEAR, _SOFTNESS, _PULL = 256, 0.75, 0.15, 0.7
-_DOUBTFUL_BITS, _USUAL_LENGTH, _LENGTH_COST = 27.2, 160, 0.3
+_DOUBTFUL_BITS, _MADE_UP, _USUAL_LENGTH, _LENGTH_COST = 27.2, 0.15, 160, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +136,8 @@ class Rounds:
         lengths = self._library.lengths[ranking.rows] / _USUAL_LENGTH
         scores = ranking.scores - _LENGTH_COST * np.log(lengths)
         scores[top] += _PULL * moves
+        # That lowers the best strangers too, which would make E-values near 1 too modest.
+        scores += _MADE_UP * sure * np.interp(scores / sure, (0.3, 0.9, 1.4), (0, 1, 0))
         return self._ranked(replace(ranking, scores=scores))
 
     def _ranked(self, ranking: Ranking) -> Ranking:
