@@ -58,7 +58,7 @@ class Probe:
         score, pairs = best_path(*letter_tracks(query.letters, letters, full), LETTER_RULES)
         path = Path(score + LETTER_HEAD_START, pairs + np.array([0, start]))
         shorter = min(full[0].sum(), np.ceil(target.weights).sum())
-        count = full[0][pairs[:, 0]] @ full[1][pairs[:, 1]]
+        count = float(full[0][pairs[:, 0]] @ full[1][pairs[:, 1]])
         identity = _LONG_IDENTITY if count >= _LONG else _NEAR_COPY
         whole = count >= min(_WHOLE_ENOUGH, _WHOLE_SHARE * shorter)
         if whole and self._identity(target, path) > identity:
