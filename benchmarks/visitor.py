@@ -125,7 +125,8 @@ class Visitor:
         return self._run({widgets[label]: value for label, value in values.items()}, wait)
 
     def paste(self, text: str) -> View:
-        if not self.open("sequences").of_kind("text_area"):
+        boxes = self.open("sequences").of_kind("text_area")
+        if "Paste sequences" not in [box.label for box in boxes]:
             self.use({"Load other sequences": None})
         return self.use({"Paste sequences": text, "Use these sequences": None})
 

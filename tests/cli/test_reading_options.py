@@ -13,7 +13,7 @@ def test_every_command_that_reads_sequences_takes_the_same_options():
     for name, command in typer.main.get_command(cli).commands.items():
         options = {each.name for each in command.params}
         assert ({"headerless", "protein", "part"} <= options) == bool(
-            {"source", "folder"} & options
+            {"source", "folder", "queries"} & options
         ), name
 
 

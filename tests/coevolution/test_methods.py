@@ -120,7 +120,7 @@ def test_a_sequence_past_the_window_is_covered_to_its_end():
 
 
 def test_a_job_that_cannot_fit_is_refused_with_a_range_that_can(planted, monkeypatch):
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=6e6))
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=6e6, total=8e9))
     run, steps = Analysis(planted[0]), set()
     with pytest.raises(LimitError, match="column range") as refusal, listening(steps.add):
         predict_contacts(run, "gremlin")

@@ -23,7 +23,7 @@ def random_distances(count, seed):
 
 
 def parsed(tree):
-    return skbio.TreeNode.read(io.StringIO(format_newick(tree)))
+    return skbio.TreeNode.read(io.StringIO(format_newick(tree)), convert_underscores=False)
 
 
 def paths(node, ids):

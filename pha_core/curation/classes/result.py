@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from pha_core.errors import SettingsError
 from pha_core.formats.tables import format_table
-from pha_core.types.frames import table
 from pha_core.wording import counted
 
 if TYPE_CHECKING:
@@ -74,6 +73,8 @@ class Classes:
 
     def to_frame(self) -> "pd.DataFrame":
         """`class` (missing where none fits), `confidence`, `nearest` and `evalue`, by id."""
+        from pha_core.types.frames import table  # `pha --help` reads this module
+
         ids, *columns = zip(*self._rows(), strict=True)
         return table("id", ids, **dict(zip(COLUMNS[1:], columns, strict=True)))
 
