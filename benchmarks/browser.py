@@ -50,7 +50,7 @@ class App:
         self.context.set_default_timeout(60_000)
         self.context.route(re.compile(f"^(?!{re.escape(url)}/)https?:"), self._refuse)
         self.page = self.context.new_page()
-        self.page.on("pageerror", lambda error: self.script_errors.append(str(error)))
+        self.page.on("pageerror", lambda error: self.script_errors.append(error.stack or ""))
         self.main = self.page.get_by_test_id("stMain")
         self.sidebar = self.page.get_by_test_id("stSidebar")
 
@@ -118,5 +118,5 @@ class App:
             self.page.get_by_text("PHA met an unexpected problem")
         )
         assert not crashes.all_inner_texts(), "the server's traceback is in the captured output"
-        assert not self.outside
-        assert not self.script_errors
+        assert not self.outside, self.outside
+        assert not self.script_errors, self.script_errors

@@ -58,9 +58,11 @@ class Chart {
     const [width, height] = [holder.clientWidth, holder.clientHeight];
     const style = getComputedStyle(holder);
     const drawn = [data.figure, data.large, width, height, style.color].join();
-    if (!width || !height || drawn === this.drawn) return;
+    // While a page is being laid out, a chart can be too narrow to have an axis.
+    if (width < 60 || !height || drawn === this.drawn) return;
     const figure = JSON.parse(data.figure);
     const layout = { ...figure.layout, width, height, selectionrevision: ++this.revision };
+    if (layout.margin?.r) layout.margin.r = Math.min(layout.margin.r, 0.7 * width);
     dress(layout, style, data.large);
     if (data.selectable) layout.clickmode ??= "event+select";
     const listening = this.drawn !== undefined;
