@@ -14,7 +14,8 @@ HOSTILE = ["</script><script>alert(1)</script>", "<img/src=x/onerror=alert(1)>",
 def test_the_report_draws_offline_with_inert_names_and_saves_svg(browser, tmp_path):
     residues = read_sequences(FOLDER / "fifteen.fa").residues[:3]
     source = make_sequences(dict(zip(HOSTILE, residues, strict=True)))
-    write_report(Workspace(source=source, settings=Settings(model="8M")), tmp_path)
+    workspace = Workspace(source=source, settings=Settings(model="8M"))
+    write_report(workspace.choose(alignment_order="input"), tmp_path)
     with browser.new_context(offline=True) as context:
         page, requests, faults = context.new_page(), [], []
         page.on("request", lambda request: requests.append(request.url))
