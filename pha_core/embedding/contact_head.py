@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 import torch
-from safetensors import safe_open
 from torch import Tensor
 
+from pha_core.embedding.devices import CPU
 from pha_core.embedding.embedder import Batch, Embedder
 from pha_core.embedding.forward import PackedEncoder
 from pha_core.embedding.loading import Checkpoint
+from pha_core.embedding.weights import opened_weights
 from pha_core.errors import ModelError
 from pha_core.runtime.arrays import Floats
 
@@ -54,13 +54,13 @@ def _add_heads(half: Tensor, queries: Tensor, keys: Tensor, weights: Tensor) -> 
 
 @cache
 def _regression(checkpoint: Checkpoint) -> tuple[Tensor, Tensor]:
-    """Weights (layers by heads) and bias. Read from the file: transformers invents missing ones."""
-    with safe_open(Path(checkpoint.folder) / "model.safetensors", "pt") as file:
-        names = {name.partition("contact_head.regression.")[2]: name for name in file.keys()}  # noqa: SIM118
-        if not {"weight", "bias"} <= names.keys():
+    """Weights (layers by heads) and bias."""
+    part = "contact_head.regression"
+    with opened_weights(checkpoint, CPU, torch.float32) as saved:
+        if f"{part}.weight" not in saved or f"{part}.bias" not in saved:
             raise ModelError(
                 f"The model in {checkpoint.folder} has no contact head. Use one of the standard "
                 "ESM-2 models, or the gremlin or dca method."
             )
-        weights, bias = (file.get_tensor(names[part]).float() for part in ("weight", "bias"))
+        weights, bias = saved.pair(part)
     return weights.reshape(checkpoint.layer_count, -1), bias

@@ -17,7 +17,8 @@ from pha_core.embedding.catalogue import WINDOW
 from pha_core.embedding.devices import CPU, Hardware, choose_hardware, give_up_gpu, on_gpu
 from pha_core.embedding.forward import PackedEncoder
 from pha_core.embedding.head import TRAIT_COUNT, FeatureHead, head_for
-from pha_core.embedding.loading import Checkpoint, loaded_model, locate
+from pha_core.embedding.loading import Checkpoint, locate
+from pha_core.embedding.weights import opened_weights
 from pha_core.errors import DeviceError, SettingsError
 from pha_core.progress import report
 from pha_core.runtime.arrays import Floats, read_only
@@ -65,8 +66,8 @@ class Listener(NamedTuple):
 def _encoder(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> PackedEncoder:
     # Once it has freed a block this large, glibc stops handing back memory after every layer.
     np.empty(30_000_000, np.uint8)
-    with loaded_model(checkpoint, device, dtype) as model:
-        return PackedEncoder(model)
+    with opened_weights(checkpoint, device, dtype) as weights:
+        return PackedEncoder(weights)
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,16 @@ Without padding no arithmetic is wasted, and a sequence's states do not depend o
 """
 
 from collections.abc import Callable, Collection, Sequence
-from copy import deepcopy
 from functools import partial
-from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from pha_core.embedding.catalogue import WINDOW
+from pha_core.embedding.weights import FREQUENCIES, TABLE, Weights
 from pha_core.runtime.attention import attend
-from pha_core.runtime.matrix_products import linear
+from pha_core.runtime.matrix_products import Layer, linear
 
 _UNMASKED_SHARE = 1 - 0.15 * 0.8  # in training
 
@@ -22,25 +22,28 @@ Watcher = Callable[[Tensor, Tensor], None]
 _linear = partial(linear, rows=1024)
 
 
+def _norm(weights: Weights, part: str) -> Layer:
+    (weight, bias), eps = weights.pair(part), weights.config.get("layer_norm_eps", 1e-12)
+    return lambda x: functional.layer_norm(x, weight.shape, weight, bias, eps)
+
+
 class _Block:
-    def __init__(self, layer: Any) -> None:
-        attention = layer.attention.self
-        self.heads = attention.num_attention_heads
-        self.attention_norm, self.feed_norm = map(
-            deepcopy, (layer.attention.LayerNorm, layer.LayerNorm)
-        )
+    def __init__(self, weights: Weights, layer: str) -> None:
+        self.heads = weights.config["num_attention_heads"]
+        self.attention_norm = _norm(weights, f"{layer}.attention.LayerNorm")
+        self.feed_norm = _norm(weights, f"{layer}.LayerNorm")
 
         def fused(part: str) -> Tensor:
             query, key, value = (
-                getattr(each, part) for each in (attention.query, attention.key, attention.value)
+                weights[f"{layer}.attention.self.{each}.{part}"]
+                for each in ("query", "key", "value")
             )
             return torch.cat([self._pair_up(query), self._pair_up(key), value])
 
         self.project = _linear(fused("weight"), fused("bias"))
-        self.mix = _linear(*layer.attention.output.dense.parameters())
-        self.widen = _linear(*layer.intermediate.dense.parameters(), gelu=True)
-        self.narrow = _linear(*layer.output.dense.parameters())
-        layer.to("meta")  # or a large model would be in memory twice
+        self.mix = _linear(*weights.pair(f"{layer}.attention.output.dense"))
+        self.widen = _linear(*weights.pair(f"{layer}.intermediate.dense"), gelu=True)
+        self.narrow = _linear(*weights.pair(f"{layer}.output.dense"))
 
     def _pair_up(self, rows: Tensor) -> Tensor:
         """Put the two halves of each rotated pair side by side, as one complex number."""
@@ -58,18 +61,28 @@ class _Block:
 
 
 class PackedEncoder:
-    """A transformers `EsmForMaskedLM`, rearranged for speed. It empties the model."""
+    """What transformers' `EsmForMaskedLM` computes, rearranged for speed."""
 
-    def __init__(self, model: Any) -> None:
-        config, encoder = model.config, model.esm.encoder
-        self.device = model.device
-        self._table = model.esm.embeddings.word_embeddings.weight.detach()
-        self._mask = config.mask_token_id if config.token_dropout else None
-        self.guess_tokens = deepcopy(model.lm_head)
-        self._blocks = [_Block(layer) for layer in encoder.layer]
-        self._final_norm = deepcopy(encoder.emb_layer_norm_after)
-        angles = torch.outer(torch.arange(WINDOW + 2.0), model.esm.rotary_emb.inv_freq.cpu())
+    def __init__(self, weights: Weights) -> None:
+        config, self.device = weights.config, weights.device
+        self._table = weights[TABLE]
+        self._mask = config["mask_token_id"] if config.get("token_dropout") else None
+        self._blocks = [
+            _Block(weights, f"encoder.layer.{number}")
+            for number in range(config["num_hidden_layers"])
+        ]
+        self._final_norm = _norm(weights, "encoder.emb_layer_norm_after")
+        angles = torch.outer(torch.arange(WINDOW + 2.0), weights.as_saved(FREQUENCIES).float())
         self._turns = torch.polar(torch.ones_like(angles), angles).to(self.device)
+        self._guess_dense = weights.pair("lm_head.dense")
+        self._guess_norm = _norm(weights, "lm_head.layer_norm")
+        untied = "lm_head.decoder.weight"
+        self._decoder = weights[untied if untied in weights else TABLE], weights["lm_head.bias"]
+
+    def guess_tokens(self, last_states: Tensor) -> Tensor:
+        """The logit of each token of the vocabulary."""
+        hidden = functional.gelu(functional.linear(last_states, *self._guess_dense))
+        return functional.linear(self._guess_norm(hidden), *self._decoder)
 
     @torch.inference_mode()
     def __call__(

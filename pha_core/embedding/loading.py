@@ -1,28 +1,22 @@
-"""Finding, downloading and loading ESM-2."""
+"""Finding and downloading ESM-2."""
 
 import json
 import os
-import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pha_core.embedding.catalogue import MODELS
 from pha_core.errors import CancelledError, ModelError
 from pha_core.progress import report
 from pha_core.tasks import digest
-from pha_core.wording import listing
 
-if TYPE_CHECKING:
-    import torch
-
-_WEIGHTS = "model.safetensors"
-_FILES = ("config.json", "vocab.txt", _WEIGHTS)
-_LAYER_WEIGHT = re.compile(r"\.layer\.\d+\..*\.weight$")
-_loading, _downloading = threading.Lock(), threading.Lock()
+WEIGHTS_FILE = "model.safetensors"
+_FILES = ("config.json", "vocab.txt", WEIGHTS_FILE)
+_downloading = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -38,7 +32,7 @@ class Checkpoint:
     @property
     def fingerprint(self) -> str:
         """A mark of the weights that is the same in every copy of them."""
-        with Path(self.folder, _WEIGHTS).open("rb") as file:
+        with Path(self.folder, WEIGHTS_FILE).open("rb") as file:
             size = file.seek(0, os.SEEK_END)
             file.seek(size // 2)
             return digest([size, file.read(2**16)])[:16]
@@ -69,7 +63,7 @@ def locate(model: str) -> Checkpoint:
     try:
         config = json.loads((folder / "config.json").read_bytes())
         vocabulary = tuple((folder / "vocab.txt").read_text("utf-8").split())
-        weights = (folder / _WEIGHTS).stat()
+        weights = (folder / WEIGHTS_FILE).stat()
     except (OSError, ValueError) as error:
         raise ModelError(
             f"Model {model} must have readable {', '.join(_FILES)}: {error}"
@@ -150,56 +144,3 @@ def _without_xet() -> Iterator[None]:
     finally:
         constants.HF_HUB_DISABLE_XET = before
         _downloading.release()
-
-
-@contextmanager
-def loaded_model(
-    checkpoint: Checkpoint, device: "torch.device", dtype: "torch.dtype"
-) -> Iterator[Any]:
-    """transformers' `EsmForMaskedLM` with eager attention. Its weights go when the block ends."""
-    report("Loading the model")
-    with _loading:
-        model = _from_pretrained(checkpoint, dtype)
-    try:
-        yield model.to(device).eval().requires_grad_(False)
-    finally:
-        model.to("meta")  # it refers to itself, so the collector would be slow to free it
-
-
-def _from_pretrained(checkpoint: Checkpoint, dtype: "torch.dtype") -> Any:
-    from safetensors import SafetensorError
-    from transformers import EsmForMaskedLM
-    from transformers.utils import logging
-
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        model, found = EsmForMaskedLM.from_pretrained(
-            checkpoint.folder,
-            dtype=dtype,
-            attn_implementation="eager",
-            use_safetensors=True,
-            ignore_mismatched_sizes=True,
-            output_loading_info=True,
-        )
-    except (OSError, RuntimeError, ValueError, SafetensorError) as error:
-        raise ModelError(
-            f"The model's weights are damaged ({error}). Delete {checkpoint.folder} and fetch "
-            "them again."
-        ) from error
-    # transformers makes up what it cannot load, and drops what it has no place for.
-    faults = {
-        # Only contact maps need that head, and they refuse a model without one.
-        "are missing": [key for key in found["missing_keys"] if "contact_head" not in key],
-        "have another size than config.json gives": [key for key, *_ in found["mismatched_keys"]],
-        "are of layers that config.json lacks": [
-            key for key in found["unexpected_keys"] if _LAYER_WEIGHT.search(key)
-        ],
-    }
-    for fault, names in faults.items():
-        if names:
-            raise ModelError(
-                f"Some weights of the model in {checkpoint.folder} {fault}: "
-                f"{listing(sorted(names), 2)}. Fetch all its files again, from one model."
-            )
-    return model

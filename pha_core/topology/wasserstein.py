@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from pha_core.errors import LimitError
@@ -35,6 +34,8 @@ def optimal_matching(
     first: ArrayLike, second: ArrayLike, order: float = 1.0, norm: float = math.inf
 ) -> Matching:
     """Finite diagrams may be empty, repeat points or touch the diagonal."""
+    from scipy.optimize import linear_sum_assignment  # a slow import, which H0 does not need
+
     a, b = (np.array(each, np.float64).reshape(-1, 2) for each in (first, second))
     if len(a) * len(b) > _MOST_PAIRS:
         raise LimitError(

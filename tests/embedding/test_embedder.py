@@ -13,7 +13,8 @@ from pha_core.embedding import cache, embedder
 from pha_core.embedding.catalogue import MODELS, WINDOW
 from pha_core.embedding.embedder import Embedder, window_starts
 from pha_core.embedding.forward import PackedEncoder
-from pha_core.embedding.loading import is_downloaded, loaded_model, locate
+from pha_core.embedding.loading import is_downloaded, locate
+from pha_core.embedding.weights import opened_weights
 from pha_core.errors import CancelledError, ModelError, SettingsError
 from pha_core.examples import FOLDER
 from pha_core.progress import listening
@@ -45,8 +46,8 @@ def test_the_model_gives_the_same_states_without_onednn(monkeypatch):
     ours = small(precision="float32", device="cpu")
     batch = [ours.checkpoint.tokens(each) for each in GLOBINS[:2]]
     monkeypatch.setattr(matrix_products, "_suits_onednn", lambda weight: False)
-    with loaded_model(ours.checkpoint, ours.device, ours.dtype) as model:
-        portable = PackedEncoder(model)
+    with opened_weights(ours.checkpoint, ours.device, ours.dtype) as weights:
+        portable = PackedEncoder(weights)
     monkeypatch.undo()
     assert torch.allclose(portable(batch, {6})[6], ours.encoder(batch, {6})[6], atol=1e-4)
 

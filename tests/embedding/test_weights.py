@@ -1,12 +1,15 @@
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
-from pha_core.embedding.loading import loaded_model, locate
+from pha_core.embedding.loading import locate
+from pha_core.embedding.weights import opened_weights
 from pha_core.errors import ModelError
 
 
@@ -29,6 +32,16 @@ def test_weights_that_do_not_fit_the_model_are_refused(tmp_path, dropped, config
     (tmp_path / "config.json").write_text(json.dumps(given | config))
     with (
         pytest.raises(ModelError, match=cause),
-        loaded_model(locate(str(tmp_path)), torch.device("cpu"), torch.float32),
+        opened_weights(locate(str(tmp_path)), torch.device("cpu"), torch.float32),
     ):
         pass
+
+
+def test_embedding_does_not_wait_for_transformers_to_be_imported(tmp_path, monkeypatch):
+    monkeypatch.setenv("PHA_CACHE_DIR", str(tmp_path))
+    program = (
+        "import sys, pha_core\n"
+        "pha_core.Analysis(pha_core.make_sequences({'a': 'MKTAYIE'}), model='8M').embeddings\n"
+        "sys.exit('transformers' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=300)
