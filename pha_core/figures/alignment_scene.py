@@ -1,17 +1,15 @@
 """All that the viewer draws around the cells: names, groups, ruler, marks and tracks."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
 
 from pha_core.errors import UnavailableError
-from pha_core.family.conservation import profile
 from pha_core.family.specificity import specificity
-from pha_core.family.weights import sequence_weights
 from pha_core.figures import theme
 from pha_core.figures.alignment_cells import Cells
+from pha_core.figures.alignment_colours import ColumnSummary
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Bools, Floats, Ints
 from pha_core.types.alignment import Alignment
@@ -20,22 +18,6 @@ Scene = dict[str, Any]
 _MOST_CELLS = 12_000_000
 _MOST_ROWS = 20_000
 _MOST_MATCHES = 20_000
-
-
-@dataclass(frozen=True, eq=False)
-class ColumnSummary:
-    """Similar sequences count as one. The consensus is `-` where most rows are gaps."""
-
-    weights: Floats
-    consensus: str
-    conservation: Floats
-
-
-def summarise_columns(alignment: Alignment) -> ColumnSummary:
-    weights = sequence_weights(alignment.codes)
-    columns = profile(alignment.codes, weights)
-    consensus = "".join(np.where(columns.occupancy < 0.5, "-", list(columns.consensus)))
-    return ColumnSummary(weights, consensus, columns.conservation)
 
 
 def specific_columns(alignment: Alignment, labels: Ints, summary: ColumnSummary) -> Ints:

@@ -6,7 +6,7 @@ import pandas as pd
 from pha_core.alignment.compare import Comparison
 from pha_core.alignment.motif import Matches
 from pha_core.errors import UnavailableError
-from pha_core.figures.alignment_scene import ColumnSummary
+from pha_core.figures.alignment_colours import ColumnSummary
 from pha_core.runtime.arrays import Bools, Ints
 from pha_core.types.alignment import Alignment
 from pha_core.workspace import Workspace

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 LOW_CONFIDENCE = 0.5
 _CHECKED_ROWS = 2_000  # at a time, to keep the largest uploads lean
 GAP_CODE = len(AMINO_ACIDS)
-_CODE_OF_LETTER = np.full(256, GAP_CODE, np.uint8)
-_CODE_OF_LETTER[list(AMINO_ACIDS.encode())] = np.arange(GAP_CODE)
+CODE_OF_LETTER = np.full(256, GAP_CODE, np.uint8)
+CODE_OF_LETTER[list(AMINO_ACIDS.encode())] = np.arange(GAP_CODE)
 
 
 @dataclass(frozen=True, repr=False)
@@ -157,7 +157,7 @@ class Alignment(HasIds):
     @cached_property
     def codes(self) -> Ints:
         """Positions in `AMINO_ACIDS`, rows by columns; `GAP_CODE` for gaps and other letters."""
-        return read_only(_CODE_OF_LETTER[self.letters])
+        return read_only(CODE_OF_LETTER[self.letters])
 
     @cached_property
     def rows(self) -> tuple[str, ...]:

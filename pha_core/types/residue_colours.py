@@ -8,14 +8,14 @@ def _scheme(colours: dict[str, str]) -> dict[str, str]:
 RESIDUE_SCHEMES = {
     "Colour-blind safe": _scheme(
         {
-            "AVILM": "#56B4E9",
-            "FWY": "#9888F8",
-            "KRH": "#1F77C4",
-            "DE": "#D55E00",
-            "STNQ": "#009E73",
-            "G": "#E69F00",
-            "P": "#D0C880",
-            "C": "#CC79A7",
+            "AVILM": "#D8950B",
+            "FWY": "#97865D",
+            "KRH": "#3B69F3",
+            "DE": "#C81C28",
+            "STNQ": "#26A89B",
+            "G": "#58D4F8",
+            "P": "#9B499C",
+            "C": "#E0CC80",
         }
     ),
     "Clustal": _scheme(
@@ -28,6 +28,17 @@ RESIDUE_SCHEMES = {
             "G": "#F09048",
             "P": "#C0C000",
             "HY": "#15A4A4",
+        }
+    ),
+    "Zappo": _scheme(
+        {
+            "ILVAM": "#FFAFAF",
+            "FWY": "#FFC800",
+            "KRH": "#6464FF",
+            "DE": "#FF0000",
+            "STNQ": "#00FF00",
+            "PG": "#FF00FF",
+            "C": "#FFFF00",
         }
     ),
 }

@@ -12,12 +12,15 @@ from pha_core.analysis.evidence import (
     window_evidence,
 )
 from pha_core.figures import alignment_cells as cells
-from pha_core.figures.alignment_scene import ColumnSummary, row_order, summarise_columns
+from pha_core.figures import alignment_colours as colours
+from pha_core.figures.alignment_colours import ColumnSummary, summarise_columns
+from pha_core.figures.alignment_scene import row_order
 from pha_core.figures.alignment_tables import usual_columns, usual_pair
 from pha_core.formats import format_alignment
 from pha_core.formats.choices import Format
 from pha_core.formats.other_alignment import parse_counterpart
 from pha_core.grouping import Grouping
+from pha_core.runtime.arrays import Ints
 from pha_core.tasks import Task
 from pha_core.types.alignment import Alignment
 from pha_core.types.sequences import Sequences
@@ -33,7 +36,7 @@ def column_summary(work: Work, alignment: Alignment) -> ColumnSummary:
 
 
 def colourings(alignment: Alignment, comparing: bool) -> list[str]:
-    return cells.colourings(alignment) + [cells.DISAGREEMENT] * comparing
+    return colours.colourings(alignment) + [colours.DISAGREEMENT] * comparing
 
 
 def chosen_matches(work: Work) -> Matches | None:
@@ -84,10 +87,17 @@ def painting(
     """`shown` are places in the chosen order of the rows."""
     options, offered = work.options.alignment, colourings(alignment, comparison is not None)
     rows = row_order(grouping, options.order == "group")[shown.start : shown.stop]
-    colours = options.colours if options.colours in offered else offered[0]
-    consensus = column_summary(work, alignment).consensus
-    look = colours, options.fade, matches, comparison
-    return work.run.task(cells.paint_cells, alignment, rows, consensus, *look)
+    colouring = options.colours if options.colours in offered else offered[0]
+    look = colouring, options.fade, matches, comparison, options.conserved
+    return work.run.task(cells.paint_cells, alignment, rows, column_summary(work, alignment), *look)
+
+
+def chosen_colours(work: Work, alignment: Alignment) -> tuple[Ints, list[colours.Swatch]]:
+    """The viewer's colours for a figure: each cell's place in the palette, and the palette."""
+    options, offered = work.options.alignment, colours.colourings(alignment)
+    colouring = options.colours if options.colours in offered else offered[0]
+    summary = column_summary(work, alignment)
+    return colours.cell_colours(alignment, summary, colouring, conserved=options.conserved)
 
 
 def chosen_pair(work: Work) -> tuple[int, int]:

@@ -17,8 +17,11 @@ from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.settings import Settings
 from pha_core.tasks import Store
 from pha_core.types.alignment import Alignment
+from pha_core.types.numbering import Numbering
 from pha_core.types.reference import usual_reference
 from pha_core.types.sequences import Sequences
+from pha_core.types.tracks import Feature
+from pha_core.workspace.numbers import structure_numbering
 from pha_core.workspace.pages import OPTIONS, Options
 from pha_core.workspace.search import Search
 
@@ -67,6 +70,10 @@ class Workspace:
     labels: LabelTable | None = _part("labels", default=None)
     structure: StructureFile | None = _part("the structure", default=None)
     chain: str | None = _part("the chain", default=None)
+    first_numbers: Mapping[str, int] = _part("typed residue numbers", default_factory=dict)
+    numbered_by_structure: bool = _part("numbering by the structure", default=False)
+    features: tuple[Feature, ...] = _part("features", default=())
+    marks: tuple[Feature, ...] = _part("marks", default=())
     compared: UploadedFile | None = _part("the alignment to compare with", default=None)
     pinned: tuple[Settings, ...] = _part("pins", default=())
     selected_ids: tuple[str, ...] = _part("selected sequences", default=())
@@ -196,6 +203,21 @@ class Workspace:
     @property
     def reference_id(self) -> str:
         return self.included.ids[self.reference_row]
+
+    def numbering(self, id: str | None = None) -> Numbering:
+        """The own numbers of a sequence's residues; by default, the reference's.
+
+        They count on from its entry in `first_numbers`, or else follow the range in its name. A
+        reference with neither takes the numbers of a structure of the same protein, and with
+        `numbered_by_structure` those of any structure that matches it, in place of its name's.
+        """
+        record = self.sequences[self.reference_id if id is None else id]
+        own = Numbering.of(record, self.first_numbers.get(record.id))
+        open_to_it = own.source == "record" or (self.numbered_by_structure and own.source == "name")
+        if not (self.structure and open_to_it and record.id == self.reference_id):
+            return own
+        theirs, fitting = structure_numbering(self.structure.data, self.chain, record)
+        return theirs if theirs and (fitting or self.numbered_by_structure) else own
 
     @property
     def colourings(self) -> list[str]:

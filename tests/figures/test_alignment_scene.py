@@ -6,7 +6,8 @@ import numpy as np
 from pha_core.alignment.compare import compare
 from pha_core.alignment.motif import find_motif
 from pha_core.figures import alignment_scene as scene
-from pha_core.figures.alignment_cells import CONFIDENCE, DISAGREEMENT, paint_cells
+from pha_core.figures.alignment_cells import paint_cells
+from pha_core.figures.alignment_colours import CONFIDENCE, DISAGREEMENT, summarise_columns
 from pha_core.figures.alignment_tables import column_table, dispute_table
 from pha_core.formats import parse_alignment
 from pha_core.grouping import Grouping
@@ -14,7 +15,7 @@ from pha_core.types.residue_colours import RESIDUE_SCHEMES
 
 ALIGNMENT = parse_alignment(">a\nMK-LD\n>b\nMKVLE\n>c\n-D-LE\n")
 ROWS = np.arange(3)
-SUMMARY = scene.summarise_columns(ALIGNMENT)
+SUMMARY = summarise_columns(ALIGNMENT)
 
 
 def planes(cells, width=5):
@@ -27,7 +28,7 @@ def swatches(cells, row):
 
 
 def test_cells_hold_the_letters_in_the_order_shown_with_their_colours():
-    cells = paint_cells(ALIGNMENT, ROWS[::-1], SUMMARY.consensus, "Clustal")
+    cells = paint_cells(ALIGNMENT, ROWS[::-1], SUMMARY, "Clustal")
     assert planes(cells)[0].tobytes() == b"-D-LEMKVLEMK-LD"
     wanted = [RESIDUE_SCHEMES["Clustal"][letter] for letter in "MKVLE"]
     assert [swatch.colour for swatch in swatches(cells, 1)] == wanted
@@ -38,19 +39,19 @@ def test_doubtful_and_unusual_residues_turn_pale():
     scored = replace(
         ALIGNMENT, confidence=np.float32([0.9, 0.5, 0, 0.49, 1])[ALIGNMENT.residue_columns]
     )
-    cells = paint_cells(scored, ROWS, SUMMARY.consensus, "Clustal", "Low confidence")
+    cells = paint_cells(scored, ROWS, SUMMARY, "Clustal", "Low confidence")
     assert [each.faint_letter for each in swatches(cells, 1)] == [False, False, True, True, False]
     assert planes(cells)[2, 1].tolist() == [90, 50, 0, 49, 100]
-    graded = swatches(paint_cells(scored, ROWS, SUMMARY.consensus, CONFIDENCE), 1)
+    graded = swatches(paint_cells(scored, ROWS, SUMMARY, CONFIDENCE), 1)
     assert [each.label for each in graded[:2]] == ["0.9 or more", "to 0.7"]
-    cells = paint_cells(ALIGNMENT, ROWS, SUMMARY.consensus, "Clustal", "Unlike the consensus")
+    cells = paint_cells(ALIGNMENT, ROWS, SUMMARY, "Clustal", "Unlike the consensus")
     assert SUMMARY.consensus == "MK-LE"
     assert [each.faint_letter for each in swatches(cells, 2)] == [False, True, False, False, False]
 
 
 def test_a_motif_is_found_across_a_gap():
     matches = find_motif(ALIGNMENT.sequences, "KL")
-    cells = paint_cells(ALIGNMENT, ROWS[::-1], SUMMARY.consensus, "Clustal", matches=matches)
+    cells = paint_cells(ALIGNMENT, ROWS[::-1], SUMMARY, "Clustal", matches=matches)
     assert cells.matches.tolist() == [[2, 1]]
     assert [each.label == "motif" for each in swatches(cells, 2)] == [0, 1, 0, 1, 0]
 
@@ -59,7 +60,7 @@ def test_a_motif_leaves_the_colour_key_whole_and_its_steps_apart():
     scored = replace(ALIGNMENT, confidence=np.linspace(0, 1, 12, dtype=np.float32))
     matches = find_motif(ALIGNMENT.sequences, "KL")
     for colouring in "Clustal", CONFIDENCE:
-        look = scored, ROWS, SUMMARY.consensus, colouring, "Low confidence"
+        look = scored, ROWS, SUMMARY, colouring, "Low confidence"
         plain, searched = paint_cells(*look).palette, paint_cells(*look, matches).palette
         assert [each.label for each in searched] == [*(each.label for each in plain), "motif"]
         assert len({each[:2] for each in searched[:-1]}) == len({each[:2] for each in plain})
@@ -67,7 +68,9 @@ def test_a_motif_leaves_the_colour_key_whole_and_its_steps_apart():
 
 def test_residues_in_no_column_are_counted_where_they_belong():
     inner = ALIGNMENT.select_columns(np.array([1, 3]))
-    cells = paint_cells(inner, ROWS, "KL", "Clustal", matches=find_motif(inner.sequences, "VL"))
+    cells = paint_cells(
+        inner, ROWS, summarise_columns(inner), "Clustal", matches=find_motif(inner.sequences, "VL")
+    )
     wanted = [[0, 0, 1], [0, 2, 1], [1, 0, 1], [1, 1, 1], [1, 2, 1], [2, 2, 1]]
     assert cells.insertions.tolist() == wanted
     assert cells.matches.tolist() == [[1, 1]]
@@ -77,7 +80,7 @@ def test_the_scene_is_plain_json_with_groups_and_reference_numbers():
     grouping = Grouping.of_members("Groups", ALIGNMENT.ids, {"late": ("c", "b")})
     comparison = compare(ALIGNMENT, parse_alignment(">a\nM-KLD\n>b\nMKVLE\n"))
     rows = scene.row_order(grouping, by_group=True)
-    cells = paint_cells(ALIGNMENT, rows, SUMMARY.consensus, DISAGREEMENT, comparison=comparison)
+    cells = paint_cells(ALIGNMENT, rows, SUMMARY, DISAGREEMENT, comparison=comparison)
     options = {"grouping": grouping, "reference_row": 2, "agreement": comparison.column_agreement}
     built = json.loads(
         json.dumps(scene.build_scene(ALIGNMENT, cells, SUMMARY, **options), allow_nan=False)

@@ -5,9 +5,10 @@ import streamlit as st
 from pha_core import limits
 from pha_core.embedding.catalogue import MODELS
 from pha_core.embedding.loading import is_downloaded
-from pha_core.figures.alignment_cells import HIGH_CONFIDENCE, LOW_CONFIDENCE, doubtful_share
+from pha_core.figures.alignment_cells import doubtful_share
+from pha_core.figures.alignment_colours import HIGH_CONFIDENCE
 from pha_core.formats.cleaning import LOST_ANNOTATIONS
-from pha_core.types.alignment import Alignment
+from pha_core.types.alignment import LOW_CONFIDENCE, Alignment
 from pha_core.ui import results, state, text, widgets
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pha_core.alignment.compare import Comparison
 from pha_core.errors import PhaError
-from pha_core.figures.alignment_cells import DISAGREEMENT
+from pha_core.figures.alignment_colours import DISAGREEMENT
 from pha_core.figures.alignment_tables import dispute_table
 from pha_core.formats.tables import format_frame
 from pha_core.types.alignment import Alignment

@@ -9,7 +9,8 @@ import streamlit as st
 from pha_core.alignment.editing import MOVED_CONFIDENCE
 from pha_core.analysis import Analysis
 from pha_core.errors import InputError, PhaError
-from pha_core.figures.alignment_scene import Scene, summarise_columns
+from pha_core.figures.alignment_colours import summarise_columns
+from pha_core.figures.alignment_scene import Scene
 from pha_core.runtime.arrays import Ints
 from pha_core.tasks import Task
 from pha_core.types.alignment import Alignment

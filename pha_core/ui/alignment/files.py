@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from pha_core.alignment import trim
-from pha_core.figures.alignment_scene import ColumnSummary
+from pha_core.figures.alignment_colours import ColumnSummary
 from pha_core.figures.alignment_tables import column_table
 from pha_core.formats.choices import Format
 from pha_core.formats.tables import format_frame, format_id_map, safe_name

@@ -11,6 +11,7 @@ from pha_core.alignment.unrelated import describe_doubtful
 from pha_core.analysis import Analysis
 from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_scene as scene
+from pha_core.figures.alignment_colours import fades
 from pha_core.grouping import Grouping
 from pha_core.types.alignment import Alignment
 from pha_core.ui import jobs, options, results, state, text
@@ -43,7 +44,8 @@ def look_controls(work: Work, alignment: Alignment, comparing: bool) -> range:
     with st.popover("View", icon=":material/visibility:"):
         options.control("alignment_order", st.radio, horizontal=True)
         options.control("alignment_numbering", st.radio, horizontal=True)
-        options.control("alignment_fade", st.radio, offered=cells.fades(alignment))
+        options.control("alignment_conserved")
+        options.control("alignment_fade", st.radio, offered=fades(alignment))
         st.caption("The reference and the grouping are chosen in the sidebar.")
     return pages[first]
 

@@ -10,6 +10,7 @@ from pha_core.limits import MAX_ROWS
 from pha_core.workspace.options import PageOptions, option, tab
 
 Fade = Literal["Low confidence", "Unlike the consensus", "Nothing"]
+CONSERVED = 0.6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +22,13 @@ class AlignmentOptions(PageOptions):
 
     tab: str = tab(accuracy="Accuracy", evidence="How this was built", compare="Compare")
     colours: str = option("Colour-blind safe", "Colours")
+    conserved: float = option(
+        CONSERVED,
+        "Colour what fills this much of a column",
+        help="A residue is coloured where it and residues like it reach this share. 0 colours all.",
+        limits=(0.0, 1.0),
+        step=0.05,
+    )
     motif: str = option("", "Find a motif")
     editing: bool = option(False, "Edit", screen_only=True)
     first_row: int = option(0, "Rows in the viewer", limits=(0, MAX_ROWS), screen_only=True)

@@ -1,0 +1,144 @@
+"""Features of residues and Stockholm's annotation, laid on the columns of an alignment."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.types.alignment import Alignment
+from pha_core.types.annotations import select_marks
+from pha_core.types.tracks import (
+    COIL,
+    HELIX,
+    MARKS,
+    SECONDARY_STRUCTURE,
+    STRAND,
+    TURN,
+    Feature,
+    Kind,
+    Span,
+    Track,
+)
+from pha_core.wording import listing, shorten
+
+_LONGEST_SITE = 3  # residues; longer features are drawn as boxes
+_BLANKS = "._-~ "
+# DSSP's letters, which Stockholm uses.
+_STATES = dict.fromkeys("HGI", HELIX) | {"E": STRAND, "T": TURN} | dict.fromkeys("CSBP", COIL)
+_SITES = {"AS": "Active site", "pAS": "Active site (predicted)", "sAS": "Active site (UniProt)"}
+
+
+def feature_tracks(alignment: Alignment, features: Iterable[Feature]) -> list[Track]:
+    """One for each kind. Features of sequences that the alignment lacks are passed over."""
+    rows = {name: row for row, name in enumerate(alignment.ids)}
+    kinds: dict[str, list[Feature]] = {}
+    for each in features:
+        if each.id in rows:
+            kinds.setdefault(each.kind, []).append(each)
+    tracks = []
+    for name, members in kinds.items():
+        pieces = [(each, piece) for each in members for piece in each.pieces]
+        spans = {
+            Span(int(columns[0]), int(columns[-1]) + 1, each.label)
+            for each, piece in pieces
+            if len(columns := _columns(alignment, rows[each.id], piece))
+        }
+        kind: Kind = "marks" if max(len(p) for _, p in pieces) <= _LONGEST_SITE else "spans"
+        if name == SECONDARY_STRUCTURE and {each.label for each in members} <= {*_STATES.values()}:
+            kind = "structure"
+        source = "your own" if name == MARKS else "features"
+        source += f", on {listing(dict.fromkeys(each.id for each in members), 3)}"
+        if spans:
+            tracks.append(Track(name, kind, alignment.width, tuple(sorted(spans)), source=source))
+    return tracks
+
+
+def value_track(alignment: Alignment, row: int, name: str, values: Floats, source: str) -> Track:
+    """From a value for each residue of one row."""
+    laid = read_only(np.append(values, np.nan)[alignment.index[row]])
+    return Track(name, "values", alignment.width, values=laid, source=source)
+
+
+def structure_features(name: str, letters: str) -> list[Feature]:
+    """From one of DSSP's letters for each residue of the sequence `name`."""
+    runs = _runs(_STATES.get(letter, "") for letter in letters)
+    return [Feature(name, start, stop, SECONDARY_STRUCTURE, state) for start, stop, state in runs]
+
+
+def stockholm_tracks(alignment: Alignment, source: Alignment, reference: str) -> list[Track]:
+    """What `source` says about its columns, about the reference, and about any row's active site.
+
+    `alignment` is of the same sequences, or of some, however they are aligned now.
+    """
+    tracks, rows = [], {name: row for row, name in enumerate(alignment.ids)}
+    for name, marks in carried_marks(alignment, source).items():
+        tracks.append(_column_track(name, marks))
+    sites: list[Feature] = []
+    for each in source.annotations.residues:
+        if each.feature in _SITES:
+            places = (k for k, mark in enumerate(each.marks) if mark not in _BLANKS)
+            sites += [Feature(each.id, k, k + 1, _SITES[each.feature]) for k in places]
+        elif each.id == reference and reference in rows:
+            marks = select_marks(each.marks, alignment.index[rows[reference]])
+            tracks.append(_column_track(f"{each.feature} of {shorten(reference, 24)}", marks))
+    tracks += feature_tracks(alignment, sites)
+    return [replace(each, source="the Stockholm file") for each in tracks if any(each.notes())]
+
+
+def carried_marks(alignment: Alignment, source: Alignment) -> dict[str, str]:
+    """Each `#=GC` line of `source`. A column's mark goes where most of its residues went."""
+    if not source.annotations.columns:
+        return {}
+    origins = _origins(alignment, source)
+    return {name: select_marks(marks, origins) for name, marks in source.annotations.columns}
+
+
+def _origins(alignment: Alignment, source: Alignment) -> Ints:
+    """For each column, the one of `source` that it continues, or -1."""
+    rows = {name: row for row, name in enumerate(source.ids)}
+    shared = [row for row, name in enumerate(alignment.ids) if name in rows]
+    now = alignment if len(shared) == len(alignment) else alignment.select_rows(shared)
+    before = source if now.ids == source.ids else source.select_rows(map(rows.__getitem__, now.ids))
+    if np.array_equal(now.index, before.index):
+        return np.arange(source.width)
+    new, old = now.residue_columns.astype(np.int64), before.residue_columns
+    moves, counts = np.unique(
+        (new * source.width + old)[(new >= 0) & (old >= 0)], False, False, True
+    )
+    origins, placed = np.full(alignment.width, -1), set()
+    for move in moves[np.argsort(-counts, kind="stable")].tolist():
+        column, origin = divmod(move, source.width)
+        if origin not in placed and origins[column] < 0:
+            origins[column] = origin
+        placed.add(origin)
+    return origins
+
+
+def _column_track(name: str, marks: str) -> Track:
+    feature, width = name.split()[0].removesuffix("_cons"), len(marks)
+    letters = "".join(" " if mark in _BLANKS else mark for mark in marks)
+    if feature == "SS" and set(letters) <= {*_STATES, " ", "X"}:
+        runs = _runs((_STATES.get(letter, "") for letter in letters), bridged=marks)
+        return Track(name, "structure", width, tuple(runs))
+    if feature in ("SA", "PP") and set(letters) <= set("0123456789*X "):
+        steps = {str(k): k / 10 + 0.05 * (feature == "SA") for k in range(10)} | {"*": 1.0}
+        values = read_only(np.array([steps.get(letter, np.nan) for letter in letters]))
+        return Track(name, "values", width, values=values)
+    return Track(name, "letters", width, letters=letters)
+
+
+def _runs(states: Iterable[str], bridged: str = "") -> Iterator[Span]:
+    """A run goes on over the columns in which `bridged` has a dot, which are insertions."""
+    known = [(k, state) for k, state in enumerate(states) if bridged[k : k + 1] != "."]
+    for state, run in groupby(known, lambda each: each[1]):
+        places = [k for k, _ in run]
+        if state:
+            yield Span(places[0], places[-1] + 1, state)
+
+
+def _columns(alignment: Alignment, row: int, positions: range) -> Ints:
+    start, stop = alignment.sequences.offsets[row : row + 2]
+    columns = alignment.residue_columns[start:stop][positions.start : positions.stop]
+    return np.asarray(columns[columns >= 0])
