@@ -93,6 +93,10 @@ def _onednn_has_bfloat16() -> bool:
     return onednn.has_bfloat16()
 
 
+def has_onednn() -> bool:
+    return _processor_has("avx2") and torch.backends.mkldnn.is_available()
+
+
 def _suits_onednn(weight: Tensor) -> bool:
-    on_x86 = weight.is_cpu and _processor_has("avx2") and torch.backends.mkldnn.is_available()
+    on_x86 = weight.is_cpu and has_onednn()
     return on_x86 and (weight.dtype == torch.float32 or _onednn_has_bfloat16())

@@ -1,5 +1,6 @@
 """torch's operators for oneDNN, the library that multiplies matrices fastest on x86."""
 
+from collections.abc import Callable
 from functools import cache
 
 import torch
@@ -29,3 +30,12 @@ def sums_bytes_exactly() -> bool:
     """oneDNN can be told not to use the instruction for it, and its sums then overflow."""
     largest = torch.full((16, 128), 127, dtype=torch.int8)
     return bool((byte_products(largest, largest) == 128 * 127**2).all())
+
+
+def byte_layer(weight: Tensor, steps: Tensor, rows: int) -> Callable[[Tensor], Tensor]:
+    """From unsigned bytes to their products with the signed `weight`, times each row's step."""
+    packed = torch.ops.onednn.qlinear_prepack(weight, [rows, weight.shape[1]])
+    zeros, multiply = torch.zeros_like(steps, dtype=torch.int64), torch.ops.onednn.qlinear_pointwise
+    return lambda x: multiply(
+        x, 1.0, 0, packed, steps, zeros, None, 1.0, 0, torch.float32, "none", [], ""
+    )
