@@ -11,7 +11,7 @@ from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args, get_origi
 from pha_core.distances.registry import KINDS, Distance, DistanceKind
 from pha_core.errors import SettingsError
 
-Precision = Literal["auto", "float32", "bfloat16"]
+Precision = Literal["auto", "float32", "bfloat16", "int8"]
 Dimension = Literal[0, 1, 2]
 Clusterer = Literal["dbscan", "kmeans", "agglomerative"]
 HitKind = Literal["posterior", "cosine"]
@@ -81,7 +81,7 @@ class Settings:
     )
     device: str = _setting("auto", "Where the model runs: auto, cpu, cuda, cuda:N or mps.")
     precision: Precision = _setting(
-        "auto", "Number format of the model. auto is bfloat16 where the hardware has it."
+        "auto", "Number format of the model. auto is the fastest that the hardware has."
     )
     layer: int | None = _setting(
         None, "Hidden state that diagrams are drawn from. The default is the last but one."

@@ -11,3 +11,8 @@ def private_embedding_cache(tmp_path_factory):
         patch.setenv("PHA_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("PHA_STATE_DIR", str(tmp_path_factory.mktemp("state")))
         yield
+
+
+def pytest_collection_modifyitems(items):
+    """The browser's tests mostly wait, so they start first and the others run beside them."""
+    items.sort(key=lambda item: item.get_closest_marker("browser") is None)

@@ -12,7 +12,7 @@ import torch
 
 from pha_core.embedding.catalogue import DEVICE_VARIABLE
 from pha_core.errors import DeviceError, LimitError, PhaError, SettingsError
-from pha_core.runtime.matrix_products import multiplies_bfloat16
+from pha_core.runtime.eight_bits import multiplies_bytes
 from pha_core.wording import shorten
 
 Result = TypeVar("Result")
@@ -34,7 +34,8 @@ def choose_hardware(device: str, precision: str, model: str) -> tuple[Hardware, 
         device = os.environ.get(DEVICE_VARIABLE) or device
     if device != "auto":
         return _hardware(device, precision), None
-    processor, gpu = _hardware("cpu", precision), _working_gpu(precision)
+    processor = _hardware("cpu", precision)
+    gpu = None if precision == "int8" else _working_gpu(precision)
     return (processor, None) if gpu is None or model in _given_up else (gpu, processor)
 
 
@@ -79,18 +80,18 @@ def _working_gpu(precision: str) -> Hardware | None:
 
 @cache
 def _hardware(device: str, precision: str) -> Hardware:
-    """bfloat16 only where it is native: emulated, it is slower."""
+    """The narrow formats only where they are native: emulated, they are slower."""
+    if device == "cpu" and precision in ("auto", "int8") and multiplies_bytes():
+        return Hardware(CPU, torch.int8)
+    if precision == "int8":
+        raise SettingsError("Precision int8 needs an x86 processor with AVX2. Use auto.")
 
     def probe() -> Hardware:
         ones = torch.ones(2, 2, device=device)
         (ones @ ones).cpu()  # a card that is too old for this torch can hold numbers, but not add
         if precision != "auto":
             return Hardware(ones.device, getattr(torch, precision))
-        native = (
-            torch.cuda.is_bf16_supported(including_emulation=False)
-            if ones.is_cuda
-            else ones.is_cpu and multiplies_bfloat16()
-        )
+        native = ones.is_cuda and torch.cuda.is_bf16_supported(including_emulation=False)
         return Hardware(ones.device, torch.bfloat16 if native else torch.float32)
 
     try:

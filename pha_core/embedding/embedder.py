@@ -66,8 +66,9 @@ class Listener(NamedTuple):
 def _encoder(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> PackedEncoder:
     # Once it has freed a block this large, glibc stops handing back memory after every layer.
     np.empty(30_000_000, np.uint8)
-    with opened_weights(checkpoint, device, dtype) as weights:
-        return PackedEncoder(weights)
+    eight_bits = dtype == torch.int8
+    with opened_weights(checkpoint, device, torch.float32 if eight_bits else dtype) as weights:
+        return PackedEncoder(weights, eight_bits)
 
 
 @dataclass(frozen=True)

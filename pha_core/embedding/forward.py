@@ -3,6 +3,7 @@
 Without padding no arithmetic is wasted, and a sequence's states do not depend on its companions.
 """
 
+from pha_core.runtime.eight_bits import eight_bit_linear
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
@@ -19,7 +20,6 @@ _UNMASKED_SHARE = 1 - 0.15 * 0.8  # in training
 
 # Shown the queries and keys (tokens, heads, size) of each layer in turn.
 Watcher = Callable[[Tensor, Tensor], None]
-_linear = partial(linear, rows=1024)
 
 
 def _norm(weights: Weights, part: str) -> Layer:
@@ -28,7 +28,8 @@ def _norm(weights: Weights, part: str) -> Layer:
 
 
 class _Block:
-    def __init__(self, weights: Weights, layer: str) -> None:
+    def __init__(self, weights: Weights, layer: str, eight_bits: bool) -> None:
+        make = partial(eight_bit_linear if eight_bits else linear, rows=1024)
         self.heads = weights.config["num_attention_heads"]
         self.attention_norm = _norm(weights, f"{layer}.attention.LayerNorm")
         self.feed_norm = _norm(weights, f"{layer}.LayerNorm")
@@ -40,10 +41,10 @@ class _Block:
             )
             return torch.cat([self._pair_up(query), self._pair_up(key), value])
 
-        self.project = _linear(fused("weight"), fused("bias"))
-        self.mix = _linear(*weights.pair(f"{layer}.attention.output.dense"))
-        self.widen = _linear(*weights.pair(f"{layer}.intermediate.dense"), gelu=True)
-        self.narrow = _linear(*weights.pair(f"{layer}.output.dense"))
+        self.project = make(fused("weight"), fused("bias"))
+        self.mix = make(*weights.pair(f"{layer}.attention.output.dense"))
+        self.widen = make(*weights.pair(f"{layer}.intermediate.dense"), gelu=True)
+        self.narrow = make(*weights.pair(f"{layer}.output.dense"))
 
     def _pair_up(self, rows: Tensor) -> Tensor:
         """Put the two halves of each rotated pair side by side, as one complex number."""
@@ -63,13 +64,16 @@ class _Block:
 class PackedEncoder:
     """What transformers' `EsmForMaskedLM` computes, rearranged for speed."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, eight_bits: bool = False) -> None:
         config, self.device = weights.config, weights.device
         self._table = weights[TABLE]
         self._mask = config["mask_token_id"] if config.get("token_dropout") else None
+        depth = config["num_hidden_layers"]
+        # The deep models' first layers have a few huge activations, which would drown the rest.
+        in_floats = depth // 15 if eight_bits else depth
         self._blocks = [
-            _Block(weights, f"encoder.layer.{number}")
-            for number in range(config["num_hidden_layers"])
+            _Block(weights, f"encoder.layer.{number}", number >= in_floats)
+            for number in range(depth)
         ]
         self._final_norm = _norm(weights, "encoder.emb_layer_norm_after")
         angles = torch.outer(torch.arange(WINDOW + 2.0), weights.as_saved(FREQUENCIES).float())

@@ -81,11 +81,6 @@ def byte_products(first: Ints, second: Ints) -> Ints:
         return onednn.byte_products(torch.from_numpy(first), torch.from_numpy(second)).numpy()
 
 
-def multiplies_bfloat16() -> bool:
-    """Natively, on this processor."""
-    return _processor_has("avx512_bf16") and _onednn_has_bfloat16()
-
-
 @falls_back_to(lambda: torch.backends.mkldnn.is_available() and _processor_has("avx512_bf16"))
 def _onednn_has_bfloat16() -> bool:
     from pha_core.runtime.private import onednn

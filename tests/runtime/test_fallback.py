@@ -8,7 +8,7 @@ import torch
 from torch.nn import functional
 
 from pha_core.errors import CancelledError
-from pha_core.runtime import fallback, matrix_products, private
+from pha_core.runtime import eight_bits, fallback, matrix_products, private
 from pha_core.runtime.attention import attend, attend_with_torch
 from pha_core.runtime.compiling import is_compiling
 from pha_core.runtime.row_sums import LANES, row_sums
@@ -62,7 +62,7 @@ def check_bytes():
 def test_the_installed_libraries_need_no_fallback():
     for check in check_attention, check_row_sums, check_layers, check_bytes, is_compiling:
         check()
-    matrix_products.multiplies_bfloat16()
+    eight_bits.multiplies_bytes.__wrapped__()
     assert fallback.broken_routes == set()
 
 
@@ -104,9 +104,14 @@ def test_products_survive_an_operator(name, gone, monkeypatch):
 
 
 def test_the_number_format_stays_the_same_without_onednns_word(monkeypatch):
-    before = matrix_products.multiplies_bfloat16()
+    before = matrix_products._onednn_has_bfloat16()
     monkeypatch.setattr(torch.ops, "mkldnn", object())
-    assert matrix_products.multiplies_bfloat16() == before
+    assert matrix_products._onednn_has_bfloat16() == before
+
+
+def test_eight_bits_are_not_offered_without_their_operators(monkeypatch):
+    monkeypatch.setattr(torch.ops, "onednn", object())
+    assert not eight_bits.multiplies_bytes.__wrapped__()
 
 
 def test_a_broken_route_is_named_once_and_not_tried_again(caplog):
