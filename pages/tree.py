@@ -7,8 +7,10 @@ import streamlit as st
 from pha_core.figures.tree import MOST_NAMES, MOST_RADIAL_NAMES, picked_leaves, tree_figure
 from pha_core.formats.newick import format_newick
 from pha_core.ui import charts, options, results, state, text, widgets
+from pha_core.ui.notices import show_notices
 from pha_core.ui.tree.panel import tree_controls
-from pha_core.views.tree import chosen_dendrogram, chosen_phylogeny, named_as_trimmed
+from pha_core.views.alignment import named_as_trimmed
+from pha_core.views.tree import chosen_dendrogram, chosen_phylogeny
 
 text.header(
     "Tree",
@@ -21,6 +23,8 @@ Only the length along the branches means anything.
 The **root** is a choice: the middle of the longest path, unless you name an outgroup.
 **Bootstrap** support is how often a branch returns when the columns are resampled; below about 70%
 it is weak. It cannot see errors in the alignment.
+
+**Import** puts a tree from another program, such as IQ-TREE, in place of this one on every page.
 
 A **dendrogram** joins sequences by the distance used for clustering. It shows likeness, not
 descent.
@@ -39,7 +43,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         tree_controls(work)
 
 shown = chosen_phylogeny(work) if kind == "phylogeny" else chosen_dendrogram(work)
-if shown.notices:
+if shown.tree.imported:
+    show_notices(shown.notices, "About the imported tree", "tree")
+elif shown.notices:
     text.caution(text.plain(" ".join(shown.notices)))
 tree, caption = shown.tree, f"{shown.caption} Click a fork to select its clade."
 if len(tree) > (most := MOST_RADIAL_NAMES if radial else MOST_NAMES):

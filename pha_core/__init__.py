@@ -42,6 +42,7 @@ if TYPE_CHECKING:
         read_sequences,
         write_alignment,
     )
+    from pha_core.formats.hmm import format_hmm, write_hmm
     from pha_core.formats.labels import read_labels
     from pha_core.formats.newick import format_newick
     from pha_core.limits import estimate
@@ -67,7 +68,7 @@ if TYPE_CHECKING:
     from pha_core.shortcuts.logos import draw_logo
     from pha_core.shortcuts.projections import draw_projection, project_sequences
     from pha_core.shortcuts.searches import build_index, dot_plot, find_homologs
-    from pha_core.shortcuts.trees import build_tree, draw_tree, write_tree
+    from pha_core.shortcuts.trees import build_tree, draw_tree, read_tree, write_tree
     from pha_core.tasks import Store
     from pha_core.types.alignment import Alignment
     from pha_core.types.distance_matrix import DistanceMatrix
@@ -107,6 +108,7 @@ _HOMES = {
         "read_sequences",
         "write_alignment",
     ],
+    "formats.hmm": ["format_hmm", "write_hmm"],
     "formats.labels": ["read_labels"],
     "formats.newick": ["format_newick"],
     "limits": ["estimate"],
@@ -127,7 +129,7 @@ _HOMES = {
     "shortcuts.logos": ["draw_logo"],
     "shortcuts.projections": ["draw_projection", "project_sequences"],
     "shortcuts.searches": ["build_index", "dot_plot", "find_homologs"],
-    "shortcuts.trees": ["build_tree", "draw_tree", "write_tree"],
+    "shortcuts.trees": ["read_tree", "build_tree", "draw_tree", "write_tree"],
     "tasks": ["Store"],
     "types.alignment": ["Alignment"],
     "types.distance_matrix": ["DistanceMatrix"],
@@ -180,6 +182,7 @@ __all__ = [
     "find_domains",
     "find_homologs",
     "format_alignment",
+    "format_hmm",
     "format_newick",
     "format_sequences",
     "label_agreement",
@@ -197,9 +200,11 @@ __all__ = [
     "read_alignment",
     "read_labels",
     "read_sequences",
+    "read_tree",
     "save_project",
     "trim",
     "write_alignment",
+    "write_hmm",
     "write_report",
     "write_tree",
 ]

@@ -1,7 +1,7 @@
 """Clusters, named groups and uploaded labels in one form, so that every view takes any of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -113,6 +113,11 @@ class Grouping:
     @property
     def row_slots(self) -> Ints:
         return np.array([*self.slots, -1])[self.labels]
+
+    def of_ids(self, ids: tuple[str, ...]) -> "Grouping":
+        """For some of the sequences, in this order. The groups keep their names and colours."""
+        rows = {name: row for row, name in enumerate(self.ids)}
+        return replace(self, ids=ids, labels=self.labels[[rows[name] for name in ids]])
 
     def members(self, label: int) -> Ints:
         return np.flatnonzero(self.labels == label)

@@ -17,6 +17,7 @@ MAX_ALIGNED = 20_000
 MAX_ALL_PAIRS = 5_000
 MAX_RESIDUES = 40_000
 MAX_ROWS = 200_000
+MAX_LEAVES = 50_000
 MAX_BYTES = 200 * 10**6
 MAX_CELLS = 10**7  # lines and cells of one file, each of which takes far more memory than its text
 MAX_DATABASE_SEQUENCES = 2_000_000
@@ -60,6 +61,11 @@ def check_rows(count: int) -> None:
             f"There are more than {MAX_ROWS:,} sequences, which is the limit for an alignment "
             f"file. The limit for aligning is {MAX_ALIGNED:,}. Use fewer."
         )
+
+
+def check_leaves(count: int) -> None:
+    if count > MAX_LEAVES:
+        raise LimitError(f"The tree is past the limit of {MAX_LEAVES:,} leaves. Prune it first.")
 
 
 def check_length(name: str, length: int) -> None:

@@ -1,7 +1,7 @@
 """`pha align`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -22,13 +22,16 @@ def align(
     reading: Reading,
     output: common.Output = None,
     format: Annotated[
-        Format | None,
+        Literal[Format, "hmm"] | None,
         typer.Option(help="The default is the output's extension, or afa on standard output."),
     ] = None,
     id_map: common.IdMap = None,
     reference: Annotated[
         str | None,
-        typer.Option(help="For A3M, the id that comes first and sets the match columns."),
+        typer.Option(
+            help="For A3M, the id that comes first and sets the match columns. The default is the "
+            "first that is no fragment."
+        ),
     ] = None,
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, help="Trim columns whose mean confidence is below this.")
@@ -47,9 +50,11 @@ def align(
         typer.Option("--keep-length", help="With --add-to, leave insertions out of the new rows."),
     ] = False,
 ) -> None:
-    """Align sequences, or realign an alignment: .afa, .a3m, .sto, .aln or .phy."""
+    """Align sequences, or realign an alignment: .afa, .a3m, .sto, .aln, .phy or a profile, .hmm."""
     files.check_outputs(output, id_map, inputs=[source, add_to])
-    if format is None:
+    if format is None and output and output.suffix.lower() == ".hmm":
+        format = "hmm"
+    elif format is None:
         format = format_of(output) if output and not files.is_standard_output(output) else "afa"
     if reference is not None and format != "a3m":
         raise SettingsError("--reference applies to A3M. Other formats keep the input's order.")
@@ -69,17 +74,28 @@ def align(
             row_named(reference, sequences)  # refused before any work
         alignment, notices = _aligned(sequences, settings)
     from pha_core.alignment.trim import trim
+    from pha_core.formats.hmm import format_hmm
     from pha_core.formats.writing import format_alignment, needs_id_map, writing_notices
+    from pha_core.types.reference import usual_reference
 
-    row = 0 if reference is None else row_named(reference, alignment.sequences)
-    if (min_confidence, max_gaps) != (0, 1):
-        trimming = trim(alignment, min_confidence, max_gaps)
+    row = usual_reference(alignment if add_to else sequences)
+    row = row if reference is None else row_named(reference, alignment.sequences)
+    trims = (min_confidence, max_gaps) != (0, 1)
+    trimming = trim(alignment, min_confidence, max_gaps) if trims else None
+    if format == "hmm":
+        profile = format_hmm(
+            trimming.whole if trimming else alignment, files.family_name(str(add_to or source))
+        )
+        files.emit(profile, output, files.id_map_file(sequences, output, id_map) if id_map else {})
+        common.notify(*notices)
+        return
+    if trimming:
         alignment = trimming.for_format(format)
         notices.append(trimming.notice(format, row))
     notices += writing_notices(alignment.sequences, format)
     wants_map = id_map or needs_id_map(alignment.sequences, format)
     extras = files.id_map_file(alignment.sequences, output, id_map) if wants_map else {}
-    files.emit(format_alignment(alignment, format, reference=reference), output, extras)
+    files.emit(format_alignment(alignment, format, reference=alignment.ids[row]), output, extras)
     common.notify(*notices)
 
 

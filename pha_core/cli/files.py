@@ -31,6 +31,10 @@ def check_outputs(
             taken.add(path.resolve())
 
 
+def family_name(source: str) -> str:
+    return "sequences" if source == "-" else Path(source).name.split(".")[0]
+
+
 def is_standard_output(path: Path | None) -> bool:
     return path is None or str(path) in ("-", "/dev/stdout")
 

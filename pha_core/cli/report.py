@@ -35,9 +35,13 @@ def report(
         Path | None, typer.Option(help="A PDB or mmCIF file to check contacts against.")
     ] = None,
     chain: Annotated[str | None, typer.Option(help="The chain of the structure.")] = None,
+    tree: Annotated[
+        Path | None, typer.Option(help="A Newick or NEXUS tree to use in place of PHA's own.")
+    ] = None,
 ) -> None:
     """Write every table and figure, with an offline index.html and a methods paragraph."""
     from pha_core.analysis import Analysis
+    from pha_core.family.imported_tree import import_tree
     from pha_core.formats import parse_alignment, parse_sequences
     from pha_core.formats.ids import row_named
     from pha_core.formats.labels import read_labels
@@ -46,13 +50,12 @@ def report(
     from pha_core.project import is_project, open_project
     from pha_core.report import check_destination, write_report
     from pha_core.tasks import Store
-    from pha_core.workspace import LABEL_PREFIX, StructureFile, Workspace
+    from pha_core.workspace import LABEL_PREFIX, StructureFile, UploadedFile, Workspace
 
     check_destination(output)
     if output.is_file():
         files.check_outputs(output, inputs=[source])
-    data, store = read_bytes(source), Store()
-    name = "sequences" if source == "-" else Path(source).name.split(".")[0]
+    data, store, name = read_bytes(source), Store(), files.family_name(source)
     if is_project(data):
         workspace = open_project(data, store)
     else:
@@ -71,6 +74,9 @@ def report(
         file = StructureFile(structure.name, read_bytes(structure))
         parse_structure(file.data)
         workspace = workspace.replace(structure=file, chain=chain)
+    if tree:
+        workspace = workspace.replace(tree=(imported := UploadedFile(tree.name, read_bytes(tree))))
+        common.notify(*import_tree(imported.data, workspace.sequences, workspace.excluded).notices)
     if chain and not workspace.structure:
         raise SettingsError("--chain needs --structure.")
     run = workspace.analysis(store)

@@ -1,6 +1,7 @@
 """Where a tree's root goes. Moving it changes no path between two leaves."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def _misplaced(tree: Tree, group: Collection[str]) -> Ints:
 
 def _reroot(tree: Tree, node: int, above: float) -> Tree:
     """Put the root `above` this far up the branch over `node`."""
-    count, parents, lengths = len(tree), tree.parents.tolist(), tree.lengths.tolist()
+    count, parents = len(tree), tree.parents.tolist()
     children = dict(enumerate(tree.joins.tolist(), count))
     path = [node]
     while parents[path[-1]] != tree.root:
@@ -57,14 +58,31 @@ def _reroot(tree: Tree, node: int, above: float) -> Tree:
 
     # The old root dissolves, and each node on the path adopts the one that was its parent.
     adopted = sum(children[tree.root]) - path[-1]
-    lengths[adopted] += lengths[path[-1]]
+    heirs = np.arange(tree.root + 1)  # the node that each branch will lie above
+    heirs[path[-1]] = adopted
     for below, fork in zip(path[-2::-1], path[:0:-1], strict=True):
         children[fork] = [sum(children[fork]) - below, adopted]
-        lengths[fork], adopted = lengths[below], fork
+        heirs[below], adopted = fork, fork
     children[tree.root] = [node, adopted]
-    lengths[node], lengths[adopted] = above, max(lengths[adopted] - above, 0.0)
 
     turned = [*path[:0:-1], tree.root]
     order = [*sorted(set(range(tree.root)) - set(turned)), *turned]
-    joins = np.argsort(order)[[children[fork] for fork in order[count:]]]
-    return Tree(tree.ids, joins, np.array(lengths)[order])
+    numbers = np.argsort(order)
+    joins = numbers[[children[fork] for fork in order[count:]]]
+    return _halved(tree.rebuilt(tree.ids, joins, numbers[heirs]), above)
+
+
+def _halved(tree: Tree, above: float) -> Tree:
+    """The root's second branch is all of the one that the root divides: give the first its part."""
+    pair, lengths = tree.joins[-1], tree.lengths.copy()
+    lengths[pair] = above, max(lengths[pair[1]] - above, 0.0)
+    tree, inner = replace(tree, lengths=lengths), pair.min() >= len(tree)
+    if tree.support is not None:
+        support = tree.support.copy()
+        support[pair] = support[pair[1]] if inner else np.nan
+        tree = replace(tree, support=support)
+    if tree.merged is not None:
+        merged = tree.merged.copy()
+        merged[pair] = merged[pair[1]] and inner
+        tree = replace(tree, merged=merged)
+    return tree if tree.has_lengths else tree.levelled()

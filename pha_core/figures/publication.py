@@ -71,7 +71,7 @@ def publication_figure(
     rows = sorted(rows)
     stack = replace(stack, logos=stack.group_logos or stack.logos)
     if len(rows) < len(tree):
-        tree = pruned(tree, rows)
+        tree = tree.pruned(rows)
     slots = np.array([*grouping.slots, -1])[grouping.labels[rows]]
     names_x = MARGIN + _TREE_WIDTH + 14
     keyed = [grouping.name_of(label) for label in set(grouping.labels[rows].tolist())]
@@ -95,25 +95,6 @@ def publication_figure(
     drawing.height = max(stack.add_key(drawing, columns, x, bottom + 8), key_end)
     drawing.widen_for_texts(MARGIN)
     return drawing
-
-
-def pruned(tree: Tree, rows: Sequence[int]) -> Tree:
-    """Each branch has the highest support among those that it joins.
-
-    They all part the chosen rows alike, so at least that share of the replicates did.
-    """
-    part = tree.select(rows)
-    if tree.support is None:
-        return part
-    bits = np.array([1 << place for place in range(len(rows))], object)
-    chosen, every = np.zeros(len(tree), object), bits.sum()
-    chosen[list(rows)] = bits
-    best: dict[int, float] = {}
-    for below, share in zip(tree.sum_below(chosen), tree.support.tolist(), strict=True):
-        if 1 < below.bit_count() < len(rows) - 1:
-            for side in below, every - below:
-                best[side] = max(best.get(side, 0.0), share)
-    return replace(part, support=np.array([best.get(k, np.nan) for k in part.sum_below(bits)]))
 
 
 def _add_group_key(

@@ -33,7 +33,7 @@ def tree_figure(
     units: str = "substitutions per site",
 ) -> go.Figure:
     """A leaf carries its id as `customdata`, and a fork its node number."""
-    grouping, count = grouping or Grouping.whole(tree.ids), len(tree)
+    grouping, count = (grouping or Grouping.whole(tree.ids)).of_ids(tree.ids), len(tree)
     named = count <= (MOST_RADIAL_NAMES if radial else MOST_NAMES)
     points = _place(tree, tree.depths, tree_labels.drawn_places(tree), radial)
     slots = tree.shared_labels(grouping.row_slots)
@@ -59,7 +59,7 @@ def tree_figure(
         radius, rim = 280 if count > 30 else 180, widths.max() + 12
         height, reach = round(2.09 * (radius + rim)) + 36, deepest * (1 + rim / radius)
         step = float(f"{deepest / 4:.1g}")
-        traces.append(_scale_bar(-reach, step, f"{step:g} {units}"))
+        traces += [_scale_bar(-reach, step, f"{step:g} {units}")] * tree.has_lengths
         if named:
             traces.insert(0, _guides(tree, radius))
         layout |= {
@@ -83,8 +83,9 @@ def tree_figure(
         layout["margin"] = {"r": round(overhang + legend_width) + 16}
         layout["legend"] |= {"xref": "container", "x": 1, "xanchor": "right"}
         title = {"text": f"Distance from the root ({units})"}
+        axis = {"title": title, "side": "top"} if tree.has_lengths else hidden
         layout |= {
-            "xaxis": {"title": title, "side": "top", "range": [-0.04 * deepest, 1.01 * deepest]},
+            "xaxis": axis | {"range": [-0.04 * deepest, 1.01 * deepest]},
             "yaxis": hidden | {"range": [count - 0.2 + count / 200, -0.8 - count / 200]},
         }
     return theme.build(traces, layout | {"height": height})
@@ -144,7 +145,7 @@ def _lines(x: Floats, y: Floats, colour: str, width: float) -> Trace:
 
 def _forks(tree: Tree, points: Floats, named: bool) -> Trace:
     """In a crowded tree, only the forks of large clades."""
-    nodes = np.flatnonzero(tree.sizes > (1 if named else len(tree) / 60))
+    nodes = np.flatnonzero((tree.sizes > (1 if named else len(tree) / 60)) & ~tree.is_merged)
     support = np.full(len(nodes), np.nan) if tree.support is None else tree.support[nodes]
     notes = [
         f"Click to select {size:,} sequences"
@@ -169,6 +170,7 @@ def _support(tree: Tree, points: Floats, named: bool) -> Trace:
     nodes = np.array(list(labels), int)
     if not named:
         rows, length = 6 * len(tree) / _CROWDED_HEIGHT, tree.depths.max() * 20 / _LEAST_WIDTH
+        nodes = nodes[tree.sizes[nodes] > len(tree) / _CROWDED_HEIGHT]
         nodes = nodes[tree_labels.has_room(tree, nodes, rows, length)]
     return _texts(points[nodes], [f"  {labels[k]}" for k in nodes.tolist()], "middle right", 9)
 

@@ -11,14 +11,26 @@ _PLAIN = re.compile(r"[^\s()\[\]':;,]+")
 
 
 def format_newick(tree: Tree) -> str:
-    """Branch lengths follow each node, and bootstrap support, in percent, names the inner ones."""
-    texts = {leaf: _quote(name) for leaf, name in enumerate(tree.ids)}
-    for node, children in enumerate(tree.joins.tolist(), len(tree)):
-        children.sort(key=lambda child: tree.first_places[child])
-        inside = ",".join(f"{texts.pop(child)}:{tree.lengths[child]:.6f}" for child in children)
-        support = np.nan if tree.support is None else tree.support[node]
-        texts[node] = f"({inside})" + ("" if np.isnan(support) else f"{100 * support:.0f}")
-    return texts[tree.root] + ";\n"
+    """Branch lengths follow each node, and support, in percent, names the inner ones.
+
+    An imported tree keeps the digits that it came with.
+    """
+    length_form, support_form = (".12g", ".6g") if tree.imported else (".6f", ".0f")
+    texts, waiting = [], list[int | str]([tree.root])
+    while waiting:
+        if isinstance(node := waiting.pop(), str):
+            texts.append(node)
+            continue
+        length = f":{tree.lengths[node]:{length_form}}" * (tree.has_lengths and node != tree.root)
+        if node < len(tree):
+            texts.append(_quote(tree.ids[node]) + length)
+            continue
+        share = np.nan if tree.support is None else tree.support[node]
+        waiting.append(")" + ("" if np.isnan(share) else f"{100 * share:{support_form}}") + length)
+        for child in reversed(tree.children(node)):
+            waiting += [child, ","]
+        waiting[-1] = "("
+    return "".join(texts) + ";\n"
 
 
 def _quote(name: str) -> str:

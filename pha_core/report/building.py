@@ -24,6 +24,7 @@ from pha_core.runtime.umap_process import start_umap
 from pha_core.tasks import Store
 from pha_core.version import __version__
 from pha_core.views.curation import classifying_steps
+from pha_core.views.tree import importing_steps
 from pha_core.views.work import Work
 from pha_core.wording import counted
 from pha_core.workspace import Workspace
@@ -77,6 +78,9 @@ def build_report(
     drawn = {name for name, each in sections.items() if not all(item.reason for item in each)}
     shown = [item.view.name for item in items if not item.reason]
     steps = [*workspace.steps, *classifying_steps(workspace) * ("classes" in shown)]
+    if workspace.tree and "tree" in shown:
+        shown.remove("tree")
+        steps += importing_steps(work)
     methods = methods_of(run, shown, workspace.options, steps, workspace.origin)
     script = reproducing_script(workspace)
     missing = [Missing(item.view.title, item.reason) for item in items if item.reason]

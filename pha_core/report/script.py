@@ -22,7 +22,7 @@ run = Analysis(
 {edits})
 write_alignment(run.alignment, "reproduced.afa")
 
-# Every table and figure. Groups, labels, the structure and chosen sequences come from the project.
+# Every table and figure. Groups, chosen sequences and uploaded files come from the project.
 {choices}write_report(workspace.replace(settings=run.settings), "reproduced", run.store)
 {search}'''
 _SEARCH = """

@@ -6,15 +6,26 @@ from pathlib import Path
 
 import plotly.graph_objects as go
 
-from pha_core.errors import SettingsError, warn_caller
+from pha_core.errors import InputError, SettingsError, warn_caller
 from pha_core.family import phylogeny
 from pha_core.family.divergence import Correction
+from pha_core.family.imported_tree import import_tree
 from pha_core.family.joining import TreeMethod
 from pha_core.figures.tree import tree_figure
 from pha_core.formats.disk import write_together
 from pha_core.formats.newick import format_newick
-from pha_core.shortcuts.arguments import Aligned, Groups, as_alignment, as_grouping, check_choice
+from pha_core.formats.text import Source, read_bytes
+from pha_core.shortcuts.arguments import (
+    Aligned,
+    Groups,
+    Unaligned,
+    as_alignment,
+    as_grouping,
+    as_sequences,
+    check_choice,
+)
 from pha_core.types.tree import Tree
+from pha_core.wording import listing
 
 
 def build_tree(
@@ -51,6 +62,29 @@ def build_tree(
     if not bootstrap:
         return found.tree
     return phylogeny.bootstrap(alignment, method, correction, bootstrap, seed).annotate(found.tree)
+
+
+def read_tree(
+    source: Source, sequences: Unaligned | None = None, *, outgroup: str | Iterable[str] = ()
+) -> Tree:
+    """A Newick or NEXUS tree with its support, from a path or an open file.
+
+    Given `sequences`, the leaves take their ids, and those that match none are pruned. Without an
+    `outgroup`, an unrooted tree is rooted at its midpoint.
+
+    >>> from io import StringIO
+    >>> tree = read_tree(StringIO("((a:1,b:1)0.95:1,(c:1,d:1,e:1)0.95:1);"))
+    >>> format_newick(tree).strip()
+    '((a:1,b:1)95:1,(e:1,c:1,d:1)95:1);'
+    """
+    known = None if sequences is None else as_sequences(sequences)
+    found: phylogeny.Phylogeny = import_tree(read_bytes(source), known)
+    if outside := [outgroup] if isinstance(outgroup, str) else list(outgroup):
+        if unknown := sorted(set(outside) - set(found.tree.ids)):
+            raise InputError(f"The tree has no leaf called {listing(unknown)}.")
+        found = found.with_outgroup(outside)
+    warn_caller(found.notices)
+    return found.tree
 
 
 def draw_tree(tree: Tree, groups: Groups | None = None, *, radial: bool = False) -> go.Figure:

@@ -1,13 +1,13 @@
 """The tree type: rooted, binary, and stored as the joins that built it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.runtime.arrays import Bools, Floats, Ints, read_only
 from pha_core.types import display
 from pha_core.types.frames import counting, table
 
@@ -21,16 +21,21 @@ class Tree:
     """Nodes `0` to `n - 1` are the `ids`; `joins[k]` are the two children of node `n + k`.
 
     The last node is the root. `lengths` and `support` describe the branch above each node;
-    support is a share from 0 to 1, or NaN where it has no meaning.
+    support is a share from 0 to 1, or NaN where it has no meaning. A fork that is `merged` is
+    part of the one above it, which so has more than two branches. A tree without `has_lengths` is
+    only a shape, and one that is `imported` was read from a file.
     """
 
     ids: tuple[str, ...]
     joins: Ints
     lengths: Floats
     support: Floats | None = None
+    merged: Bools | None = None
+    has_lengths: bool = True
+    imported: bool = False
 
     def __post_init__(self) -> None:
-        for values in self.joins, self.lengths, self.support:
+        for values in self.joins, self.lengths, self.support, self.merged:
             if values is not None:
                 read_only(values)
 
@@ -43,6 +48,10 @@ class Tree:
     @property
     def root(self) -> int:
         return len(self.lengths) - 1
+
+    @cached_property
+    def is_merged(self) -> Bools:
+        return read_only(np.zeros(len(self.lengths), bool)) if self.merged is None else self.merged
 
     @cached_property
     def parents(self) -> Ints:
@@ -90,6 +99,17 @@ class Tree:
         first = self.first_places[node]
         return self.leaf_order[first : first + self.sizes[node]]
 
+    def children(self, node: int) -> list[int]:
+        """In drawing order: none for a leaf, and two or more for a fork."""
+        found, waiting = [], [node] * (node >= len(self))
+        while waiting:
+            each = waiting.pop()
+            if each == node or self.is_merged[each]:
+                waiting += self.joins[each - len(self)].tolist()
+            else:
+                found.append(each)
+        return sorted(found, key=self.first_places.__getitem__)
+
     def sum_below(self, per_leaf: np.ndarray) -> np.ndarray:
         """For each node, the sum of its leaves' values."""
         sums = per_leaf.tolist()
@@ -109,21 +129,66 @@ class Tree:
 
         Support is left out: it was measured for splits of all the leaves.
         """
+        return replace(self.pruned(leaves), support=None)
+
+    def pruned(self, leaves: Iterable[int]) -> "Tree":
+        """As `select`, but each branch has the highest support among those that it joins.
+
+        They all part the chosen leaves alike, so at least that share of the replicates did.
+        """
         leaves = list(leaves)
-        heirs = {leaf: place for place, leaf in enumerate(leaves)}
-        lengths, joins = self.lengths[leaves].tolist(), []
+        heirs = np.full(len(self.lengths), -1).tolist()
+        for place, leaf in enumerate(leaves):
+            heirs[leaf] = place
+        joins = []
         for node, children in enumerate(self.joins.tolist(), len(self)):
-            kept = [heirs[child] for child in children if child in heirs]
+            kept = [heirs[child] for child in children if heirs[child] >= 0]
             if len(kept) == 2:
                 joins.append(kept)
-                heirs[node] = len(lengths)
-                lengths.append(self.lengths[node])
+                heirs[node] = len(leaves) + len(joins) - 1
             elif kept:
                 heirs[node] = kept[0]
-                lengths[kept[0]] += self.lengths[node]
-        lengths[-1] = 0.0
-        ids = tuple(self.ids[leaf] for leaf in leaves)
-        return Tree(ids, np.array(joins, np.int64).reshape(-1, 2), np.array(lengths))
+        ids, pairs = tuple(self.ids[leaf] for leaf in leaves), np.array(joins, np.int64)
+        part = self.rebuilt(ids, pairs.reshape(-1, 2), np.array(heirs))
+        if part.support is None or len(part) == len(self):
+            return part
+        support = part.support.copy()
+        support[part.joins[-1:]] = np.fmax.reduce(support[part.joins[-1:]], None, initial=np.nan)
+        support[np.minimum(part.sizes, len(part) - part.sizes) < 2] = np.nan
+        return replace(part, support=support)
+
+    def rebuilt(self, ids: tuple[str, ...], joins: Ints, heirs: Ints) -> "Tree":
+        """Another tree, in which the branch above each node is part of that above its heir.
+
+        A branch whose heir is -1 is gone.
+        """
+        count, kept = 2 * len(ids) - 1, heirs >= 0
+        lengths, support = np.zeros(count), np.full(count, np.nan)
+        np.add.at(lengths, heirs[kept], self.lengths[kept])
+        if self.support is not None:
+            np.fmax.at(support, heirs[kept], self.support[kept])
+        merged = np.bincount(heirs[kept & ~self.is_merged], minlength=count) == 0
+        lengths[-1], merged[-1] = 0.0, False
+        support[: len(ids)] = support[-1] = np.nan
+        tree = Tree(
+            ids,
+            joins,
+            lengths,
+            None if self.support is None else support,
+            None if self.merged is None else merged,
+            imported=self.imported,
+        )
+        return tree if self.has_lengths else tree.levelled()
+
+    def levelled(self) -> "Tree":
+        """The shape alone, with lengths that only serve to draw the leaves in line."""
+        below, real = [0] * len(self), (~self.is_merged).tolist()
+        for node, (left, right) in enumerate(self.joins.tolist(), len(self)):
+            below.append(max(below[left], below[right]) + real[node])
+        heights = np.array(below, float)
+        for node in np.flatnonzero(self.is_merged)[::-1]:
+            heights[node] = heights[self.parents[node]]
+        return replace(self, lengths=heights[self.parents] - heights, has_lengths=False)
 
     def representatives(self, labels: Ints, count: int) -> list[int]:
         """Up to `count` leaves: each group in turn gives its farthest from those taken."""
@@ -140,31 +205,35 @@ class Tree:
         return chosen
 
     def to_frame(self) -> "pd.DataFrame":
-        """Nodes from 1: the leaves, then the joins. The root is last, and its own parent."""
+        """Nodes from 1: the leaves, then the forks. The root is last, and its own parent."""
+        real, parents = ~self.is_merged, self.parents.copy()
+        for node in reversed(range(self.root)):
+            if not real[parents[node]]:
+                parents[node] = parents[parents[node]]
         return table(
             "node",
-            counting(self.root + 1),
-            id=[*self.ids, *[""] * len(self.joins)],
-            parent=self.parents + 1,
-            length=self.lengths,
-            support=np.nan if self.support is None else self.support,
+            counting(int(real.sum())),
+            id=[*self.ids, *[""] * (real.sum() - len(self))],
+            parent=real.cumsum()[parents[real]],
+            length=self.lengths[real] if self.has_lengths else np.nan,
+            support=np.nan if self.support is None else self.support[real],
         )
 
     def to_biopython(self) -> "Newick.Tree":
         """A `Bio.Phylo` tree. Its confidences are the support in percent, as in Newick files."""
         from Bio.Phylo import Newick
 
-        lengths = self.lengths.tolist()
+        lengths = self.lengths.tolist() if self.has_lengths else [None] * len(self.lengths)
         clades = [Newick.Clade(lengths[leaf], name) for leaf, name in enumerate(self.ids)]
-        for node, children in enumerate(self.joins.tolist(), len(self)):
-            below = [clades[each] for each in sorted(children, key=self.first_places.__getitem__)]
+        for node in range(len(self), self.root + 1):
+            below = [] if self.is_merged[node] else [clades[each] for each in self.children(node)]
             share = np.nan if self.support is None else float(self.support[node])
             percent = None if np.isnan(share) else round(100 * share, 6)
             clades.append(Newick.Clade(lengths[node], clades=below, confidence=percent))
         return Newick.Tree(clades[-1], rooted=True)
 
     def _repr_html_(self) -> str:
-        shown, note = self, "Numbers are bootstrap support, in percent."
+        shown, note = self, "Numbers are support, in percent."
         if len(self) > display.MOST_LEAVES:
             shown = self.select(self.representatives(np.zeros(len(self), int), display.MOST_LEAVES))
             note = f"Only {len(shown)}, spread over the tree, are shown."

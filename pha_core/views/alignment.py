@@ -1,5 +1,8 @@
 """The alignment as the options ask for it: painted, searched, trimmed, compared and traced."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from pha_core.alignment.compare import Comparison, compare
 from pha_core.alignment.motif import Matches, find_motif
 from pha_core.alignment.trim import Trimming, trim
@@ -11,6 +14,7 @@ from pha_core.analysis.evidence import (
     pair_evidence,
     window_evidence,
 )
+from pha_core.errors import PhaError, UnavailableError
 from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_colours as colours
 from pha_core.figures.alignment_colours import ColumnSummary, summarise_columns
@@ -18,12 +22,15 @@ from pha_core.figures.alignment_scene import row_order
 from pha_core.figures.alignment_tables import usual_columns, usual_pair
 from pha_core.formats import format_alignment
 from pha_core.formats.choices import Format
+from pha_core.formats.hmm import format_hmm
 from pha_core.formats.other_alignment import parse_counterpart
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Ints
 from pha_core.tasks import Task
 from pha_core.types.alignment import Alignment
 from pha_core.types.sequences import Sequences
+from pha_core.types.tree import Tree
+from pha_core.views.tree import tree_order
 from pha_core.views.work import Work
 from pha_core.workspace import UploadedFile
 from pha_core.workspace.workspace import columns_at
@@ -56,10 +63,25 @@ def is_trimmed(work: Work, alignment: Alignment) -> bool:
     return options.max_gaps < 1 or (options.min_confidence > 0 and alignment.confidence is not None)
 
 
+def named_as_trimmed(work: Work, tree: Tree) -> Tree | None:
+    """The phylogeny under the trimmed alignment's names, if trimming changes any."""
+    alignment, names = work.alignment(), {}
+    if is_trimmed(work, alignment):
+        with suppress(UnavailableError):  # the Alignment page says why nothing is left
+            names = dict(zip(alignment.ids, chosen_trimming(work, alignment).ids, strict=True))
+    ids = tuple(names.get(name, name) for name in tree.ids)
+    return None if ids == tree.ids else replace(tree, ids=ids)
+
+
 def file_text(alignment: Alignment, format: Format, reference: str) -> str:
     """The reference leads an A3M, unless it is not among these rows."""
     leader = reference if reference in alignment.ids else None
     return format_alignment(alignment, format, reference=leader)
+
+
+def profile_text(alignment: Alignment, file_name: str) -> str:
+    """Named after the input without its extensions, as by `pha align`."""
+    return format_hmm(alignment, file_name.split(".")[0])
 
 
 def chosen_comparison(
@@ -76,6 +98,15 @@ def _parse(file: UploadedFile, sequences: Sequences) -> Alignment:
     return parse_counterpart(file.data, sequences)
 
 
+def chosen_order(work: Work, grouping: Grouping) -> Ints:
+    """Without a tree, or while edits would keep changing ours, rows go by group."""
+    options = work.options.alignment
+    if options.order == "tree" and (work.workspace.tree or not options.editing):
+        with suppress(PhaError):  # the Tree page gives the reason
+            return tree_order(work)
+    return row_order(grouping, options.order != "input")
+
+
 def painting(
     work: Work,
     alignment: Alignment,
@@ -86,7 +117,7 @@ def painting(
 ) -> Task[cells.Cells]:
     """`shown` are places in the chosen order of the rows."""
     options, offered = work.options.alignment, colourings(alignment, comparison is not None)
-    rows = row_order(grouping, options.order == "group")[shown.start : shown.stop]
+    rows = chosen_order(work, grouping)[shown.start : shown.stop]
     colouring = options.colours if options.colours in offered else offered[0]
     look = colouring, options.fade, matches, comparison, options.conserved
     return work.run.task(cells.paint_cells, alignment, rows, column_summary(work, alignment), *look)

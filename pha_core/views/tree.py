@@ -1,15 +1,18 @@
 """The tree that the options ask for."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from pha_core.errors import UnavailableError
+import numpy as np
+
 from pha_core.family.divergence import units_of
+from pha_core.family.imported_tree import ImportedTree, describe_pruning, import_tree
 from pha_core.family.joining import TREE_METHODS
 from pha_core.family.phylogeny import Phylogeny, bootstrap, dendrogram, phylogeny
+from pha_core.runtime.arrays import Ints
 from pha_core.types.tree import Tree
-from pha_core.views.alignment import chosen_trimming, is_trimmed
 from pha_core.views.work import Work
+from pha_core.wording import shorten, uncited
+from pha_core.workspace import UploadedFile
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,9 @@ class ShownTree:
 
 
 def chosen_phylogeny(work: Work) -> ShownTree:
-    """The tree is there at once; its support joins it when the bootstrap has finished."""
+    """The imported tree, or else ours, whose support joins it when the bootstrap has finished."""
+    if file := work.workspace.tree:
+        return _imported(work, file)
     run, options, alignment = work.run, work.options.tree, work.alignment()
     how = options.method, options.correction
     building = run.task(phylogeny, alignment, *how)
@@ -53,14 +58,40 @@ def chosen_phylogeny(work: Work) -> ShownTree:
     return ShownTree(tree, units_of(options.correction), method, support, found.notices, waiting)
 
 
-def named_as_trimmed(work: Work, tree: Tree) -> Tree | None:
-    """The phylogeny under the trimmed alignment's names, if trimming changes any."""
-    alignment, names = work.alignment(), {}
-    if is_trimmed(work, alignment):
-        with suppress(UnavailableError):  # the Alignment page says why nothing is left
-            names = dict(zip(alignment.ids, chosen_trimming(work, alignment).ids, strict=True))
-    ids = tuple(names.get(name, name) for name in tree.ids)
-    return None if ids == tree.ids else replace(tree, ids=ids)
+def imported_tree(work: Work, file: UploadedFile) -> ImportedTree:
+    workspace = work.workspace
+    return work.run.task(import_tree, file.data, workspace.sequences, workspace.excluded).result()
+
+
+def _imported(work: Work, file: UploadedFile) -> ShownTree:
+    imported = imported_tree(work, file)
+    found: Phylogeny = imported
+    root = imported.root
+    if outgroup := tuple(sorted(set(found.tree.ids) & set(work.options.tree.outgroup))):
+        found = work.run.task(Phylogeny.with_outgroup, found, outgroup).result()
+        root = "rooted at the outgroup"
+    method = (
+        f"The tree is from the file {shorten(file.name)}, {root}.",
+        "It has no branch lengths." * (not found.tree.has_lengths),
+        describe_pruning(imported),
+    )
+    support = "Numbers are its support in percent, from 50% up." * (found.tree.support is not None)
+    return ShownTree(
+        found.tree, "units of the file", " ".join(filter(None, method)), support, found.notices
+    )
+
+
+def tree_order(work: Work) -> Ints:
+    """The rows from the top of the tree to its bottom, then any that it lacks."""
+    tree, rows = chosen_phylogeny(work).tree, work.workspace.rows
+    leaves = (rows[tree.ids[leaf]] for leaf in tree.leaf_order.tolist())
+    return np.array(list(dict.fromkeys([*leaves, *rows.values()])))
+
+
+def importing_steps(work: Work) -> list[str]:
+    """For the methods, in place of how PHA builds a tree."""
+    file = work.workspace.tree
+    return [uncited(_imported(work, file).method)] if file else []
 
 
 def chosen_dendrogram(work: Work) -> ShownTree:

@@ -37,6 +37,14 @@ def test_the_reference_leads_an_a3m_and_notices_come_once(pha, recwarn):
     assert done.err.count("Translated") == 1 and not recwarn
 
 
+def test_an_a3m_is_led_as_in_the_app_and_a_profile_is_named_after_its_input(pha):
+    Path("kin.1.fa").write_text(f">piece\n{ONE[: len(ONE) // 3]}\n>a\n{ONE}\n>b\n{TWO}\n")
+    assert pha("align", "kin.1.fa", *SMALL, "--format", "a3m").out.split()[:2] == [">a", ONE]
+    assert pha("align", "kin.1.fa", *SMALL, "-o", "out.hmm").code == 0
+    assert Path("out.hmm").read_text().splitlines()[1] == "NAME  kin"
+    assert pha("align", "kin.1.fa", *SMALL, "--format", "hmm").out == Path("out.hmm").read_text()
+
+
 def test_a_batch_of_proteins_that_look_like_dna_is_finished_once(pha):
     Path("in").mkdir()
     Path("in/one.fa").write_text(f">a\n{coding(ONE[:9])}U\n>b\n{coding(TWO[:9])}\n")

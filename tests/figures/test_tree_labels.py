@@ -12,7 +12,7 @@ from pha_core.family.subfamilies import subfamilies
 from pha_core.figures import fonts
 from pha_core.figures.drawing import Drawing, Text, text_width
 from pha_core.figures.logo import LogoStack
-from pha_core.figures.publication import pruned, publication_figure
+from pha_core.figures.publication import publication_figure
 from pha_core.figures.tree import tree_figure
 from pha_core.figures.tree_labels import fitted_name
 from pha_core.grouping import Grouping
@@ -56,7 +56,7 @@ def test_no_support_value_of_the_publication_figure_touches_a_branch(family):
 def test_a_pruned_branch_has_the_best_support_of_those_that_part_its_rows_alike(family):
     tree, rows = family[1], [0, 1, 5, 13, 14, 20, 30, 35]
     tree = replace(tree, support=np.random.default_rng(0).random(len(tree.lengths)))
-    part = pruned(tree, rows)
+    part = tree.pruned(rows)
 
     def split(whole, node):
         below = frozenset(part.ids).intersection(whole.ids[leaf] for leaf in whole.leaves(node))

@@ -55,6 +55,10 @@ def views(work: Work) -> list[View]:
         notices = (trimming.notice(each, reference) for each in ("afa", "a3m"))
         return *notices, *files(trimming.for_format)
 
+    def profile() -> Text:
+        held = chosen.chosen_trimming(work, alignment).whole if trims else alignment
+        return Text(".hmm", chosen.profile_text(held, work.workspace.name))
+
     def motif() -> Parts:
         matches = chosen.chosen_matches(work)
         assert matches is not None
@@ -88,6 +92,7 @@ def views(work: Work) -> list[View]:
     listed = [
         View("alignment", "The alignment", formats, whole),
         View("columns", "Alignment columns", "How conserved and how sure each is.", columns),
+        View("profile", "Profile HMM", "To search for more of the family with HMMER.", profile),
     ]
     if edited := work.run.edited:
         steps = pd.DataFrame({"number": range(1, len(edited.history) + 1), "edit": edited.history})

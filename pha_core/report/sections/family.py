@@ -16,9 +16,10 @@ from pha_core.formats.newick import format_newick
 from pha_core.grouping import Grouping
 from pha_core.report.views import Text, View
 from pha_core.runtime.arrays import Ints
+from pha_core.views.alignment import named_as_trimmed
 from pha_core.views.logos import NO_COLUMNS, Family
 from pha_core.views.projections import chosen_colouring, chosen_space, projecting
-from pha_core.views.tree import ShownTree, chosen_dendrogram, chosen_phylogeny, named_as_trimmed
+from pha_core.views.tree import ShownTree, chosen_dendrogram, chosen_phylogeny
 from pha_core.views.work import Work
 from pha_core.workspace.labels import own_groups
 

@@ -6,9 +6,11 @@ from functools import partial
 import streamlit as st
 
 from pha_core.alignment import trim
+from pha_core.errors import UnavailableError
 from pha_core.figures.alignment_colours import ColumnSummary
 from pha_core.figures.alignment_tables import column_table
 from pha_core.formats.choices import Format
+from pha_core.formats.hmm import check_one_family
 from pha_core.formats.tables import format_frame, format_id_map, safe_name
 from pha_core.formats.writing import needs_id_map, writing_notices
 from pha_core.types.alignment import Alignment
@@ -74,6 +76,7 @@ def download_control(
                     lambda: write(trimmed),
                 )
                 st.caption(text.plain(trimming.notice(format, workspace.reference_row)))
+        _offer_profile(trimming.whole if trimming else alignment, rows)
         kept = trimming.kept if trimming else None
         _offer(
             "Table of columns",
@@ -83,6 +86,19 @@ def download_control(
         if needs_id_map(alignment.sequences, format):
             _offer("Map of ids", "ids.tsv", lambda: format_id_map(alignment.sequences))
             st.caption("This format needs unique names, so some differ from their headers.")
+
+
+def _offer_profile(alignment: Alignment, rows: list[int]) -> None:
+    """Of the selected rows, if there are several, and with trimmed columns as insertions."""
+    label, name = "Profile HMM", state.workspace().name
+    if len(rows) > 1:
+        label, alignment = f"{label} of the {len(rows):,} selected", _subset(alignment, rows)
+    try:
+        check_one_family(alignment)
+    except UnavailableError as error:
+        st.caption(str(error))
+    else:
+        _offer(f"{label}, for HMMER", "hmm", lambda: chosen.profile_text(alignment, name))
 
 
 def _subset(alignment: Alignment, rows: list[int]) -> Alignment:

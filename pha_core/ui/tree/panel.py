@@ -1,24 +1,50 @@
-"""The controls of a phylogeny, shared by the Tree page and the publication figure."""
+"""The controls of a phylogeny, built here or imported."""
 
 import streamlit as st
 
+from pha_core.family.imported_tree import import_tree
 from pha_core.limits import MAX_ALL_PAIRS
-from pha_core.ui import options
+from pha_core.ui import options, state
+from pha_core.ui.uploads import upload
 from pha_core.views.work import Work
+from pha_core.workspace import UploadedFile
 from pha_core.workspace.held_groups import groups_of
 
 _MOST_LISTED = 4
 
 
 def tree_controls(work: Work) -> None:
-    options.control("tree_method", width=180)
-    _choose_outgroup(work)
+    if work.workspace.tree:
+        _choose_outgroup(work, "None")
+        st.button(
+            "Remove the imported tree",
+            icon=":material/close:",
+            help="Go back to the tree that PHA builds.",
+            on_click=lambda: state.update(tree=None),
+        )
+        return
+    midpoint = options.control("tree_method", width=180) == "nj"
+    _choose_outgroup(work, "None: root at the midpoint" if midpoint else "None")
     options.control("tree_replicates", width=150)
     with st.popover("More"):
         options.control("tree_correction", st.radio)
+    with st.popover("Import", icon=":material/upload:"):
+        upload(
+            "A tree of these sequences, as Newick or NEXUS",
+            "tree",
+            _receive,
+            help="From FastTree, IQ-TREE, RAxML, MrBayes, FigTree or the like, with its support.",
+        )
 
 
-def _choose_outgroup(work: Work) -> None:
+def _receive(data: bytes, name: str) -> None:
+    workspace = state.workspace()
+    # A file that is refused changes nothing.
+    state.task(import_tree, data, workspace.sequences, workspace.excluded).result()
+    state.update(tree=UploadedFile(name, data))
+
+
+def _choose_outgroup(work: Work, placeholder: str) -> None:
     """It is held as ids, and shown as the present groups that it holds whole, then the rest."""
     grouping, chosen = work.grouping(), work.options.tree
     # A space keeps these apart from ids, which have none.
@@ -38,6 +64,6 @@ def _choose_outgroup(work: Work) -> None:
         shown=(*whole, *rest),
         offered=[*groups, *grouping.ids[:MAX_ALL_PAIRS]],
         to_option=lambda new: sorted({i for each in new for i in groups.get(each, [each])}),
-        placeholder="None: root at the midpoint" if chosen.method == "nj" else "None",
+        placeholder=placeholder,
         width=240,
     )

@@ -32,8 +32,10 @@ class AlignmentOptions(PageOptions):
     motif: str = option("", "Find a motif")
     editing: bool = option(False, "Edit", screen_only=True)
     first_row: int = option(0, "Rows in the viewer", limits=(0, MAX_ROWS), screen_only=True)
-    order: Literal["group", "input"] = option(
-        "group", "Order rows by", names={"group": "Cluster or group", "input": "Input"}
+    order: Literal["group", "input", "tree"] = option(
+        "group",
+        "Order rows by",
+        names={"group": "Cluster or group", "input": "Input", "tree": "Tree"},
     )
     numbering: Literal["reference", "column"] = option(
         "reference", "Number by", names={"reference": "Reference sequence", "column": "Column"}
