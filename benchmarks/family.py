@@ -26,7 +26,7 @@ from pha_core.family.projection import project
 from pha_core.family.space import alignment_space
 from pha_core.family.weights import sequence_weights
 from pha_core.figures.logo import LogoStack
-from pha_core.formats import read_alignment
+from pha_core.formats import parse_alignment, read_alignment
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.types.alignment import Alignment
 from pha_core.types.sequences import AMINO_ACIDS
@@ -47,7 +47,7 @@ def logo_codes(alignment: Alignment) -> Ints:
 
 
 def our_logo(codes: Ints) -> str:
-    numbering = Numbering("reference", "A" * LOGO_COLUMNS, np.arange(LOGO_COLUMNS))
+    numbering = Numbering.of(parse_alignment(">reference\n" + "W" * LOGO_COLUMNS))
     stack = LogoStack([family_logo(codes, sequence_weights(codes))], numbering)
     return stack.drawing().svg(on_screen=True)
 

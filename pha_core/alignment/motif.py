@@ -29,6 +29,11 @@ class Matches:
     starts: Ints
     stops: Ints
 
+    @classmethod
+    def in_row(cls, sequences: Sequences, row: int, stretches: list[range]) -> "Matches":
+        starts, stops = np.array([(k.start, k.stop) for k in stretches]).T + sequences.offsets[row]
+        return cls(*map(read_only, (np.full(len(stretches), row), starts, stops)))
+
     def __len__(self) -> int:
         return len(self.rows)
 

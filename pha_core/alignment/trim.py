@@ -1,6 +1,5 @@
 """Keep the columns worth trusting, and account for every residue in the others."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,7 +11,8 @@ from pha_core.formats.writing import match_columns
 from pha_core.runtime.arrays import Bools, Ints, read_only
 from pha_core.types.alignment import Alignment
 from pha_core.types.annotations import Annotations, select_marks
-from pha_core.types.sequences import Sequences
+from pha_core.types.numbering import named_range, split_range
+from pha_core.types.sequences import Record, Sequences
 from pha_core.wording import listing, shorten
 
 HELP = {
@@ -21,7 +21,6 @@ HELP = {
 }
 # The one format that can hold a residue outside every column.
 _LOSSLESS_FORMAT = "a3m"
-_RANGE = re.compile(r"(?<=.)/(\d{1,9})-(\d{1,9})$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,16 +64,8 @@ class Trimming:
     @cached_property
     def ids(self) -> tuple[str, ...]:
         """The ids of the cut rows. A range, as in NAME/25-272, follows the cut or is removed."""
-        sequences = self.source.sequences
-        rows = zip(
-            sequences.ids, sequences.headers, sequences.lengths, self.whole.index, strict=True
-        )
-        return unique_ids(
-            [
-                name if (index >= 0).sum() == length else _cut_name(name, header, length, index)
-                for name, header, length, index in rows
-            ]
-        )
+        rows = zip(self.source.sequences, self.whole.index, strict=True)
+        return unique_ids([_cut_name(record, index[index >= 0]) for record, index in rows])
 
     def _cut_annotations(self) -> Annotations:
         notes, rows = self.whole.annotations, {name: k for k, name in enumerate(self.source.ids)}
@@ -115,8 +106,8 @@ class Trimming:
         changed = [
             pair for pair in zip(self.source.ids, self.ids, strict=True) if len(set(pair)) > 1
         ]
-        moved = [new for _, new in changed if _RANGE.search(new)]
-        lost = [old for old, new in changed if not _RANGE.search(new)]
+        moved = [new for _, new in changed if split_range(new)[1]]
+        lost = [old for old, new in changed if not split_range(new)[1]]
         sentences = {
             f" Ranges in names follow the cut ends: {listing(moved, 3)}.": moved,
             f" No range describes what is left of {listing(lost, 3)}, so it is removed.": lost,
@@ -124,13 +115,12 @@ class Trimming:
         return "".join(sentence for sentence, names in sentences.items() if names)
 
 
-def _cut_name(name: str, header: str, length: int, index: Ints) -> str:
-    if not (found := _RANGE.search(word := first_word(header))):
-        return name
-    kept, start, stem = index[index >= 0], int(found[1]), word[: found.start()]
-    fits = int(found[2]) - start + 1 == length
-    if fits and len(kept) and kept[-1] - kept[0] + 1 == len(kept):
-        return f"{stem}/{start + kept[0]}-{start + kept[-1]}"
+def _cut_name(record: Record, kept: Ints) -> str:
+    stem, numbers = named_range(record)
+    if not numbers or len(kept) == len(record):
+        return record.id
+    if len(kept) and kept[-1] - kept[0] + 1 == len(kept):
+        return f"{stem}/{numbers[kept[0]]}-{numbers[kept[-1]]}"
     return stem
 
 

@@ -20,6 +20,7 @@ from pha_core.runtime.arrays import Floats
 from pha_core.settings import Settings
 from pha_core.tasks import Task, digest
 from pha_core.types.alignment import GAP_CODE
+from pha_core.types.numbering import Numbering
 from pha_core.types.reference import usual_reference
 
 
@@ -30,15 +31,17 @@ def predict_contacts(
     reference: int | str | None = None,
     columns: range | None = None,
     model_rows: int = MODEL_ROWS,
+    first_residue: int | None = None,
 ) -> ContactMap:
     """Which residues of `reference`, an id or a row, touch; within `columns` (from 0) if given.
 
     The default is a kept alignment's first row, or else the first sequence that is no fragment.
+    Its own numbers count on from `first_residue`, or follow the range in its name.
 
     >>> from pha_core import open_example
     >>> ras = open_example("ras").analysis()
     >>> list(predict_contacts(ras, "mi", columns=range(40)).to_frame())
-    ['i', 'j', 'score', 'residue_i', 'residue_j']
+    ['i', 'j', 'score', 'residue_i', 'residue_j', 'number_i', 'number_j']
     """
     if reference is None:
         reference = usual_reference(run.kept_alignment or run.sequences)
@@ -47,13 +50,17 @@ def predict_contacts(
     contacts = contacts_task(run, target, method, model_rows).result()
     warn_caller([target.summary] * (target.strangers > 0))
     warn_caller([target.verdict] * (target.is_shallow and method not in PROBABILITIES))
-    return contacts
+    return contacts.numbered(Numbering.of(run.sequences[row], first_residue))
 
 
 def contacts_task(
     run: Analysis, target: Target, method: Method, model_rows: int = MODEL_ROWS
 ) -> Task[ContactMap]:
-    """`combined` shares its two halves with `esm` and `gremlin`, through the store."""
+    """`combined` shares its two halves with `esm` and `gremlin`, through the store.
+
+    Renumbering computes nothing again, so the result is numbered by name until it is `numbered`.
+    """
+    target = target.numbered(None)
     if method not in METHOD_NAMES:
         raise SettingsError(f"method must be one of {', '.join(METHOD_NAMES)}, not {method!r}.")
     if model_rows < 1:

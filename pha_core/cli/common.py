@@ -36,6 +36,14 @@ Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", help="The file to write. The default is standard output."),
 ]
+FirstResidue = Annotated[
+    int | None,
+    typer.Option(
+        metavar="NUMBER",
+        help="The protein's own number for the reference's first residue. The default follows a "
+        "name such as NAME/5-165, or a structure of the same protein, or is 1.",
+    ),
+]
 IdMap = Annotated[Path | None, typer.Option(help="Write each id and its full header to this file.")]
 _READING = {
     "headerless": (

@@ -44,6 +44,7 @@ def contacts(
             "first that is no fragment."
         ),
     ] = None,
+    first_residue: common.FirstResidue = None,
     columns: Annotated[
         str | None, typer.Option(metavar="FIRST-LAST", help="Use only these alignment columns.")
     ] = None,
@@ -64,6 +65,7 @@ def contacts(
     from pha_core.coevolution import export
     from pha_core.coevolution.mapping import map_chain
     from pha_core.coevolution.precision import define_precision, precisions
+    from pha_core.coevolution.structure_numbers import own_numbering
     from pha_core.coevolution.target import choose_target
     from pha_core.formats.ids import row_named
     from pha_core.formats.structures import parse_structure
@@ -80,13 +82,16 @@ def contacts(
         parsed = parse_structure(read_bytes(structure))
         chain_map = map_chain(parsed, run.sequences.residues[row], chain)
         common.notify(*parsed.notices, chain_map.describe())
+    numbering = own_numbering(run.sequences[row], first_residue, chain_map)
+    if not numbering.is_plain:
+        common.notify(f"{numbering.describe()} Those are number_i and number_j.")
     with common.showing_progress():
         target = choose_target(run.alignment, row, span)
     if target.positions[-1] - target.positions[0] < separation:
         raise UnavailableError(f"No two residues are {separation} apart. Lower --separation.")
     _describe(target, method, settings, model_rows)
     with common.showing_progress():
-        result = contacts_task(run, target, method, model_rows).result()
+        result = contacts_task(run, target, method, model_rows).result().numbered(numbering)
     extras: dict[Path, str | bytes] = {}
     if matrix:
         extras[matrix] = export.format_map(result, matrix_of)

@@ -30,6 +30,7 @@ def report(
     reference: Annotated[
         str | None, typer.Option(help="Id of the sequence whose positions number the figures.")
     ] = None,
+    first_residue: common.FirstResidue = None,
     labels: Annotated[Path | None, typer.Option(help="A table of labels to colour by.")] = None,
     structure: Annotated[
         Path | None, typer.Option(help="A PDB or mmCIF file to check contacts against.")
@@ -66,6 +67,8 @@ def report(
     if reference is not None:
         included = workspace.analysis(store).sequences
         workspace = workspace.replace(reference=included.ids[row_named(reference, included)])
+    if first_residue is not None:
+        workspace = workspace.with_first_residue(first_residue)
     if labels:
         table = read_labels(labels, workspace.sequences)
         workspace = workspace.replace(labels=table, colour_by=LABEL_PREFIX + table.columns[0])

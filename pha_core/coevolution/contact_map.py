@@ -1,6 +1,6 @@
 """What every method returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from pha_core.coevolution.pairs import PairTables, average_product
 from pha_core.coevolution.target import Target
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.types.frames import counting, table
+from pha_core.types.numbering import Numbering
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,13 +57,22 @@ class ContactMap:
         """What pairs are ranked by. Probabilities are made from maps already corrected."""
         return self.raw if self.method in PROBABILITIES else self.corrected
 
+    def numbered(self, numbering: Numbering) -> "ContactMap":
+        """The same map, with these numbers for the reference."""
+        if (target := self.target.numbered(numbering)) is self.target:
+            return self
+        renumbered = replace(self, target=target)
+        vars(renumbered)["_order"] = self._order
+        return renumbered
+
     def ranked(self, separation: int = SEPARATION) -> Ints:
         """Pairs of matrix indices, best first, at least `separation` apart in the reference."""
         positions = self.target.positions[self._order]
         return np.asarray(self._order[positions[:, 1] - positions[:, 0] >= separation])
 
     def to_frame(self, separation: int = SEPARATION) -> "pd.DataFrame":
-        """The `ranked` pairs as in `pairs.tsv`: `i` and `j` count from 1 along the reference."""
+        """The `ranked` pairs as in `pairs.tsv`: `i` and `j` count from 1 along the reference,
+        and `number_i` and `number_j` are its own numbers."""
         pairs = self.ranked(separation)
         letters = np.array(list(self.target.sequence))
         i, j = self.target.positions[pairs].T
@@ -74,6 +84,8 @@ class ContactMap:
             score=self.scores[*pairs.T],
             residue_i=letters[i],
             residue_j=letters[j],
+            number_i=self.target.numbering.cells(i),
+            number_j=self.target.numbering.cells(j),
         )
 
     @cached_property

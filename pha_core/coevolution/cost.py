@@ -60,6 +60,6 @@ def check_fits(target: Target, method: Method, model: str) -> None:
     check_memory(
         estimate_contacts(target, method, model).memory,
         f"The {METHOD_NAMES[method]} map of {target.width:,} columns",
-        f"Choose a column range, such as {span.start + 1}-{span.stop}, which holds residues "
-        f"{residues.start + 1} to {residues.stop} of the reference. One whole domain is best.",
+        f"Choose a column range, such as {span.start + 1}-{span.stop}, which holds "
+        f"{len(residues):,} residues of the reference. One whole domain is best.",
     )

@@ -16,7 +16,8 @@ def format_pairs(
     top: int | None = None,
     chain_map: ChainMap | None = None,
 ) -> str:
-    """`i`, `j` and `score`; with a structure also `distance`, empty where it is unknown."""
+    """`i`, `j` and `score`; with a structure `distance`, empty where it is unknown; and the
+    protein's own `number_i` and `number_j`."""
     pairs, positions = contacts.ranked(separation)[:top], contacts.target.positions
     scored = zip((positions[pairs] + 1).tolist(), contacts.scores[*pairs.T].tolist(), strict=True)
     lines = ["i\tj\tscore", *(f"{i}\t{j}\t{score:.6g}" for (i, j), score in scored)]
@@ -24,14 +25,15 @@ def format_pairs(
         apart = chain_map.distances(positions)[*pairs.T].tolist()
         cells = ["distance", *("" if np.isnan(each) else f"{each:.2f}" for each in apart)]
         lines = [f"{line}\t{cell}" for line, cell in zip(lines, cells, strict=True)]
-    return "\n".join(lines) + "\n"
+    own = [("number_i", "number_j"), *contacts.target.numbers[pairs].tolist()]
+    return "".join(f"{line}\t{i}\t{j}\n" for line, (i, j) in zip(lines, own, strict=True))
 
 
 def format_map(contacts: ContactMap, layer: str = "scores") -> str:
-    """One of the matrices, with positions in the reference as its ids."""
+    """One of the matrices, with the reference's own numbers as its ids."""
     from pha_core.formats.tables import format_matrix
 
-    return format_matrix((contacts.target.positions + 1).tolist(), getattr(contacts, layer))
+    return format_matrix(contacts.target.numbers.tolist(), getattr(contacts, layer))
 
 
 def drawn_pairs(
@@ -57,16 +59,18 @@ def format_pymol(
     """The top pairs (by default one per column) as dashes. It holds none of the user's text.
 
     With a structure the script carries the chain, so it needs no other file. Without one it is
-    for a model of the reference, numbered from 1, that is already open.
+    for a model of the reference, in its own numbers, that is already open.
     """
     top = top or contacts.target.width
     lines = [
         f"# The top {top} pairs by PHA's {contacts.method} method. In PyMOL: File, Run Script."
     ]
     if chain_map is None:
-        lines.append("# First open a model of the reference sequence, numbered from 1.")
-        for pair in contacts.target.positions[contacts.ranked(separation)[:top]] + 1:
-            ends = (f"polymer and name CA and resi {position}" for position in pair)
+        first = contacts.target.numbering.texts[0]
+        lines.append(f"# First open a model of the reference sequence, numbered from {first}.")
+        for pair in contacts.target.numbers[contacts.ranked(separation)[:top]].tolist():
+            escaped = (str(number).replace("-", "\\-") for number in pair)  # or it reads a range
+            ends = (f"polymer and name CA and resi {number}" for number in escaped)
             lines.append(f"distance predicted, {', '.join(ends)}")
     else:
         chain = chain_map.chain

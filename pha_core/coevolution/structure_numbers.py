@@ -1,5 +1,6 @@
 """A sequence numbered as in a structure."""
 
+from contextlib import suppress
 from string import ascii_uppercase
 
 import numpy as np
@@ -10,6 +11,22 @@ from pha_core.types.numbering import Numbering
 from pha_core.types.sequences import Record
 
 _SAME_PROTEIN = 0.95  # identity, which leaves room for engineered mutations
+
+
+def own_numbering(
+    record: Record,
+    first: int | None = None,
+    chain_map: ChainMap | None = None,
+    insisting: bool = False,
+) -> Numbering:
+    """On from `first`, or else by the range in its name, or else as in a structure of the same
+    protein. If `insisting`, the structure may be a relative's, and comes before the name."""
+    own = Numbering.of(record, first)
+    if chain_map and own.source in ("record", "name" if insisting else ""):
+        with suppress(UnavailableError):
+            theirs = numbered_by_chain(record, chain_map)
+            return theirs if insisting or _speaks_for(chain_map, theirs) else own
+    return own
 
 
 def numbered_by_chain(record: Record, chain_map: ChainMap) -> Numbering:
@@ -50,7 +67,7 @@ def numbered_by_chain(record: Record, chain_map: ChainMap) -> Numbering:
     )
 
 
-def speaks_for(chain_map: ChainMap, numbering: Numbering) -> bool:
+def _speaks_for(chain_map: ChainMap, numbering: Numbering) -> bool:
     """Whether the chain's numbers are the protein's own. Those of a relative are not, nor those of
     a model of one part that starts again from 1."""
     restarted = chain_map.chain.numbers[0] == 1 and numbering.numbers[0] < 1

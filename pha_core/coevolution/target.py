@@ -1,6 +1,6 @@
 """The part of an alignment that a contact map is about, and how much evidence it holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from pha_core.errors import SettingsError, UnavailableError
 from pha_core.family.weights import effective_depth, sequence_weights
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.types.alignment import GAP_CODE, Alignment
+from pha_core.types.numbering import Numbering
 from pha_core.wording import counted
 
 STATES = GAP_CODE + 1
@@ -23,7 +24,8 @@ class Target:
     """The `columns` in which row `reference` has a residue.
 
     `weights` has one value per row: 0 for a row with no residue in these columns, such as each
-    of the `strangers`, which are of another family than the reference.
+    of the `strangers`, which are of another family than the reference. `own` numbers the
+    reference, if its name does not.
     """
 
     alignment: Alignment
@@ -31,6 +33,7 @@ class Target:
     columns: Ints
     weights: Floats
     strangers: int = 0
+    own: Numbering | None = None
 
     @property
     def width(self) -> int:
@@ -49,6 +52,20 @@ class Target:
     def positions(self) -> Ints:
         """Where each column lies in `sequence`."""
         return np.asarray(self.alignment.index[self.reference, self.columns])
+
+    @property
+    def numbering(self) -> Numbering:
+        return self.own or Numbering.of(self.alignment.sequences[self.reference])
+
+    def numbered(self, numbering: Numbering | None) -> "Target":
+        """The same object if its name gives these numbers, so that it is not hashed again."""
+        own = numbering if numbering and numbering.source in ("typed", "structure") else None
+        return self if own is self.own else replace(self, own=own)
+
+    @property
+    def numbers(self) -> np.ndarray:
+        """The protein's own number for each column."""
+        return self.numbering.cells(self.positions)
 
     @property
     def codes(self) -> Ints:
@@ -96,8 +113,8 @@ class Target:
         )
 
     def labels(self) -> list[str]:
-        """Such as K27, numbered from 1 along the reference."""
-        return [f"{self.sequence[position]}{position + 1}" for position in self.positions]
+        """Such as K27, in the protein's own numbers."""
+        return list(map(self.numbering.label, self.positions.tolist()))
 
     def residues_in(self, span: range) -> range:
         """The residues of the reference that lie in these columns of the alignment."""

@@ -11,6 +11,8 @@ from pha_core.family.conservation import MAX_BITS, Profile, profile
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.types.alignment import Alignment
+from pha_core.types.numbering import BY_NAME, Numberings
+from pha_core.types.numbering import Numbering as OwnNumbering
 
 Units = Literal["bits", "probability"]
 STACKED = 6
@@ -72,33 +74,54 @@ def largest_groups(grouping: Grouping, count: int = STACKED) -> list[int]:
 
 @dataclass(frozen=True, eq=False)
 class Numbering:
-    """Columns named after the residues of one row. `letters` and `index` are that row's."""
+    """Columns named after the residues of one row. `letters` and `index` are that row's, and
+    `own` has its numbers."""
 
-    reference: str
+    own: OwnNumbering
     letters: str
     index: Ints
 
     @classmethod
-    def of(cls, alignment: Alignment, row: int = 0) -> "Numbering":
+    def of(cls, alignment: Alignment, row: int = 0, numbers: Numberings = BY_NAME) -> "Numbering":
         letters = alignment.letters[row].tobytes().decode()
-        return cls(alignment.ids[row], letters, alignment.index[row])
+        return cls(numbers(alignment.sequences[row]), letters, alignment.index[row])
+
+    @property
+    def reference(self) -> str:
+        return self.own.id
 
     @cached_property
     def positions(self) -> Ints:
-        """1-based. A column where the reference has a gap takes the position before it."""
+        """From 1 along the record. A column where it has a gap takes the position before it."""
         return np.maximum.accumulate(self.index + 1)
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """As `positions`, in the protein's own numbers."""
+        return np.append(self.own.numbers[0] - 1, self.own.numbers)[self.positions]
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Such as `H64`, and `64+2` for the second column after it that the reference lacks."""
-        names, extra = [], 0
+        names, extra, texts = [], 0, (str(self.own.numbers[0] - 1), *self.own.texts)
         for letter, position in zip(self.letters, self.positions.tolist(), strict=True):
             extra = extra + 1 if letter == "-" else 0
-            names.append(f"{position}+{extra}" if extra else f"{letter}{position}")
+            names.append(f"{texts[position]}+{extra}" if extra else letter + texts[position])
         return tuple(names)
 
+    def ticks(self, step: int) -> dict[int, str]:
+        """By column, the numbers for a ruler: every `step`th, and the first unless one is near."""
+        own, held = self.own, np.flatnonzero(self.index >= 0).tolist()
+        texts = {column: own.texts[self.index[column]] for column in held}
+        ticks = {
+            k: text for k, text in texts.items() if text[-1].isdigit() and not int(text) % step
+        }
+        if held and min(ticks, default=len(self.index) + 9) - held[0] > len(texts[held[0]]):
+            return {held[0]: texts[held[0]]} | ticks
+        return ticks
+
     def between(self, first: int, last: int) -> Ints:
-        """The columns from one 1-based position to another; the first includes any before it."""
+        """The columns from one of the `positions` to another; the first includes any before it."""
         positions = np.maximum(self.positions, 1)
         return np.flatnonzero((positions >= first) & (positions <= last))
 

@@ -12,6 +12,7 @@ from pha_core.figures.shapes import polylines
 from pha_core.figures.theme import LEGEND_ABOVE
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.types.alignment import Alignment
+from pha_core.types.numbering import BY_NAME, Numberings
 from pha_core.wording import shorten
 
 _STRONG = 0.5
@@ -20,11 +21,14 @@ _NAME_MARGIN = 170  # the same in the network and the DAG, so that their columns
 
 
 def pair_figure(
-    evidence: PairEvidence, alignment: Alignment, probability: bool = False
+    evidence: PairEvidence,
+    alignment: Alignment,
+    probability: bool = False,
+    numbers: Numberings = BY_NAME,
 ) -> go.Figure:
     """The cosine or probability map, with the reciprocal best hits on it."""
     first, second = (theme.escape(shorten(alignment.ids[row])) for row in evidence.rows)
-    figure = theme.new_figure(f"Position in {second}", f"Position in {first}", legend=LEGEND_ABOVE)
+    figure = theme.new_figure(f"Residue of {second}", f"Residue of {first}", legend=LEGEND_ABOVE)
     values, title = evidence.similarity, "Cosine similarity"
     if probability and evidence.probability is not None:
         values, title = evidence.probability, "Pair probability"
@@ -32,13 +36,12 @@ def pair_figure(
     # The lower part of the scale stays blank, so that the diagonal stands out.
     blank = float((np.median(values) - lowest) / max(highest - lowest, 1e-9))
     nothing = theme.translucent(theme.GOOD, 0)
-    start, step = (evidence.step + 1) / 2, evidence.step
+    step, (down, across) = evidence.step, (numbers(alignment.sequences[k]) for k in evidence.rows)
+    rows, columns = (np.arange(size) * step + (step - 1) / 2 for size in values.shape)
     figure.add_heatmap(
         z=values.astype(np.float32),
-        x0=start,
-        dx=step,
-        y0=start,
-        dy=step,
+        x=across.along(columns),
+        y=down.along(rows),
         name=title,
         zmin=lowest,
         zmax=highest,
@@ -46,7 +49,7 @@ def pair_figure(
         colorbar={"title": {"text": title, "side": "right"}, "thickness": 12, "outlinewidth": 0},
         hovertemplate="%{y} with %{x}: %{z:.2f}<extra></extra>",
     )
-    table = pair_table(evidence, alignment)
+    table = pair_table(evidence, alignment, numbers)
     size = float(np.clip(450 / (max(values.shape) * step), 3, 7))
     for followed, name, marker in (
         (True, "Best hit, aligned", {"color": theme.PALETTE[1], "size": size}),
@@ -54,33 +57,41 @@ def pair_figure(
     ):
         hits = table[table["aligned"] == followed]
         figure.add_scatter(
-            x=hits["second position"],
-            y=hits["first position"],
-            customdata=hits[["first residue", "second residue", "weight"]],
+            x=across.along(hits["second position"].to_numpy() - 1),
+            y=down.along(hits["first position"].to_numpy() - 1),
+            customdata=hits[
+                ["first residue", "second residue", "weight", "first number", "second number"]
+            ],
             mode="markers",
             marker=marker,
             name=f"{name} ({len(hits)})",
-            hovertemplate="%{customdata[0]}%{y} with %{customdata[1]}%{x}: "
+            hovertemplate="%{customdata[0]}%{customdata[3]} with %{customdata[1]}%{customdata[4]}: "
             "%{customdata[2]:.2f}<extra></extra>",
         )
-    high, wide = alignment.sequences.lengths[list(evidence.rows)] + 0.5
-    figure.update_xaxes(range=[0.5, wide], showgrid=False)
-    return figure.update_yaxes(range=[high, 0.5], showgrid=False)
+    figure.update_xaxes(range=across.extent, showgrid=False)
+    return figure.update_yaxes(range=down.extent[::-1], showgrid=False)
 
 
-def pair_table(evidence: PairEvidence, alignment: Alignment) -> pd.DataFrame:
-    table = {}
+def pair_table(
+    evidence: PairEvidence, alignment: Alignment, numbers: Numberings = BY_NAME
+) -> pd.DataFrame:
+    table, own = {}, {}
     for name, row, positions in zip(
         ("first", "second"), evidence.rows, evidence.hits.T, strict=True
     ):
         table[f"{name} position"] = positions + 1
         table[f"{name} residue"] = [alignment.sequences.residues[row][at] for at in positions]
+        own[f"{name} number"] = numbers(alignment.sequences[row]).cells(positions)
     return pd.DataFrame(table).assign(
-        weight=evidence.weights.astype(float).round(4), aligned=evidence.followed_by(alignment)
+        weight=evidence.weights.astype(float).round(4),
+        aligned=evidence.followed_by(alignment),
+        **own,
     )
 
 
-def network_figure(window: WindowEvidence, alignment: Alignment) -> go.Figure:
+def network_figure(
+    window: WindowEvidence, alignment: Alignment, numbers: Numberings = BY_NAME
+) -> go.Figure:
     """Residues in their columns, joined by their reciprocal best hits."""
     figure = _column_figure(window, 160 + 26 * len(window.rows))
     (rows, columns), (other_rows, other_columns) = window.hits.transpose(1, 2, 0)
@@ -119,7 +130,7 @@ def network_figure(window: WindowEvidence, alignment: Alignment) -> go.Figure:
             x=x + window.columns.start + 1,
             y=y,
             text=list(letters[chosen].tobytes().decode()),
-            customdata=index[chosen] + 1,
+            customdata=_own_numbers(window, alignment, numbers)[y, x + window.columns.start],
             mode="markers+text",
             marker={"size": size, "color": fill, "line": {"color": theme.MUTED, "width": 0.6}},
             textfont={"color": ink, "size": size * 0.62},
@@ -133,15 +144,25 @@ def network_figure(window: WindowEvidence, alignment: Alignment) -> go.Figure:
     )
 
 
-def network_table(window: WindowEvidence, alignment: Alignment) -> pd.DataFrame:
+def _own_numbers(window: WindowEvidence, alignment: Alignment, numbers: Numberings) -> np.ndarray:
+    """The window's rows by all columns. What lies under a gap means nothing."""
+    rows = window.rows.tolist()
+    return np.array([numbers(alignment.sequences[k]).cells(alignment.index[k]) for k in rows])
+
+
+def network_table(
+    window: WindowEvidence, alignment: Alignment, numbers: Numberings = BY_NAME
+) -> pd.DataFrame:
     table: dict[str, object] = {}
+    cells, own = _own_numbers(window, alignment, numbers), {}
     for name, (places, columns) in zip(
         ("first", "second"), window.hits.transpose(1, 2, 0), strict=True
     ):
         table[f"{name} id"] = [alignment.ids[row] for row in window.rows[places]]
         table[f"{name} position"] = alignment.index[window.rows[places], columns] + 1
         table[f"{name} column"] = columns + 1
-    return pd.DataFrame(table).assign(weight=window.weights.astype(float).round(4))
+        own[f"{name} number"] = cells[places, columns]
+    return pd.DataFrame(table).assign(weight=window.weights.astype(float).round(4), **own)
 
 
 def dag_figure(window: WindowEvidence) -> go.Figure:

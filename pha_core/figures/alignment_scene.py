@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from pha_core.errors import UnavailableError
+from pha_core.family.logo import Numbering
 from pha_core.family.specificity import specificity
 from pha_core.figures import theme
 from pha_core.figures.alignment_cells import Cells
@@ -13,6 +14,8 @@ from pha_core.figures.alignment_colours import ColumnSummary
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Bools, Floats, Ints
 from pha_core.types.alignment import Alignment
+from pha_core.types.numbering import BY_NAME, Numberings, named_range
+from pha_core.types.sequences import Record
 
 Scene = dict[str, Any]
 _MOST_CELLS = 12_000_000
@@ -49,12 +52,13 @@ def build_scene(
     summary: ColumnSummary,
     *,
     grouping: Grouping | None = None,
-    reference_row: int | None = None,
+    ruler: Numbering | None = None,
+    numbers: Numberings = BY_NAME,
     specific: Ints | None = None,
     agreement: Floats | None = None,
     kept: Bools | None = None,
 ) -> Scene:
-    """Plain values for JSON. Without a `reference_row`, the ruler counts columns."""
+    """Plain values for JSON. Without a `ruler`, the columns are counted."""
     tracks = [
         ("Conservation", summary.conservation, theme.MUTED),
         ("Confidence", alignment.column_confidence, theme.ACCENT),
@@ -74,7 +78,8 @@ def build_scene(
         "matches": cells.matches[:_MOST_MATCHES].tolist(),
         "moreMatches": len(cells.matches) > _MOST_MATCHES,
         "groups": _group_runs(grouping, cells.rows) if grouping else [],
-        "ruler": _ruler(alignment, reference_row),
+        "ruler": _ruler(alignment.width, ruler),
+        "ownNumbers": _own_numbers(alignment, cells.rows, numbers),
         "marks": [mark for mark in marks if mark["columns"]],
         "consensus": summary.consensus,
         "tracks": [
@@ -98,15 +103,29 @@ def _mark(
     return {"name": name, "columns": listed, "shape": shape, "colour": colour}
 
 
-def _ruler(alignment: Alignment, row: int | None) -> Scene:
-    """A number is 0 where the reference has a gap."""
-    if row is None:
-        return {"reference": None, "letters": "", "numbers": list(range(1, alignment.width + 1))}
+def _ruler(width: int, ruler: Numbering | None) -> Scene:
+    """A number is None where the reference has a gap, and text if it has an insertion code."""
+    if ruler is None:
+        return {"reference": None, "letters": "", "numbers": list(range(1, width + 1))}
+    numbers = [*(int(k) if k[-1].isdigit() else k for k in ruler.own.texts), None]
     return {
-        "reference": alignment.ids[row],
-        "letters": alignment.letters[row].tobytes().decode(),
-        "numbers": (alignment.index[row] + 1).tolist(),
+        "reference": ruler.reference,
+        "letters": ruler.letters,
+        "numbers": [numbers[position] for position in ruler.index.tolist()],
     }
+
+
+def _own_numbers(alignment: Alignment, rows: Ints, numbers: Numberings) -> Scene:
+    """By shown row: the first number if its name gives one, or all if they were chosen."""
+    chosen, own = {each.id for each in numbers.chosen}, dict[str, Any]()
+    sequences = alignment.sequences
+    for place, row in enumerate(rows.tolist()):
+        record = Record(sequences.ids[row], sequences.headers[row], sequences.residues[row])
+        if record.id in chosen:
+            own[str(place)] = numbers(record).texts
+        elif named := named_range(record)[1]:
+            own[str(place)] = named.start
+    return own
 
 
 def _group_runs(grouping: Grouping, rows: Ints) -> list[Scene]:

@@ -9,16 +9,23 @@ from pha_core.errors import UnavailableError
 from pha_core.figures.alignment_colours import ColumnSummary
 from pha_core.runtime.arrays import Bools, Ints
 from pha_core.types.alignment import Alignment
+from pha_core.types.numbering import BY_NAME, Numberings
 from pha_core.workspace import Workspace
 
 USUAL_COLUMNS = 20
 
 
 def column_table(
-    alignment: Alignment, summary: ColumnSummary, reference_row: int, kept: Bools | None = None
+    alignment: Alignment,
+    summary: ColumnSummary,
+    reference_row: int,
+    kept: Bools | None = None,
+    numbers: Numberings = BY_NAME,
 ) -> pd.DataFrame:
     """What the viewer's tracks show and, with `kept`, where trimming puts each column."""
-    positions = pd.Series(alignment.index[reference_row] + 1, dtype="Int64")
+    index = alignment.index[reference_row]
+    own = pd.Series(numbers(alignment.sequences[reference_row]).cells(index)).convert_dtypes()
+    positions = pd.Series(index + 1, dtype="Int64")
     table = pd.DataFrame(
         {
             "column": np.arange(alignment.width) + 1,
@@ -34,21 +41,25 @@ def column_table(
         table["guidepost"] = alignment.guideposts
     if kept is not None:
         table["trimmed column"] = pd.Series(kept.cumsum(), dtype="Int64").mask(~kept)
+    table["reference number"] = own.mask(index < 0)
     return table.round(4)
 
 
-def dispute_table(comparison: Comparison, reference_row: int) -> pd.DataFrame:
+def dispute_table(
+    comparison: Comparison, reference_row: int, numbers: Numberings = BY_NAME
+) -> pd.DataFrame:
     """The stretches on which two alignments disagree, those with most at stake first."""
     alignment, rows = comparison.test, []
+    own = numbers(alignment.sequences[reference_row])
     for start, stop, agreement in comparison.disputed():
         positions = alignment.index[reference_row, start:stop]
-        held = positions[positions >= 0] + 1
+        held = positions[positions >= 0]
         confidence = alignment.column_confidence
         rows.append(
             (
                 start + 1,
                 stop,
-                "–".join(map(str, sorted({*held[:1], *held[-1:]}))),
+                own.span(held[0], held[-1] + 1, "–") if len(held) else "",
                 int(alignment.filled[:, start:stop].sum()),
                 agreement,
                 None if confidence is None else float(confidence[start:stop].mean()),
@@ -67,17 +78,28 @@ def dispute_table(comparison: Comparison, reference_row: int) -> pd.DataFrame:
     return table.sort_values("Residues", ascending=False, kind="stable", ignore_index=True)
 
 
-def match_table(matches: Matches, alignment: Alignment) -> pd.DataFrame:
-    """Each occurrence of a motif, with its positions in its own sequence."""
+def match_table(
+    matches: Matches, alignment: Alignment, numbers: Numberings = BY_NAME
+) -> pd.DataFrame:
+    """Each occurrence of a motif: from 1 within its record, then in the protein's own numbers."""
     sequences = alignment.sequences
     starts, stops = (
         ends - sequences.offsets[matches.rows] for ends in (matches.starts, matches.stops)
     )
+    owns = {row: numbers(sequences[row]) for row in np.unique(matches.rows).tolist()}
     rows = [
-        (sequences.ids[row], start + 1, stop, sequences.residues[row][start:stop])
+        (
+            sequences.ids[row],
+            start + 1,
+            stop,
+            sequences.residues[row][start:stop],
+            *owns[row].cells(np.array([start, stop - 1])).tolist(),
+        )
         for row, start, stop in zip(matches.rows, starts, stops, strict=True)
     ]
-    return pd.DataFrame(rows, columns=["id", "start", "end", "residues"])
+    return pd.DataFrame(
+        rows, columns=["id", "start", "end", "residues", "first number", "last number"]
+    )
 
 
 def usual_pair(workspace: Workspace) -> tuple[int, int]:

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from pha_core.coevolution.choices import CONTACT_ANGSTROMS
 from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.precision import precisions
+from pha_core.coevolution.target import Target
 from pha_core.figures import theme
 from pha_core.figures.theme import Trace
 from pha_core.runtime.arrays import Floats, Ints
@@ -35,7 +36,7 @@ def contact_figure(
     carries its two indices into the target as `customdata`, such as "3 41".
     """
     target, lower = contacts.target, other or contacts
-    numbers = target.positions + 1
+    numbers = _places(target)
     traces = []
     if layer:
         traces.append(_scores(contacts, lower, layer, separation))
@@ -67,6 +68,7 @@ def pairs_table(
     table["method"] = contacts.method
     if distances is not None:
         table["distance"] = distances[*pairs.T].round(2)
+    table["number_i"], table["number_j"] = contacts.target.numbers[pairs].T
     return table
 
 
@@ -76,9 +78,13 @@ def precision_table(maps: Sequence[ContactMap], distances: Floats, separation: i
     return pd.DataFrame({"Precision": [each.name for each in maps]} | columns)
 
 
+def _places(target: Target) -> Floats:
+    return target.numbering.along(target.positions)
+
+
 def _square(low: float, high: float) -> dict[str, Any]:
     frame = {"showgrid": False, "showline": True, "mirror": True, "linecolor": theme.FAINT}
-    axis = frame | {"title": {"text": "Position in the reference"}, "constrain": "domain"}
+    axis = frame | {"title": {"text": "Residue of the reference"}, "constrain": "domain"}
     diagonal = {"type": "line", "x0": low, "y0": low, "x1": high, "y1": high}
     return {
         "xaxis": axis | {"range": [low, high]},
@@ -89,16 +95,17 @@ def _square(low: float, high: float) -> dict[str, Any]:
     }
 
 
-def _grid(numbers: Ints, values: np.ndarray, **style: Any) -> Trace:
+def _grid(numbers: Floats, values: np.ndarray, **style: Any) -> Trace:
     """Empty cells flank any jump in the numbering, so that no cell is drawn stretched."""
-    axis = np.unique(np.clip(numbers + np.array([[-1], [0], [1]]), numbers[0], numbers[-1]))
+    jumps = np.flatnonzero(np.diff(numbers) >= 2)
+    axis = np.unique(np.concatenate([numbers, numbers[jumps] + 1, numbers[jumps + 1] - 1]))
     places = np.searchsorted(axis, numbers)
     cells = np.full((len(axis), len(axis)), np.nan, np.float32)
     cells[np.ix_(places, places)] = values
     return {"type": "heatmap", "x": axis, "y": axis, "z": cells, "hoverinfo": "skip", **style}
 
 
-def _structure(numbers: Ints, distances: Floats) -> list[Trace]:
+def _structure(numbers: Floats, distances: Floats) -> list[Trace]:
     traces = []
     for name, mask, colour in (
         ("Contact", distances < CONTACT_ANGSTROMS, theme.translucent(theme.MUTED, 0.5)),
@@ -114,8 +121,8 @@ def _structure(numbers: Ints, distances: Floats) -> list[Trace]:
 
 def _scores(upper: ContactMap, lower: ContactMap, layer: str, separation: int) -> Trace:
     """Methods have unlike units, so each half is scaled to its own range."""
-    numbers = upper.target.positions + 1
-    apart = np.subtract.outer(numbers, numbers)
+    numbers = _places(upper.target)
+    apart = np.subtract.outer(upper.target.positions, upper.target.positions)
     cells = np.full(apart.shape, np.nan)
     for contacts, half in ((upper, -apart >= separation), (lower, apart >= separation)):
         if (values := getattr(contacts, layer)[half]).size:
@@ -151,7 +158,7 @@ def _points(
         if distances is not None and np.isfinite(distances[i, j]):
             note += f"<br>{distances[i, j]:.1f} Å apart"
         notes.append(note)
-    first, second = (contacts.target.positions[chosen] + 1).T
+    first, second = _places(contacts.target)[chosen].T
     return _MARKERS | {
         "x": first if below else second,
         "y": second if below else first,
@@ -162,7 +169,7 @@ def _points(
     }
 
 
-def _ring(at: Ints, size: float) -> Trace:
+def _ring(at: Floats, size: float) -> Trace:
     ring = {"symbol": "circle-open", "size": size, "color": theme.HIGHLIGHT, "line": {"width": 2.5}}
     inert = {"name": "Selected", "hoverinfo": "skip", "showlegend": False}
     return _MARKERS | inert | {"x": at, "y": at[::-1], "marker": ring}

@@ -54,7 +54,7 @@ def _residue_grid(
     number_format: str,
     **style: Any,
 ) -> go.Figure:
-    first, second = (int(position) + 1 for position in target.positions[list(pair)])
+    first, second = target.numbers[list(pair)].tolist()
     order = [(AMINO_ACIDS + "-").index(letter) for letter in letters]
     note = f"%{{y}}{first} with %{{x}}{second}: %{{z:{number_format}}}"
     small = {"tickfont": {"size": 10}}

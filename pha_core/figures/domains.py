@@ -2,11 +2,14 @@
 
 from collections import Counter
 
+import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from pha_core.curation.domains.result import Domains
 from pha_core.figures import theme
 from pha_core.figures.theme import Trace
+from pha_core.types.numbering import BY_NAME, Numbering, Numberings
 from pha_core.wording import shorten
 
 MOST_LINES = 40
@@ -24,11 +27,22 @@ def drawn_ids(domains: Domains) -> list[str]:
     return [name for name in ranked if name in chosen]
 
 
-def domain_figure(domains: Domains) -> go.Figure:
+def domain_table(domains: Domains, numbers: Numberings = BY_NAME) -> pd.DataFrame:
+    """`Domains.to_frame`, then the ends in the protein's own numbers."""
+    ends = [
+        numbers(domains.sequences[each.id]).cells(np.array([each.start, each.end]) - 1).tolist()
+        for each in domains.copies
+    ]
+    return domains.to_frame().join(pd.DataFrame(ends, columns=["first number", "last number"]))
+
+
+def domain_figure(domains: Domains, numbers: Numberings = BY_NAME) -> go.Figure:
     """A point's `customdata` is its sequence's id."""
     ids = drawn_ids(domains)
     lines = {name: line for line, name in enumerate(ids)}
     lengths = [len(domains.sequences[name]) for name in ids]
+    own = {name: numbers(domains.sequences[name]) for name in ids}
+    plain = all(each.is_plain for each in own.values())
     chains: Trace = {
         "type": "bar",
         "orientation": "h",
@@ -40,7 +54,8 @@ def domain_figure(domains: Domains) -> go.Figure:
         "marker": {"color": theme.MUTED, "line": {"width": 0}},
         "customdata": ids,
         "hovertext": [
-            f"{theme.escape(k)}: {n:,} residues" for k, n in zip(ids, lengths, strict=True)
+            f"{theme.escape(k)}: residues {own[k].span(0, n)}"
+            for k, n in zip(ids, lengths, strict=True)
         ],
         "hoverinfo": "text",
         "showlegend": False,
@@ -49,7 +64,10 @@ def domain_figure(domains: Domains) -> go.Figure:
     layout = {
         "barmode": "overlay",
         "height": 110 + _LINE_HEIGHT * max(len(ids), 3),
-        "xaxis": {"title": {"text": "Residue"}, "range": [0, max(lengths) * 1.01 + 1]},
+        "xaxis": {
+            "title": {"text": "Residue" if plain else "Residues from the start"},
+            "range": [0, max(lengths) * 1.01 + 1],
+        },
         "yaxis": {
             "tickvals": [*lines.values()],
             "ticktext": names,
@@ -60,10 +78,12 @@ def domain_figure(domains: Domains) -> go.Figure:
         "legend": theme.LEGEND_ABOVE | {"traceorder": "normal"},
         "showlegend": True,
     }
-    return theme.build([chains, *(_boxes(domains, k, lines) for k in domains.numbers)], layout)
+    return theme.build([chains, *(_boxes(domains, k, lines, own) for k in domains.numbers)], layout)
 
 
-def _boxes(domains: Domains, number: int, lines: dict[str, int]) -> Trace:
+def _boxes(
+    domains: Domains, number: int, lines: dict[str, int], own: dict[str, Numbering]
+) -> Trace:
     copies = [each for each in domains.copies_of(number) if each.id in lines]
     return {
         "type": "bar",
@@ -84,7 +104,7 @@ def _boxes(domains: Domains, number: int, lines: dict[str, int]) -> Trace:
         "textangle": 0,
         "customdata": [each.id for each in copies],
         "hovertext": [
-            f"{theme.escape(c.id)}<br>Domain {number}: {c.start:,} to {c.end:,}<br>"
+            f"{theme.escape(c.id)}<br>Domain {number}: {own[c.id].span(c.start - 1, c.end)}<br>"
             f"E-value {c.evalue:.1g}"
             for c in copies
         ],

@@ -100,18 +100,17 @@ class LogoStack:
     def add_numbers(
         self, drawing: Drawing, columns: Ints, x: float, y: float, each: bool = False
     ) -> float:
-        """The reference's letters with every fifth position or, for `each`, every column's name."""
-        numbering = self.numbering
+        """The reference's letters with every fifth number or, for `each`, every column's name."""
+        numbering, ticks = self.numbering, self.numbering.ticks(5)
         for place, column in enumerate(columns.tolist()):
             middle = x + (place + 0.5) * COLUMN_WIDTH
-            letter, position = numbering.letters[column], numbering.positions[column]
             if each:
                 name = numbering.names[column]
                 drawing.texts.append(Text(middle + 3, y + 4, name, 8, "end", upright=True))
                 continue
-            drawing.texts.append(Text(middle, y + 10, letter, 8, "middle"))
-            if letter != "-" and (position % 5 == 0 or position == 1):
-                drawing.texts.append(Text(middle, y + 20, str(position), 8, "middle"))
+            drawing.texts.append(Text(middle, y + 10, numbering.letters[column], 8, "middle"))
+            if column in ticks:
+                drawing.texts.append(Text(middle, y + 20, ticks[column], 8, "middle"))
         longest = max((len(numbering.names[column]) for column in columns), default=0)
         return y + (7 + 5.5 * longest if each else 23)
 
@@ -128,9 +127,7 @@ class LogoStack:
             drawing.hotspots.append(Hotspot(band, column, self._describe(column)))
 
     def add_key(self, drawing: Drawing, columns: Ints, x: float, y: float) -> float:
-        drawing.texts.append(
-            Text(x, y + 6, f"Residue and position in {self.numbering.reference}", 8)
-        )
+        drawing.texts.append(Text(x, y + 6, f"Residue and number in {self.numbering.reference}", 8))
         keys = {
             "Top subfamily position": (self.marked, MARK),
             "Selected": (self.selected, theme.HIGHLIGHT),

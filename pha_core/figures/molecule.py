@@ -49,7 +49,8 @@ def molecule_scene(
     for residue, tint, label in zip(residues, tints, target.labels(), strict=True):
         if residue >= 0:
             colours[residue] = tint.replace(" ", "")
-            labels[residue] = f"{label} ({chain.label(residue)} in the file)"
+            theirs = chain.label(residue)
+            labels[residue] = label if label == theirs else f"{label} ({theirs} in the file)"
     points = chain.coordinates[chain.alpha].astype(np.float64).round(2).tolist()
 
     def rod(first: int, second: int, colour: str, radius: float) -> dict[str, Any]:

@@ -97,7 +97,7 @@ def loadings_figure(loadings: Floats, cells: Ints, numbering: Numbering, axis: i
         letters = [AMINO_ACIDS[code] for code in cells[features, 1]]
         colours = [COLOURS[letter] for letter in letters] if lettered else theme.MUTED
         figure.add_scatter(
-            x=numbering.positions[columns],
+            x=numbering.numbers[columns],
             y=loadings[features, axis],
             mode="markers+text" if lettered else "markers",
             marker={"size": 12 if lettered else 3, "color": colours, "opacity": 0.5 - lettered / 2},

@@ -12,6 +12,7 @@ from pha_core.pairs.match import Match
 from pha_core.pairs.significance import bits_needed
 from pha_core.runtime.arrays import Floats
 from pha_core.search.hits import Hit, QueryHits
+from pha_core.types.numbering import BY_NAME, Numbering, Numberings
 from pha_core.wording import shorten
 
 MOST_BARS, MOST_NAMED = 200, 32
@@ -33,15 +34,17 @@ def short_name(name: str) -> str:
     return shorten(name.split("|")[-1] if name[:3] in ("sp|", "tr|") else name, 24) or name
 
 
-def hits_table(found: QueryHits) -> pd.DataFrame:
+def hits_table(found: QueryHits, numbers: Numberings = BY_NAME) -> pd.DataFrame:
     """A row for each hit. Its E-value, bits and identity are those of its best region."""
+    query = numbers(found.query)
 
     def row(hit: Hit) -> tuple[object, ...]:
         best, ordered = hit.matches[0], sorted(hit.matches, key=lambda each: each.target_start)
+        target = numbers(hit.target)
         return (
             *(hit.id, hit.evalue, round(100 * best.identity, 1), description_of(hit)),
-            ", ".join(f"{each.query_start + 1}-{each.query_stop}" for each in ordered),
-            ", ".join(f"{each.target_start + 1}-{each.target_stop}" for each in ordered),
+            ", ".join(query.span(each.query_start, each.query_stop, "-") for each in ordered),
+            ", ".join(target.span(each.target_start, each.target_stop, "-") for each in ordered),
             *(len(hit.target), round(hit.bits, 1)),
         )
 
@@ -49,23 +52,28 @@ def hits_table(found: QueryHits) -> pd.DataFrame:
     return pd.DataFrame(map(row, found), columns=columns)
 
 
-def bars_figure(found: QueryHits, marked: str = "") -> go.Figure:
+def bars_figure(found: QueryHits, marked: str = "", numbers: Numberings = BY_NAME) -> go.Figure:
     """Where each of the best hits lies on the query. A bar carries its hit's id."""
     hits, traces, lower = found.hits[:MOST_BARS], [], -1.0
     regions = [(row, hit, match) for row, hit in enumerate(hits) for match in hit.matches]
+    query = numbers(found.query)
     for upper, name, colour in _BANDS:
         if band := [each for each in regions if lower < each[2].evalue <= upper]:
+            ends = np.array([(match.query_start, match.query_stop) for _, _, match in band])
+            starts, stops = query.along(ends - 0.5).T
             traces.append(
                 {
                     "type": "bar",
                     "orientation": "h",
                     "name": name,
                     "y": [row + 1 for row, _, _ in band],
-                    "base": [match.query_start + 0.5 for _, _, match in band],
-                    "x": [match.query_stop - match.query_start for _, _, match in band],
+                    "base": starts.tolist(),
+                    "x": (stops - starts).tolist(),
                     "width": 0.62,
                     "customdata": [hit.id for _, hit, _ in band],
-                    "hovertext": [_about(hit, match) for _, hit, match in band],
+                    "hovertext": [
+                        _about(hit, match, query, numbers(hit.target)) for _, hit, match in band
+                    ],
                     "hoverinfo": "text",
                     "marker": {"color": colour},
                     "unselected": {"marker": {"opacity": 1}},
@@ -82,7 +90,7 @@ def bars_figure(found: QueryHits, marked: str = "") -> go.Figure:
         }
     else:
         rows["title"] = {"text": "Rank" + f" (the best {MOST_BARS})" * (len(found) > len(hits))}
-    along = {"title": {"text": "Residue of the query"}, "range": [0.5, len(found.query) + 0.5]}
+    along = {"title": {"text": "Residue of the query"}, "range": query.extent}
     frame = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1}
     frames = [
         frame | {"y0": row - 0.5, "y1": row + 0.5, "line": {"color": theme.HIGHLIGHT, "width": 1.5}}
@@ -94,12 +102,12 @@ def bars_figure(found: QueryHits, marked: str = "") -> go.Figure:
     return theme.build(traces, layout | {"xaxis": along, "yaxis": rows, "margin": {"b": 56}})
 
 
-def _about(hit: Hit, match: Match) -> str:
+def _about(hit: Hit, match: Match, query: Numbering, target: Numbering) -> str:
     return (
         f"<b>{theme.escape(shorten(hit.id))}</b><br>{theme.escape(shorten(description_of(hit)))}"
         f"<br>E-value {match.evalue:.2g}, {match.identity:.0%} identical<br>query "
-        f"{match.query_start + 1}-{match.query_stop}, hit "
-        f"{match.target_start + 1}-{match.target_stop}"
+        f"{query.span(match.query_start, match.query_stop, '-')}, hit "
+        f"{target.span(match.target_start, match.target_stop, '-')}"
     )
 
 
@@ -168,33 +176,33 @@ def letter_scores(query: str, target: str) -> Floats:
     return np.asarray(_BLOSUM, np.float32)[np.ix_(rows, columns)]
 
 
-def dot_figure(scores: Floats, hit: Hit, title: str) -> go.Figure:
+def dot_figure(
+    scores: Floats, hit: Hit, title: str, query: Numbering, target: Numbering
+) -> go.Figure:
     """Scores are averaged along the diagonal, so that runs stand out, and only gains are inked.
     A long pair is drawn in blocks, each by its best score."""
     gains = convolve(scores, np.eye(_WINDOW) / _WINDOW, mode="constant").clip(0)
     steps = [-(-size // _MOST_DOTS) for size in scores.shape]
     for axis, step in enumerate(steps):
         gains = np.maximum.reduceat(gains, np.arange(0, gains.shape[axis], step), axis)
+    rows, columns = (
+        np.arange(n) * k + (k - 1) / 2 for n, k in zip(gains.shape, steps, strict=True)
+    )
     cells = {
         "type": "heatmap",
         "name": title,
         "z": gains.astype(np.float32),
-        "y0": (steps[0] + 1) / 2,
-        "dy": steps[0],
-        "x0": (steps[1] + 1) / 2,
-        "dx": steps[1],
+        "y": query.along(rows),
+        "x": target.along(columns),
         "zmin": 0,
         "zmax": max(0.8 * float(gains.max()), 1e-6),
         "colorscale": [[0, theme.translucent(theme.ACCENT, 0)], [1, theme.ACCENT]],
         "showscale": False,
         "hovertemplate": "query %{y:.0f}, hit %{x:.0f}<br>score %{z:.2f}<extra></extra>",
     }
-    top, bottom, left, right = (
-        0.5
-        + np.array(
-            [(m.query_start, m.query_stop, m.target_start, m.target_stop) for m in hit.matches]
-        ).T
-    )
+    ends = [(m.query_start, m.query_stop, m.target_start, m.target_stop) for m in hit.matches]
+    edges = np.array(ends).T - 0.5
+    (top, bottom), (left, right) = query.along(edges[:2]), target.along(edges[2:])
     frames = {
         "type": "scatter",
         "mode": "lines",
@@ -204,12 +212,11 @@ def dot_figure(scores: Floats, hit: Hit, title: str) -> go.Figure:
         "line": {"color": theme.HIGHLIGHT, "width": 1.2, "dash": "dot"},
         "hoverinfo": "skip",
     }
-    height, width = scores.shape
     layout = {
-        "xaxis": {"title": {"text": "Residue of the hit"}, "range": [0, width + 1]},
+        "xaxis": {"title": {"text": "Residue of the hit"}, "range": target.extent},
         "yaxis": {
             "title": {"text": "Residue of the query"},
-            "range": [height + 1, 0],
+            "range": query.extent[::-1],
             "showgrid": False,
         },
         "showlegend": True,
@@ -226,27 +233,33 @@ def describe_match(match: Match) -> str:
     )
 
 
-def pair_text(match: Match, width: int = 60) -> str:
+def pair_text(match: Match, query: Numbering, target: Numbering, width: int = 60) -> str:
     """Between the rows, a letter marks an identity and + a likely substitution.
 
-    >>> print(pair_text(Match(4, 0, "MKV-LA", "MRVGLW", 20.0, 0.5)))
-    Query  5 MKV-LA 9
-             M+V L
-    Hit    1 MRVGLW 6
+    >>> from pha_core import make_sequences
+    >>> both = map(Numbering.of, make_sequences({"a": "GGGGMKVLA", "b/21-26": "MRVGLW"}))
+    >>> print(pair_text(Match(4, 0, "MKV-LA", "MRVGLW", 20.0, 0.5), *both))
+    Query   5 MKV-LA 9
+              M+V L
+    Hit    21 MRVGLW 26
     """
     pairs = zip(match.query_row, match.target_row, strict=True)
     marks = "".join(a if a == b else "+" if _BLOSUM.get((a, b), 0) > 0 else " " for a, b in pairs)
-    digits, blocks = len(str(max(match.query_stop, match.target_stop))) + 1, []
+    digits, blocks = (
+        max(len(query.texts[match.query_stop - 1]), len(target.texts[match.target_stop - 1])) + 1,
+        [],
+    )
 
-    def line(name: str, row: str, start: int, at: int) -> str:
+    def line(name: str, own: Numbering, row: str, start: int, at: int) -> str:
         before, after = (start + len(row[:end].replace("-", "")) for end in (at, at + width))
-        return f"{name:<6}{min(before + 1, after):>{digits}} {row[at : at + width]} {after}"
+        first, last = own.texts[min(before, after - 1)], own.texts[after - 1]
+        return f"{name:<6}{first:>{digits}} {row[at : at + width]} {last}"
 
     for at in range(0, len(match), width):
         lines = (
-            line("Query", match.query_row, match.query_start, at),
+            line("Query", query, match.query_row, match.query_start, at),
             (" " * (digits + 7) + marks[at : at + width]).rstrip(),
-            line("Hit", match.target_row, match.target_start, at),
+            line("Hit", target, match.target_row, match.target_start, at),
         )
         blocks.append("\n".join(lines))
     return "\n\n".join(blocks)

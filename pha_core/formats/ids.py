@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pha_core.errors import InputError
+from pha_core.types.numbering import BY_NAME, Numbering, Numberings, named_range
 from pha_core.types.sequences import Record, Sequences
 from pha_core.wording import listing
 
 _UNSAFE_ID = re.compile(r"^(?:[#;>]|//)|[\x00-\x1f\x7f-\x9f]")  # comments and the like elsewhere
-_RANGE = re.compile(r"(.+)/(\d{1,9})-(\d{1,9})")
 _POINT_ZERO = re.compile(r"^(\d+)\.0$")  # as pandas writes a whole number beside an empty cell
 
 
@@ -36,12 +36,12 @@ def unique_ids(headers: Sequence[str]) -> tuple[str, ...]:
     return tuple(ids)
 
 
-def region_of(record: Record, start: int, stop: int) -> Record:
-    """Named `id/first-last`. If the id has a range, the new one counts in the same protein."""
-    name, before = record.id, 0
-    if (own := _RANGE.fullmatch(name)) and int(own[3]) - int(own[2]) + 1 == len(record):
-        name, before = own[1], int(own[2]) - 1
-    name = f"{name}/{before + start + 1}-{before + stop}"
+def region_of(record: Record, start: int, stop: int, numbers: Numberings = BY_NAME) -> Record:
+    """Named `id/first-last`, in the protein's own numbers if a name can hold them."""
+    own = numbers(record)
+    if own.source == "structure" or own.numbers[start] < 0:
+        own = Numbering.of(record)
+    name = f"{named_range(record)[0]}/{own.numbers[start]}-{own.numbers[stop - 1]}"
     header = " ".join([name, *record.header.split(None, 1)[1:]])
     return Record(name, header, record.residues[start:stop])
 

@@ -105,8 +105,8 @@ def comparisons(model: str) -> dict[str, Comparison]:
     for name, key in RELATIVES.items():
         hit, row = found[key], letters.ids.index(key)
         plots = (
-            dots_of(query.residues, hit, None),
-            dots_of(query.residues, hit, Settings(model=model)),
+            dots_of(query, hit, None),
+            dots_of(query, hit, Settings(model=model)),
         )
         evalues = float(letters.evalues[row]), hit.evalue
         compared[name] = Comparison(evalues, plots)

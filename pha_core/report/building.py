@@ -26,7 +26,7 @@ from pha_core.version import __version__
 from pha_core.views.curation import classifying_steps
 from pha_core.views.tree import importing_steps
 from pha_core.views.work import Work
-from pha_core.wording import counted
+from pha_core.wording import counted, uncited
 from pha_core.workspace import Workspace
 from pha_core.workspace.pages import OPTIONS, title_of
 
@@ -81,7 +81,10 @@ def build_report(
     if workspace.tree and "tree" in shown:
         shown.remove("tree")
         steps += importing_steps(work)
-    methods = methods_of(run, shown, workspace.options, steps, workspace.origin)
+    numbering = workspace.numbering()
+    steps += [uncited(numbering.describe())] * (not numbering.is_plain)
+    options = workspace.options.renumbered(numbering)
+    methods = methods_of(run, shown, options, steps, workspace.origin)
     script = reproducing_script(workspace)
     missing = [Missing(item.view.title, item.reason) for item in items if item.reason]
     files = {path: content for item in items for path, content in item.files.items()}
@@ -102,7 +105,7 @@ def build_report(
         script=script,
         choices=[
             (title_of(OPTIONS[name]), OPTIONS[name].words(value))
-            for name, value in workspace.options.changed.items()
+            for name, value in options.changed.items()
             if not OPTIONS[name].screen_only
         ],
         provenance=provenance,

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
+from pha_core.family.logo import Numbering
 from pha_core.figures.alignment_cells import Cells
 from pha_core.figures.theme import translucent
 from pha_core.types.alignment import Alignment
@@ -16,11 +15,11 @@ _RULER_STEP = 10
 
 @dataclass(frozen=True)
 class Painted:
-    """The ruler counts the residues of `reference_row`, or else the columns."""
+    """Without a `ruler`, the columns are counted."""
 
     alignment: Alignment
     cells: Cells
-    reference_row: int | None
+    ruler: Numbering | None
 
     def for_page(self) -> dict[str, Any]:
         alignment, cells = self.alignment, self.cells
@@ -41,11 +40,9 @@ class Painted:
         }
 
     def _ruler(self, width: int) -> str:
-        by_column = self.reference_row is None
-        numbers = (
-            np.arange(width) if by_column else self.alignment.index[self.reference_row, :width]
-        )
-        ruler = ""
-        for column in np.flatnonzero((numbers >= 0) & ((numbers + 1) % _RULER_STEP == 0)):
-            ruler += str(numbers[column] + 1).rjust(column + 1 - len(ruler))
-        return ruler
+        ticks = {k: str(k + 1) for k in range(_RULER_STEP - 1, width, _RULER_STEP)}
+        line = ""
+        for column, text in (self.ruler.ticks(_RULER_STEP) if self.ruler else ticks).items():
+            if len(line) + len(text) + bool(line) <= column + 1 <= width:
+                line += text.rjust(column + 1 - len(line))
+        return line

@@ -21,6 +21,8 @@ from pha_core.shortcuts.arguments import (
     reference_row,
 )
 from pha_core.types.lookup import One
+from pha_core.types.numbering import Numbering as OwnNumbering
+from pha_core.types.numbering import Numberings
 from pha_core.wording import counted
 
 
@@ -62,13 +64,15 @@ def draw_logo(
     *,
     reference: One | None = None,
     positions: tuple[int, int] | None = None,
+    first_residue: int | None = None,
     units: Units = "bits",
     weighted: bool = True,
 ) -> Logos:
     """The family's logo and, given `groups`, one for each of the six largest.
 
     Columns are numbered by the `reference` row, and `positions` keeps those from one of its
-    residues to another, counting from 1. Unless `weighted` is false, near-copies count as one.
+    residues to another. Both go by its own numbers: on from `first_residue`, or by the range in its
+    name, or from 1. Unless `weighted` is false, near-copies count as one.
 
     >>> from pha_core import parse_alignment
     >>> alignment = parse_alignment(">a\\nMKDLA\\n>b\\nMKDLA\\n>c\\nMKWLA\\n>d\\nMKWLA\\n")
@@ -81,14 +85,17 @@ def draw_logo(
     """
     check_choice("units", units, Units)
     alignment = as_alignment(source)
-    numbering = Numbering.of(alignment, reference_row(alignment, reference))
+    row = reference_row(alignment, reference)
+    own = OwnNumbering.of(alignment.sequences[row], first_residue)
+    numbering = Numbering.of(alignment, row, Numberings((own,)))
     found = subfamilies(alignment, as_grouping(groups, alignment.ids), weighted)
     columns = main_columns(numbering, found.logos)
     if positions is not None:
-        columns = np.intersect1d(columns, numbering.between(*positions))
+        inside = own.between(*positions)
+        columns = np.intersect1d(columns, numbering.between(inside.start + 1, inside.stop))
         if not len(columns):
             raise SettingsError(
-                f"positions must lie from 1 to {numbering.positions[-1]}, not {positions!r}."
+                f"positions must lie from {own.span(0, len(own))}, not {positions!r}."
             )
     stack = LogoStack(found.logos, numbering, LogoStyle(units=units), found.marked)
     return Logos(stack, columns, found)

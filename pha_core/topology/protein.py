@@ -1,5 +1,6 @@
 """One protein's cloud in detail: which residues make its bars, and how far apart they all lie."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,7 @@ class ResidueCloud:
     """
 
     names: tuple[str, ...]
-    positions: Ints
+    positions: Floats
     h0: Floats
     owners: Ints
     parents: Ints
@@ -32,18 +33,18 @@ class ResidueCloud:
         return [f"{self.names[owner]} joins {self.names[parent]}" for owner, parent in ends]
 
 
-def residue_cloud(residues: str, states: Floats) -> ResidueCloud:
-    """`states` may have a start and an end token, which are positions 0 and length + 1."""
-    names = [f"{letter}{position}" for position, letter in enumerate(residues, 1)]
-    with_tokens = len(states) > len(residues)
+def residue_cloud(names: Sequence[str], places: Floats, states: Floats) -> ResidueCloud:
+    """`places` are the residues' on an axis. `states` may have a start and an end token."""
+    with_tokens = len(states) > len(names)
     if with_tokens:
         names = ["start token", *names, "end token"]
+        places = np.concatenate([places[:1] - 1, places, places[-1:] + 1])
     parents, edges = spanning_tree(states)
     owners = 1 + np.argsort(edges[1:], kind="stable")
     mapped = np.arange(0, len(states), -(-len(states) // _MOST_MAPPED))
     return ResidueCloud(
         tuple(names),
-        read_only(np.arange(len(states)) + (not with_tokens)),
+        read_only(places),
         h0_diagram(edges[owners]),
         read_only(owners),
         read_only(parents[owners]),

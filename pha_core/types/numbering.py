@@ -3,18 +3,28 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from string import ascii_letters
+from typing import Literal, cast
 
 import numpy as np
 
 from pha_core.errors import InputError
-from pha_core.runtime.arrays import Ints, read_only
+from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.types.sequences import Record
 from pha_core.wording import shorten
 
 Source = Literal["record", "name", "structure", "typed"]
 LARGEST_NUMBER = 999_999_999
 _RANGE = re.compile(r"(.+)/([0-9]{1,9})-([0-9]{1,9})")
+_RESIDUE = r"(?:[A-Za-z]{3}|[A-Za-z])?-?[0-9]{1,9}[A-Za-z]{0,3}"
+_STRETCH = re.compile(rf"({_RESIDUE})(?:\s*(?:[-–]|\.\.|to)\s*({_RESIDUE}))?")
+_STRETCHES = re.compile(rf"(?:(?>{_STRETCH.pattern})(?:[\s,;]+|$))+")
+_NAMED = re.compile(r"([A-Za-z]*)(.*)", re.DOTALL)
+
+
+def names_residues(text: str) -> bool:
+    """Whether it reads like `G12, 57-61`, which no motif does."""
+    return bool(_STRETCHES.fullmatch(text.strip()))
 
 
 def split_range(name: str) -> tuple[str, range | None]:
@@ -31,6 +41,16 @@ def named_range(record: Record) -> tuple[str, range | None]:
         if numbers and len(numbers) == len(record):
             return stem, numbers
     return record.id, None
+
+
+def name_and_number(text: str) -> tuple[str, str]:
+    """`Gly12` or `g12` as G and 12. The letter is empty if there is none."""
+    name, number = cast(re.Match[str], _NAMED.match(text)).groups()
+    if len(name) == 3:
+        from Bio.SeqUtils import seq1
+
+        name = seq1(name)
+    return name.upper(), number.strip()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,6 +90,8 @@ class Numbering:
         if first is None:
             named = named_range(record)[1]
             first, source = (named.start, "name") if named else (1, "record")
+        elif abs(first) > LARGEST_NUMBER:
+            raise InputError(f"A residue's number can be at most {LARGEST_NUMBER:,}.")
         return cls(record.id, record.residues, np.arange(len(record)) + first, source)
 
     @cached_property
@@ -78,7 +100,7 @@ class Numbering:
         codes = self.codes or [""] * len(self)
         return tuple(f"{n}{code}" for n, code in zip(self.numbers.tolist(), codes, strict=True))
 
-    @property
+    @cached_property
     def is_consecutive(self) -> bool:
         return bool((np.diff(self.numbers) == 1).all()) and not any(self.codes)
 
@@ -100,15 +122,29 @@ class Numbering:
         """For a table: numbers, or text if there are insertion codes."""
         return np.asarray((np.array(self.texts) if any(self.codes) else self.numbers)[positions])
 
+    def along(self, positions: Floats | Ints) -> Floats:
+        """Places on an axis of these numbers, on which 184A lies between 184 and 185."""
+        if self.is_consecutive:
+            return np.asarray(positions + self.numbers[0])
+        starts, stops = (np.searchsorted(self.numbers, self.numbers, k) for k in ("left", "right"))
+        every = np.arange(-1, len(self) + 1)
+        places = self.numbers + (every[1:-1] - starts) / (stops - starts)
+        return np.asarray(np.interp(positions, every, [places[0] - 1, *places, places[-1] + 1]))
+
+    @property
+    def extent(self) -> list[float]:
+        """The ends of such an axis."""
+        return list(self.along(np.array([-0.5, len(self) - 0.5])).tolist())
+
     def find(self, number: int | str) -> int | None:
         """The position of a number such as 12 or `184A`, if there is one."""
         return self._positions.get(str(number).upper())
 
     def position_of(self, number: int | str) -> int:
-        """Of 12, `184A` or `G12`. A letter in front must be the residue's."""
+        """Of 12, `184A`, `G12` or `Gly12`. A name in front must be the residue's."""
         text = str(number).strip()
-        letter = text[:1].upper() if text[:1].isalpha() else ""
-        if (position := self.find(text[len(letter) :])) is None:
+        letter, digits = name_and_number(text)
+        if (position := self.find(digits)) is None:
             raise InputError(
                 f"{shorten(self.id)} has no residue {shorten(text, 20)}. "
                 f"Its residues are numbered {self.span(0, len(self))}."
@@ -119,6 +155,22 @@ class Numbering:
                 f"{self.label(position)}, not {shorten(text, 20)}."
             )
         return position
+
+    def stretches(self, text: str) -> list[range]:
+        """The positions of residues and ranges as people type them, such as `G12, 57-61`."""
+        if not names_residues(text):
+            raise InputError(
+                f"{shorten(text.strip(), 30) or 'An empty text'} is no list of residues. Write "
+                f"them like {self.label(len(self) // 2)} or {self.span(0, min(len(self), 8), '-')}."
+            )
+        ends = (sorted(map(self._typed, (a, b or a))) for a, b in _STRETCH.findall(text))
+        return [range(first, last + 1) for first, last in ends]
+
+    def _typed(self, text: str) -> int:
+        """In G12V, the last letter is a substitution, unless it is an insertion code."""
+        letter, number = name_and_number(text)
+        substituted = letter and self.find(number) is None
+        return self.position_of(text.rstrip(ascii_letters) if substituted else text)
 
     def between(self, first: int, last: int) -> range:
         """The positions whose numbers lie from `first` to `last`; there may be none."""
@@ -137,3 +189,21 @@ class Numbering:
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {text.upper(): position for position, text in enumerate(self.texts)}
+
+
+@dataclass(frozen=True)
+class Numberings:
+    """Numbers any sequence: by one of the `chosen` if that is of it, or else by its name."""
+
+    chosen: tuple[Numbering, ...] = ()
+
+    def __call__(self, record: Record) -> Numbering:
+        own = self._by_id.get(record.id)
+        return own if own and own.residues == record.residues else Numbering.of(record)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Numbering]:
+        return {each.id: each for each in self.chosen}
+
+
+BY_NAME = Numberings()

@@ -1,12 +1,12 @@
 """What is known about residues: held by sequence and position, and laid on columns to be drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from pha_core.errors import InputError
-from pha_core.runtime.arrays import Floats
+from pha_core.runtime.arrays import Floats, Ints
 
 Kind = Literal["structure", "values", "spans", "marks", "letters"]
 MARKS, SECONDARY_STRUCTURE = "Marks", "Secondary structure"
@@ -36,6 +36,13 @@ class Feature:
         if self.bond and self.stop - self.start > 1:
             return range(self.start, self.start + 1), range(self.stop - 1, self.stop)
         return (range(self.start, self.stop),)
+
+    def cut_to(self, name: str, kept: Ints) -> "Feature | None":
+        """On the sequence `name`, which holds only the `kept` positions, if any of it is left."""
+        found = (np.searchsorted(kept, [each.start, each.stop]).tolist() for each in self.pieces)
+        if not (left := [(start, stop) for start, stop in found if start < stop]):
+            return None
+        return replace(self, id=name, start=left[0][0], stop=left[-1][1])
 
 
 class Span(NamedTuple):

@@ -71,9 +71,17 @@ def buttons(name: str, **more: Any) -> Any:
 
 
 def positions(name: str, shown: tuple[int, int], length: int) -> None:
-    """A range of the reference's residues."""
-    if length > 1:
-        control(name, shown=shown, max_value=length)
+    """A range of the reference's first `length` residues. It is held from 1 along the record, so
+    that it keeps its residues when they are renumbered, and shown in their own numbers."""
+    own = state.workspace().numbering()
+
+    def held(ends: tuple[int, int]) -> tuple[int, int]:
+        inside = own.between(*ends)
+        return min(inside.start + 1, inside.stop), inside.stop
+
+    low, high, *ends = own.numbers[[0, length - 1, shown[0] - 1, shown[1] - 1]].tolist()
+    if low < high:
+        control(name, shown=tuple(ends), to_option=held, min_value=low, max_value=high)
 
 
 def groups(name: str, grouping: Grouping, held: Sequence[Members], **look: Any) -> None:

@@ -10,6 +10,7 @@ from pha_core.grouping import Grouping
 from pha_core.ui import jobs, state, text, visit, widgets
 from pha_core.ui.earlier_work import show_previous
 from pha_core.ui.epsilon_slider import epsilon_slider, suggestion_button
+from pha_core.ui.numbering import show_numbering
 from pha_core.wording import counted
 from pha_core.workspace import LABEL_PREFIX, Workspace
 
@@ -99,8 +100,9 @@ def _show_reference(workspace: Workspace) -> None:
         key="reference",
         options=list(dict.fromkeys(listed)),
         accept_new_options=len(ids) > _LISTED_IDS,
-        help="Positions in alignments, logos and contact maps are numbered along this sequence.",
+        help="Alignments, logos and contact maps take their numbers from this sequence.",
     )
+    show_numbering(workspace)
 
 
 def _set_reference(name: str) -> None:

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from pha_core.alignment.compare import Comparison, compare
 from pha_core.alignment.motif import Matches, find_motif
 from pha_core.alignment.trim import Trimming, trim
@@ -15,6 +17,7 @@ from pha_core.analysis.evidence import (
     window_evidence,
 )
 from pha_core.errors import PhaError, UnavailableError
+from pha_core.family.logo import Numbering
 from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_colours as colours
 from pha_core.figures.alignment_colours import ColumnSummary, summarise_columns
@@ -28,14 +31,17 @@ from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Ints
 from pha_core.tasks import Task
 from pha_core.types.alignment import Alignment
-from pha_core.types.sequences import Sequences
+from pha_core.types.numbering import names_residues
+from pha_core.types.sequences import AMINO_ACIDS, Sequences
 from pha_core.types.tree import Tree
 from pha_core.views.tree import tree_order
 from pha_core.views.work import Work
+from pha_core.wording import shorten
 from pha_core.workspace import UploadedFile
 from pha_core.workspace.workspace import columns_at
 
 _FEWEST_TRACED = 10
+_MOST_DESCRIBED = 4
 
 
 def column_summary(work: Work, alignment: Alignment) -> ColumnSummary:
@@ -47,8 +53,42 @@ def colourings(alignment: Alignment, comparing: bool) -> list[str]:
 
 
 def chosen_matches(work: Work) -> Matches | None:
-    motif = work.options.alignment.motif.strip()
+    """Of a motif in every row, or of residues such as G12 in the reference."""
+    motif, workspace = work.options.alignment.motif.strip(), work.workspace
+    if names_residues(motif):
+        stretches = workspace.numbering().stretches(motif)
+        return Matches.in_row(work.run.sequences, workspace.reference_row, stretches)
     return work.run.task(find_motif, work.run.sequences, motif).result() if motif else None
+
+
+def describe_residues(work: Work) -> str:
+    """Where the residues that were looked up lie, and what the family has there."""
+    own, alignment, facts = work.workspace.numbering(), work.alignment(), []
+    summary, index = column_summary(work, alignment), alignment.index[work.workspace.reference_row]
+    for stretch in own.stretches(work.options.alignment.motif)[:_MOST_DESCRIBED]:
+        name = " to ".join(dict.fromkeys(map(own.label, (stretch[0], stretch[-1]))))
+        columns = np.flatnonzero((index >= stretch.start) & (index < stretch.stop))
+        if not len(columns):
+            facts.append(f"{name} is in no column")
+            continue
+        fact = f"{name} has a conservation of {summary.conservation[columns].mean():.2f}"
+        if len(stretch) == 1:
+            shares = summary.shares[columns[0]]
+            commonest = (k for k in np.argsort(-shares, kind="stable")[:3] if shares[k] >= 0.005)
+            held = "".join(f", {AMINO_ACIDS[k]} {shares[k]:.0%}" for k in commonest)
+            fact += f" (column {columns[0] + 1}{held})"
+        facts.append(fact)
+    return f"In {shorten(own.id)}, {'; '.join(facts)}."
+
+
+def chosen_ruler(work: Work, alignment: Alignment) -> Numbering | None:
+    """None if the columns are counted."""
+    workspace, by_column = work.workspace, work.options.alignment.numbering == "column"
+    return (
+        None
+        if by_column
+        else Numbering.of(alignment, workspace.reference_row, workspace.numberings)
+    )
 
 
 def chosen_trimming(work: Work, alignment: Alignment) -> Trimming:

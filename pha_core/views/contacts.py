@@ -26,7 +26,7 @@ def chosen_target(work: Work) -> Target:
     if last - first + 1 < len(reference_residues(work)):
         span = span_of(alignment, reference, range(first - 1, last))
     choosing = work.run.task(choose_target, alignment, reference, span)
-    return work.need(choosing, "Weighting the sequences")
+    return work.need(choosing, "Weighting the sequences").numbered(work.workspace.numbering())
 
 
 def second_method(work: Work) -> Method | None:

@@ -38,7 +38,8 @@ def chosen_dimension(work: Work) -> Dimension:
 
 
 def cloud(work: Work, row: int, label: str = "Reading the protein with ESM-2") -> ResidueCloud:
-    return work.need(work.run.task(cloud_of, alone(work.run, row)), label)
+    naming = work.run.task(cloud_of, alone(work.run, row), work.workspace.numberings)
+    return work.need(naming, label)
 
 
 def protein_diagrams(work: Work) -> dict[int, Floats]:

@@ -41,7 +41,7 @@ class Family:
     def of(cls, work: Work) -> "Family":
         options, grouping, alignment = work.options.logos, work.grouping(), work.alignment()
         found = _count(work, alignment, grouping, options.groups, "Counting residues")
-        numbering = Numbering.of(alignment, work.workspace.reference_row)
+        numbering = Numbering.of(alignment, work.workspace.reference_row, work.workspace.numberings)
         selected = work.workspace.selected_columns(alignment)
         stack = LogoStack(found.logos, numbering, options.style, found.marked, selected)
         return cls(work, alignment, grouping, found, stack)

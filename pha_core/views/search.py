@@ -12,7 +12,8 @@ from pha_core.pairs.encoding import Encoder
 from pha_core.search.hits import Hit, QueryHits
 from pha_core.settings import Settings
 from pha_core.types.alignment import Alignment
-from pha_core.types.sequences import Sequences
+from pha_core.types.numbering import BY_NAME, Numberings
+from pha_core.types.sequences import Record, Sequences
 from pha_core.views.work import Work
 from pha_core.wording import shorten
 from pha_core.workspace import Workspace
@@ -74,16 +75,17 @@ def chosen_dots(work: Work, found: QueryHits, hit: Hit) -> go.Figure | None:
         settings = Settings(
             model=workspace.search.result.model, device=machine.device, precision=machine.precision
         )
-    drawing = work.run.task(dots_of, found.query.residues, hit, settings)
+    drawing = work.run.task(dots_of, found.query, hit, settings, workspace.numberings)
     return work.maybe(drawing, "Comparing every pair of residues")
 
 
-def dots_of(query: str, hit: Hit, settings: Settings | None) -> go.Figure:
+def dots_of(asked: Record, hit: Hit, settings: Settings | None, numbers: Numberings = BY_NAME) -> go.Figure:
     """Past the disk cache, where nothing of a visitor's database may stay."""
-    target = hit.target.residues
+    query, target = asked.residues, hit.target.residues
+    axes = numbers(asked), numbers(hit.target)
     check_memory(_BYTES_PER_DOT * len(query) * len(target), f"The dot plot of {shorten(hit.id)}")
     if settings is None:
-        return dot_figure(letter_scores(query, target), hit, "BLOSUM62")
+        return dot_figure(letter_scores(query, target), hit, "BLOSUM62", *axes)
     encoder = Encoder.of(settings)
     first, second = encoder.afresh([query, target])
-    return dot_figure(matches.dot_plot(first, second, encoder.scorer), hit, "ESM-2")
+    return dot_figure(matches.dot_plot(first, second, encoder.scorer), hit, "ESM-2", *axes)

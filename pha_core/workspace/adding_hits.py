@@ -1,6 +1,5 @@
 """Hits join a family, and the family keeps its alignment and its hand edits."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 
@@ -15,12 +14,11 @@ from pha_core.limits import check_length, check_rows
 from pha_core.search.hits import Hit, QueryHits
 from pha_core.settings import Settings
 from pha_core.types.alignment import Alignment
+from pha_core.types.numbering import split_range
 from pha_core.types.sequences import Record, Sequences
 from pha_core.wording import counted, naming, shorten, uncited
 from pha_core.workspace.search import Search
 from pha_core.workspace.workspace import Workspace
-
-_RANGE = re.compile(r"/\d+-\d+$")
 
 
 def missing_from(
@@ -30,12 +28,12 @@ def missing_from(
     protein's name, or if the hit is the query itself."""
     pieces: dict[str, list[str]] = {}
     for member in family:
-        pieces.setdefault(_RANGE.sub("", member.id), []).append(member.residues)
-    has_query = query.residues in pieces.get(_RANGE.sub("", query.id), ())
+        pieces.setdefault(split_range(member.id)[0], []).append(member.residues)
+    has_query = query.residues in pieces.get(split_range(query.id)[0], ())
 
     def is_held(hit: Hit, start: int, stop: int) -> bool:
         whole = hit.target.residues
-        spans = ((whole.find(each), len(each)) for each in pieces.get(_RANGE.sub("", hit.id), ()))
+        spans = ((whole.find(each), len(each)) for each in pieces.get(split_range(hit.id)[0], ()))
         return (has_query and whole == query.residues) or any(
             at >= 0 and 2 * (min(stop, at + size) - max(start, at)) > min(size, stop - start)
             for at, size in spans

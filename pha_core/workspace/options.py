@@ -25,8 +25,9 @@ class Option:
     """`names` are the valid values with their words, and `limits` the lowest and the highest.
 
     `says` gives the option's clause in a methods paragraph. One that `names_input` holds ids or
-    labels, which no link or script gives away. One `of_reference` is in the reference's numbering,
-    and is forgotten with it. One that is `screen_only`, such as the open tab, leaves a report as
+    labels, which no link or script gives away. One `of_reference` is a range counted from 1 along
+    the reference, whatever its own numbers, and is forgotten with it.
+    One that is `screen_only`, such as the open tab, leaves a report as
     it is, because that holds every tab.
     """
 

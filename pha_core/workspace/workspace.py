@@ -17,7 +17,7 @@ from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.settings import Settings
 from pha_core.tasks import Store
 from pha_core.types.alignment import Alignment
-from pha_core.types.numbering import Numbering
+from pha_core.types.numbering import Numbering, Numberings
 from pha_core.types.reference import usual_reference
 from pha_core.types.sequences import Sequences
 from pha_core.types.tracks import Feature
@@ -213,12 +213,25 @@ class Workspace:
         `numbered_by_structure` those of any structure that matches it, in place of its name's.
         """
         record = self.sequences[self.reference_id if id is None else id]
-        own = Numbering.of(record, self.first_numbers.get(record.id))
-        open_to_it = own.source == "record" or (self.numbered_by_structure and own.source == "name")
-        if not (self.structure and open_to_it and record.id == self.reference_id):
-            return own
-        theirs, fitting = structure_numbering(self.structure.data, self.chain, record)
-        return theirs if theirs and (fitting or self.numbered_by_structure) else own
+        first, insisting = self.first_numbers.get(record.id), self.numbered_by_structure
+        if self.structure and first is None and record.id == self.reference_id:
+            return structure_numbering(self.structure.data, self.chain, record, insisting)
+        return Numbering.of(record, first)
+
+    @cached_property
+    def numberings(self) -> Numberings:
+        """`numbering` for any record, as figures and tables take it."""
+        names = sorted({self.reference_id, *self.first_numbers.keys() & self.sequences.ids})
+        own = map(self.numbering, names)
+        return Numberings(tuple(each for each in own if each.source in ("typed", "structure")))
+
+    def with_first_residue(self, number: int | None, id: str | None = None) -> "Workspace":
+        """Number a sequence, by default the reference, on from `number`. None undoes that."""
+        record = self.sequences[self.reference_id if id is None else id]
+        others = {name: first for name, first in self.first_numbers.items() if name != record.id}
+        if number is not None:
+            others[record.id] = int(Numbering.of(record, number).numbers[0])
+        return self.replace(first_numbers=others)
 
     @property
     def colourings(self) -> list[str]:

@@ -64,7 +64,7 @@ def test_a_range_in_a_name_follows_the_cut_or_is_removed():
         ">a/25-29 words\nMK-VLE\n>b/1-5\n-KWVLE\n>b/7-9\n-K-VL-\n>b/20-24\n-KWVLD\n>c/1-99\nMK-VL-"
     )
     trimming = trim(parse_alignment(text), max_gaps=0)
-    assert trimming.cut().sequences.headers == ("a/26-28 words", "b", "b/7-9", "b_2", "c")
+    assert trimming.cut().sequences.headers == ("a/26-28 words", "b", "b/7-9", "b_2", "c/1-99")
     assert "a/26-28" in trimming.notice("afa") and "b/1-5, b/20-24" in trimming.notice("afa")
     assert trimming.for_format("a3m").ids == trimming.source.ids
 

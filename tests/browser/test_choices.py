@@ -30,7 +30,7 @@ def test_choices_outlive_a_reload_a_killed_server_and_a_project(
     state = {"PHA_STATE_DIR": str(tmp_path)}
     with start_server(env=state) as url:
         app = new_visitor(url).paste(FAMILY).go("Alignment")
-        app.page.get_by_placeholder("Find a motif").fill("HxK")
+        app.page.get_by_label("Find a motif").fill("HxK")
         app.page.keyboard.press("Enter")
         app.idle().page.get_by_role("tab", name="Compare").click()
         app.idle().go("Tree").choose("Method", "UPGMA").choose("Bootstrap", "100 replicates")

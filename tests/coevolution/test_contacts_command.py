@@ -28,7 +28,8 @@ def test_pairs_matrix_and_script_agree(pha, planted, tmp_path):
     status, out, err = pha("planted.afa", "--method", "gremlin", *files.split())
     assert (status, out) == (0, "") and "Effective depth per column: 13.33" in err
     pairs = pd.read_csv("pairs.tsv", sep="\t")
-    assert list(pairs) == ["i", "j", "score"] and pairs.score.is_monotonic_decreasing
+    assert list(pairs) == ["i", "j", "score", "number_i", "number_j"]
+    assert pairs.score.is_monotonic_decreasing
     assert len(pairs) == 24 * 25 // 2 and (pairs.j - pairs.i).min() == 6
     assert {(i - 1, j - 1) for i, j in pairs[["i", "j"]].values[:3]} == planted[1]
     matrix = pd.read_csv("map.tsv", sep="\t", index_col="id").to_numpy()
@@ -48,7 +49,7 @@ def test_one_sequence_with_a_structure_reports_precision(pha, tmp_path):
     (tmp_path / "one.fa").write_text(first)
     status, out, err = pha("one.fa", "--structure", STRUCTURE)
     rows = [line.split("\t") for line in out.splitlines()]
-    assert status == 0 and rows[0] == ["i", "j", "score", "distance"]
+    assert status == 0 and rows[0] == ["i", "j", "score", "distance", "number_i", "number_j"]
     right = sum(float(row[3]) < 8 for row in rows[1:104])
     assert f"({right} of 103)" in err and "C-beta" in err and "jackhmmer" in err
 

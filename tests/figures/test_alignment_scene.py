@@ -5,6 +5,7 @@ import numpy as np
 
 from pha_core.alignment.compare import compare
 from pha_core.alignment.motif import find_motif
+from pha_core.family.logo import Numbering
 from pha_core.figures import alignment_scene as scene
 from pha_core.figures.alignment_cells import paint_cells
 from pha_core.figures.alignment_colours import CONFIDENCE, DISAGREEMENT, summarise_columns
@@ -81,7 +82,11 @@ def test_the_scene_is_plain_json_with_groups_and_reference_numbers():
     comparison = compare(ALIGNMENT, parse_alignment(">a\nM-KLD\n>b\nMKVLE\n"))
     rows = scene.row_order(grouping, by_group=True)
     cells = paint_cells(ALIGNMENT, rows, SUMMARY, DISAGREEMENT, comparison=comparison)
-    options = {"grouping": grouping, "reference_row": 2, "agreement": comparison.column_agreement}
+    options = {
+        "grouping": grouping,
+        "ruler": Numbering.of(ALIGNMENT, 2),
+        "agreement": comparison.column_agreement,
+    }
     built = json.loads(
         json.dumps(scene.build_scene(ALIGNMENT, cells, SUMMARY, **options), allow_nan=False)
     )
@@ -90,7 +95,7 @@ def test_the_scene_is_plain_json_with_groups_and_reference_numbers():
         ("late", 2),
         ("Ungrouped", 3),
     ]
-    assert built["ruler"]["numbers"] == [0, 1, 0, 2, 3]
+    assert built["ruler"]["numbers"] == [None, 1, None, 2, 3]
     assert [track["name"] for track in built["tracks"]] == ["Conservation", "Agreement"]
     assert swatches(cells, 1)[1].label == "not compared"
     assert dispute_table(comparison, 1).values.tolist() == [[2, 3, "2–3", 4, 0]]

@@ -97,7 +97,7 @@ def test_names_end_before_the_residues_and_all_text_is_on_the_page(family):
     ends = {each.text: each.x + text_width(each.text, each.size) for each in drawing.texts}
     cells = min(each.x for each in drawing.texts if each.anchor == "middle" and not each.upright)
     assert max(ends[name] for name in NAMES) < cells
-    assert ends[f"Residue and position in {NAMES[2]}"] < drawing.width
+    assert ends[f"Residue and number in {NAMES[2]}"] < drawing.width
 
 
 def read_back(drawing):

@@ -114,7 +114,7 @@ def test_unresolved_pairs_are_unknown_not_wrong():
     scored = precisions(contacts, mapped.distances(target.positions), separation=2)
     assert (scored["L/5"].correct, scored["L/5"].judged) == (2, 3)
     assert format_pairs(contacts, 2, 2, mapped) == (
-        "i\tj\tscore\tdistance\n1\t3\t0.9\t\n4\t6\t0.8\t7.60\n"
+        "i\tj\tscore\tdistance\tnumber_i\tnumber_j\n1\t3\t0.9\t\t1\t3\n4\t6\t0.8\t7.60\t4\t6\n"
     )
     script = format_pymol(contacts, mapped, 2, 4)
     assert "distance touching, protein and id 3, protein and id 5\n" in script

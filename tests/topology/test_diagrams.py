@@ -49,7 +49,9 @@ def test_each_named_bar_is_the_distance_between_its_residues(myoglobin, tokens):
 
 
 def test_a_long_chain_is_mapped_at_intervals():
-    cloud = residue_cloud("A" * 1500, np.random.default_rng(0).normal(size=(1500, 4)))
+    cloud = residue_cloud(
+        ["A"] * 1500, np.arange(1500), np.random.default_rng(0).normal(size=(1500, 4))
+    )
     assert len(cloud.h0) == 1499
     assert cloud.distances.shape == (500, 500)
 

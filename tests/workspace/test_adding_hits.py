@@ -15,6 +15,7 @@ from pha_core.report import script
 from pha_core.report.rendering import render
 from pha_core.report.sections.search import views
 from pha_core.settings import Settings
+from pha_core.types.numbering import Numbering
 from pha_core.views.work import Work
 from pha_core.workspace import Workspace
 from pha_core.workspace.adding_hits import add_hits, family_of_queries
@@ -161,7 +162,8 @@ def test_each_bar_and_block_of_text_is_where_its_match_is(search):
         for name, base, size in zip(trace.customdata, trace.base, trace.x, strict=True)
     ]
     assert sorted(bars) == sorted((row[1], row[6], row[7]) for row in found.rows())
-    for line in pair_text(found["fused"].matches[0]).splitlines()[2::4]:
+    both = map(Numbering.of, (found.query, found["fused"].target))
+    for line in pair_text(found["fused"].matches[0], *both).splitlines()[2::4]:
         _, first, letters, last = line.split()
         assert DATABASE["fused"].residues[int(first) - 1 : int(last)] == letters.replace("-", "")
     assert np.sum(chance_figure(search.result[0], 1e-6, 5).data[1].y) == len(found)

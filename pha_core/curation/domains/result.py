@@ -9,6 +9,7 @@ from pha_core.curation.domains.boundaries import SHORTEST
 from pha_core.errors import SettingsError, UnavailableError
 from pha_core.formats.ids import region_of, unique_ids
 from pha_core.formats.tables import format_table
+from pha_core.types.numbering import BY_NAME, Numberings
 from pha_core.types.sequences import Sequences
 from pha_core.wording import counted, naming
 
@@ -86,10 +87,10 @@ class Domains:
         bare = [name for name, order in self.orders.items() if not order]
         return naming(f"{found} None is in ", bare) if bare else found
 
-    def cut(self, domain: int) -> Sequences:
+    def cut(self, domain: int, numbers: Numberings = BY_NAME) -> Sequences:
         """A row for each copy, named `id/first-last`. A range that the id has is counted on."""
         copies = self.copies_of(domain)
-        parts = [region_of(self.sequences[each.id], each.start - 1, each.end) for each in copies]
+        parts = [region_of(self.sequences[c.id], c.start - 1, c.end, numbers) for c in copies]
         notices = [
             f"Cut to domain {domain} ({self.summary(domain)}). Each name ends with the range that "
             "was kept."

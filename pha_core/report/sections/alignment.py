@@ -24,7 +24,7 @@ Parts = tuple[Any, ...]
 
 def views(work: Work) -> list[View]:
     options, alignment = work.options.alignment, work.alignment()
-    reference = work.workspace.reference_row
+    reference, numbers = work.workspace.reference_row, work.workspace.numberings
 
     def files(held: Callable[[Format], Alignment]) -> Iterator[str | Text]:
         for format in FORMAT_NAMES:
@@ -40,14 +40,16 @@ def views(work: Work) -> list[View]:
             comparison = chosen.chosen_comparison(work, alignment)[0]
         look = work.grouping(), range(SHOWN_ROWS), matches, comparison
         cells = chosen.painting(work, alignment, *look).result()
-        painted = Painted(alignment, cells, reference if options.numbering == "reference" else None)
+        painted = Painted(alignment, cells, chosen.chosen_ruler(work, alignment))
         return painted, *files(lambda _: alignment)
 
     def columns() -> Parts:
         kept = None
         with suppress(PhaError):
             kept = chosen.chosen_trimming(work, alignment).kept if trims else None
-        table = column_table(alignment, chosen.column_summary(work, alignment), reference, kept)
+        table = column_table(
+            alignment, chosen.column_summary(work, alignment), reference, kept, numbers
+        )
         return _track_figure(table), table
 
     def trimmed() -> Parts:
@@ -62,7 +64,7 @@ def views(work: Work) -> list[View]:
     def motif() -> Parts:
         matches = chosen.chosen_matches(work)
         assert matches is not None
-        return (match_table(matches, alignment),)
+        return (match_table(matches, alignment, numbers),)
 
     def compared() -> Parts:
         comparison, notices = chosen.chosen_comparison(work, alignment)
@@ -71,16 +73,15 @@ def views(work: Work) -> list[View]:
             f"It reproduces {comparison.sp:.3f} of the file's residue pairs (SP) and "
             f"{comparison.tc:.3f} of its columns (TC). The table has the stretches that differ."
         )
-        return scores, *notices, dispute_table(comparison, reference)
+        return scores, *notices, dispute_table(comparison, reference, numbers)
 
     def pair() -> Parts:
         found = chosen.pairing(work).result(), alignment
-        return evidence.pair_figure(*found, chosen.maps_probabilities(work)), evidence.pair_table(
-            *found
-        )
+        figure = evidence.pair_figure(*found, chosen.maps_probabilities(work), numbers)
+        return figure, evidence.pair_table(*found, numbers)
 
     def network() -> Parts:
-        found = chosen.tracing(work, alignment).result(), alignment
+        found = chosen.tracing(work, alignment).result(), alignment, numbers
         return evidence.network_figure(*found), evidence.network_table(*found)
 
     def dag() -> Parts:

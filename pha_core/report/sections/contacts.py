@@ -24,7 +24,7 @@ def views(work: Work) -> list[View]:
     def maps() -> list[ContactMap]:
         target, methods = chosen.chosen_target(work), (options.method, chosen.second_method(work))
         tasks = (contacts_task(work.run, target, m, options.model_rows) for m in methods if m)
-        return [task.result() for task in tasks]
+        return [task.result().numbered(target.numbering) for task in tasks]
 
     def contact_map() -> tuple[Any, ...]:
         (found, *others), mapped = maps(), None

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from pha_core.figures.domains import domain_figure
+from pha_core.figures.domains import domain_figure, domain_table
 from pha_core.formats import format_sequences
 from pha_core.report.views import Text, View
 from pha_core.views.curation import domain_caption, new_classes, shared_domains
@@ -16,7 +16,8 @@ def _domains(work: Work) -> Any:
     assert found
     if not found.copies:
         return found.describe()
-    return domain_caption(found), domain_figure(found), found.to_frame()
+    numbers = work.workspace.numberings
+    return domain_caption(found), domain_figure(found, numbers), domain_table(found, numbers)
 
 
 def _classes(work: Work) -> Any:

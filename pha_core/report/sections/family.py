@@ -77,7 +77,9 @@ def _alignment_pca(work: Work) -> Parts:
     found = projecting(work, space, "PCA").result()
     assert found.components and found.components.loadings is not None
     assert space.cells is not None
-    numbering = Numbering.of(work.alignment(), work.workspace.reference_row)
+    numbering = Numbering.of(
+        work.alignment(), work.workspace.reference_row, work.workspace.numberings
+    )
     loadings = found.components.loadings, space.cells, numbering
     axes = sorted({1, 2, work.options.projections.axis})
     more = {

@@ -15,17 +15,17 @@ def views(work: Work) -> list[View]:
     if workspace.search is None:
         return []
     result, every = workspace.search.result.below(options.evalue), chosen.chosen_query(workspace)
-    found = every.below(options.evalue)
+    found, numbers = every.below(options.evalue), workspace.numberings
 
     def hits() -> tuple[Any, ...]:
-        tables = {each.query.id: draw.hits_table(each) for each in result}
+        tables = {each.query.id: draw.hits_table(each, numbers) for each in result}
         table = pd.concat(tables, names=["Query"]).reset_index(level=0)
         blast = Text(".m8", result.to_table(header=False))
         return " ".join([result.describe(), *result.notices]), table, blast
 
     def scores() -> tuple[Any, ...]:
         chance = draw.chance_figure(every, options.evalue, result.sequence_count)
-        bars = {"bars": draw.bars_figure(found)} if len(found) else {}
+        bars = {"bars": draw.bars_figure(found, numbers=numbers)} if len(found) else {}
         return f"The query is {found.query.id}.", bars | {"chance": chance}
 
     def pair() -> tuple[Any, ...]:
@@ -34,7 +34,7 @@ def views(work: Work) -> list[View]:
         assert dots
         text = "".join(
             f"{each.query.id} and {other.id}: {draw.describe_match(match)}\n\n"
-            f"{draw.pair_text(match)}\n\n"
+            f"{draw.pair_text(match, numbers(each.query), numbers(other.target))}\n\n"
             for each in result
             for other in each
             for match in other.matches

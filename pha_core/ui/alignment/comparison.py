@@ -65,7 +65,8 @@ def _show_scores(comparison: Comparison) -> None:
 
 
 def _show_disputes(comparison: Comparison) -> None:
-    table = dispute_table(comparison, state.workspace().reference_row)
+    workspace = state.workspace()
+    table = dispute_table(comparison, workspace.reference_row, workspace.numberings)
     if table.empty:
         st.success("No column has less than 80% agreement.", icon=":material/check:")
         return

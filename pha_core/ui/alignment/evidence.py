@@ -59,9 +59,11 @@ def _show_pair(work: Work, alignment: Alignment) -> None:
     with chart:
         if found := jobs.maybe(chosen.pairing(work), "Comparing the two sequences"):
             charts.show_chart(
-                figures.pair_figure(found, alignment, chosen.maps_probabilities(work)),
+                figures.pair_figure(
+                    found, alignment, chosen.maps_probabilities(work), work.workspace.numberings
+                ),
                 "pair-map",
-                data=lambda: figures.pair_table(found, alignment),
+                data=lambda: figures.pair_table(found, alignment, work.workspace.numberings),
                 height=470,
             )
             if found.step > 1:
@@ -87,9 +89,9 @@ def _show_window(work: Work, alignment: Alignment) -> None:
         )
     )
     charts.show_chart(
-        figures.network_figure(found, alignment),
+        figures.network_figure(found, alignment, work.workspace.numberings),
         "hit-network",
-        data=lambda: figures.network_table(found, alignment),
+        data=lambda: figures.network_table(found, alignment, work.workspace.numberings),
     )
     st.subheader("3. The order of the guideposts", anchor=False)
     st.caption(

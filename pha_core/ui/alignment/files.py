@@ -81,7 +81,11 @@ def download_control(
         _offer(
             "Table of columns",
             "columns.tsv",
-            lambda: format_frame(column_table(alignment, summary, workspace.reference_row, kept)),
+            lambda: format_frame(
+                column_table(
+                    alignment, summary, workspace.reference_row, kept, workspace.numberings
+                )
+            ),
         )
         if needs_id_map(alignment.sequences, format):
             _offer("Map of ids", "ids.tsv", lambda: format_id_map(alignment.sequences))

@@ -14,6 +14,7 @@ from pha_core.figures import alignment_scene as scene
 from pha_core.figures.alignment_colours import fades
 from pha_core.grouping import Grouping
 from pha_core.types.alignment import Alignment
+from pha_core.types.numbering import names_residues
 from pha_core.ui import jobs, options, results, state, text
 from pha_core.ui.alignment import editing
 from pha_core.ui.alignment.families import show_families
@@ -29,7 +30,7 @@ def look_controls(work: Work, alignment: Alignment, comparing: bool) -> range:
     options.control("alignment_colours", offered=names, label_visibility="collapsed")
     options.control(
         "alignment_motif",
-        placeholder="Find a motif: GxxxxGK[ST]",
+        placeholder="Find G12 or GxxxxGK[ST]",
         icon=":material/search:",
         label_visibility="collapsed",
     )
@@ -66,7 +67,6 @@ def show_view(
         _explain_doubt(alignment, grouping)
         editing.show_state(work)
     painted = jobs.now(chosen.painting(work, alignment, grouping, rows, matches, comparison))
-    by_reference = work.options.alignment.numbering == "reference"
     specific = run.task(scene.specific_columns, alignment, grouping.labels, summary)
 
     def select(ids: list[str], columns: list[int]) -> None:
@@ -81,7 +81,8 @@ def show_view(
             painted,
             summary,
             grouping=grouping,
-            reference_row=workspace.reference_row if by_reference else None,
+            ruler=chosen.chosen_ruler(work, alignment),
+            numbers=workspace.numberings,
             specific=jobs.now(specific),
             agreement=comparison.column_agreement if comparison else None,
             kept=trimming.kept if trimming else None,
@@ -125,7 +126,10 @@ def _explain_doubt(alignment: Alignment, grouping: Grouping) -> None:
 
 def _find(work: Work) -> motif.Matches | None:
     with text.explained():
-        if (matches := chosen.chosen_matches(work)) is not None:
+        matches = chosen.chosen_matches(work)
+        if names_residues(work.options.alignment.motif):
+            st.caption(text.plain(chosen.describe_residues(work)))
+        elif matches is not None:
             holders = (
                 f"{matches.sequence_count:,} of {counted(len(work.run.sequences), 'sequence')}"
             )

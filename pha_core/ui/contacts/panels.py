@@ -58,11 +58,11 @@ def contact_map(target: Target, method: Method, rows: int, label: str) -> Contac
     if span and span.stop <= target.columns[-1]:
         residues = target.residues_in(span)
         st.button(
-            f"Use only residues {residues.start + 1} to {residues.stop}",
+            f"Use only residues {target.numbering.span(residues.start, residues.stop)}",
             key=f"narrow-{label}",
             on_click=lambda: state.choose(contacts_residues=(residues.start + 1, residues.stop)),
         )
-    return contacts
+    return contacts and contacts.numbered(target.numbering)
 
 
 def _show_losses(label: str, losses: Sequence[float]) -> None:
@@ -133,7 +133,7 @@ def show_top_pairs(
             select_pair(contacts.target, contacts.ranked(separation)[row].tolist())
 
     st.dataframe(
-        table.drop(columns=["i", "j", "method"]),
+        table.drop(columns=["i", "j", "method", "number_i", "number_j"]),
         hide_index=True,
         height=420,
         key="contacts-table",

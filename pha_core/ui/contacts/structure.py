@@ -48,7 +48,7 @@ def show_structure_controls(structure: Structure | None, chain_map: ChainMap | N
         "structure",
         _receive,
         "A structure or model of the reference sequence, or of a close relative. It is matched by "
-        "sequence, so its numbering does not matter.",
+        "sequence, whatever its numbering.",
     )
     if not chosen.structure:
         st.caption("Or open an example that has one:")

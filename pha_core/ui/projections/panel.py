@@ -75,7 +75,8 @@ def show_loadings(space: Space, projection: Projection) -> None:
     if loadings is None or cells is None:
         return
     alignment = results.alignment()
-    numbering = Numbering.of(alignment, state.workspace().reference_row)
+    workspace = state.workspace()
+    numbering = Numbering.of(alignment, workspace.reference_row, workspace.numberings)
     st.subheader("What each axis is made of", anchor=False)
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(

@@ -66,7 +66,7 @@ def _ticked(found: QueryHits) -> list[Hit]:
 
 def _show_table(found: QueryHits) -> None:
     workspace, ids = state.workspace(), [hit.id for hit in found]
-    table = draw.hits_table(found)
+    table = draw.hits_table(found, workspace.numberings)
     missing = adding_hits.missing_from(workspace.sequences, found.query, found, cut=False)
     table.insert(3, "In family", ["" if name in missing else "✓" for name in ids])
     before = {hit.id for hit in _ticked(found)}
@@ -186,14 +186,15 @@ def _show_bars(found: QueryHits) -> None:
         if ids:
             state.choose(search_hit=ids[0])
 
+    numbers = state.workspace().numberings
     shown = chosen.chosen_hit(found, state.workspace().options.search.hit)
     height = min(130 + _ROW_HEIGHT * max(len(found), 3), _HEIGHT)
     if visit.current().large_text and len(found) <= draw.MOST_NAMED:
         height = max(height, 130 + 20 * len(found))
     charts.show_chart(
-        draw.bars_figure(found, shown.id),
+        draw.bars_figure(found, shown.id, numbers),
         "hits",
-        data=lambda: draw.hits_table(found),
+        data=lambda: draw.hits_table(found, numbers),
         height=height,
         on_select=pick,
         lasso=False,
@@ -208,9 +209,10 @@ def _show_pair(found: QueryHits) -> None:
         names = {each.id: shorten(f"{each.id} {draw.description_of(each)}", 90) for each in found}
         options.control("search_hit", shown=hit.id, offered=names, label="The query aligned with")
         with st.container(height=_HEIGHT - 10, border=False, gap="xsmall"):
+            both = workspace.numberings(found.query), workspace.numberings(hit.target)
             for match in hit.matches:
                 st.caption(draw.describe_match(match))
-                st.code(draw.pair_text(match, 50), language=None)
+                st.code(draw.pair_text(match, *both, 50), language=None)
     with dotted:
         if chosen.has_model(workspace):
             options.buttons("search_dots")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pha_core.curation.domains.result import Domains
-from pha_core.figures.domains import domain_figure
+from pha_core.figures.domains import domain_figure, domain_table
 from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.views.curation import domain_caption, shared_domains
 from pha_core.workspace.cutting import cut_to_domain
@@ -26,9 +26,14 @@ def show_domains() -> None:
         return
     drawing, cuts = st.columns([7, 4], gap="large")
     with drawing:
-        figure = state.task(domain_figure, found).result()
+        numbers = state.workspace().numberings
+        figure = state.task(domain_figure, found, numbers).result()
         charts.show_chart(
-            figure, "domains", data=found.to_frame, on_select=state.select, lasso=False
+            figure,
+            "domains",
+            data=lambda: domain_table(found, numbers),
+            on_select=state.select,
+            lasso=False,
         )
     with cuts:
         for number in found.numbers[:_MOST_BUTTONS]:

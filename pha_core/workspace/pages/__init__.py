@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from pha_core.errors import SettingsError
+from pha_core.types.numbering import Numbering
 from pha_core.wording import shorten
 from pha_core.workspace.options import Option
 from pha_core.workspace.pages.alignment import AlignmentOptions
@@ -46,6 +47,16 @@ class Options:
         """How these views of a report were made."""
         pages = (getattr(self, each.name) for each in fields(self))
         return [page.sentence() for page in pages if page.VIEW in views]
+
+    def renumbered(self, reference: Numbering) -> "Options":
+        """Only to be put into words: its ranges are in the reference's own numbers."""
+        shown = self
+        for name, ends in self.changed.items():
+            if (each := OPTIONS[name]).of_reference:
+                texts = tuple(reference.texts[min(end, len(reference)) - 1] for end in ends)
+                page = replace(getattr(shown, each.page), **{each.field: texts})
+                shown = replace(shown, **{each.page: page})
+        return shown
 
     def choose(self, values: Mapping[str, Any]) -> "Options":
         pages: dict[str, dict[str, Any]] = {}

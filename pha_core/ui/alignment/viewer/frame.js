@@ -50,10 +50,11 @@ function drawRuler(paint, view) {
   const { numbers, letters, reference } = scene.ruler;
   const step = [5, 10, 20, 50].find((each) => each * box.cellWidth >= 70);
   const look = { size: 11, family: theme.sans, fill: theme.soft, align: "center" };
+  const first = numbers.findIndex((number) => number !== null);
   for (let column = box.firstColumn; column < box.stopColumn; column++) {
     const [number, middle] = [numbers[column], box.x(column) + box.cellWidth / 2];
-    if (!number) continue;
-    const labelled = number % step === 0 || number === 1;
+    if (number === null) continue;
+    const labelled = number % step === 0 || (column === first && step - (number % step) > step / 3);
     const tick = labelled ? 4 : number % 5 === 0 ? 2 : 0;
     paint.rect(middle - 0.5, LANES.numbers - tick, 1, tick, theme.soft);
     const half = String(number).length * 3;
@@ -116,7 +117,7 @@ function drawLaneNames(paint, { box, theme, scene }) {
   const look = { size: 12, family: theme.sans, fill: theme.soft, align: "end" };
   const label = (text, y, own) => paint.text(text, box.left - 8, y, { ...look, ...own });
   const { reference } = scene.ruler;
-  label(reference === null ? "Column" : "Position in", 10);
+  label(reference === null ? "Column" : "Residue of", 10);
   if (reference !== null) {
     const own = { fill: theme.ink, weight: 600 };
     label(

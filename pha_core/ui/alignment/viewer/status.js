@@ -13,11 +13,13 @@ function describeCell({ grid, scene, insertions, moved }, row, column) {
   let position = 0;
   for (let at = 0; at <= column; at++)
     position += (grid.letters[first + at] !== GAP) + (inserted.get(at) ?? 0);
+  const own = scene.ownNumbers[row] ?? 1;
+  const number = Array.isArray(own) ? own[position - 1] : own + position - 1;
   const letter = grid.letters[first + column];
   const sure = letter !== GAP && grid.confidence.length;
   const after = column + 1 === scene.width && inserted.get(scene.width);
   return [
-    letter === GAP ? "gap" : `${String.fromCharCode(letter)}${position}`,
+    letter === GAP ? "gap" : `${String.fromCharCode(letter)}${number}`,
     sure && `residue confidence ${(grid.confidence[first + column] / 100).toFixed(2)}`,
     moved.get(row)?.some(([start, stop]) => column >= start && column < stop) && "moved",
     inserted.has(column) && `${counted(inserted.get(column), "residue")} inserted before`,
@@ -28,7 +30,9 @@ function describeCell({ grid, scene, insertions, moved }, row, column) {
 function describeColumn({ scene, marks, trimmed }, column) {
   const { reference, numbers, letters } = scene.ruler;
   const inReference =
-    reference !== null && numbers[column] && ` (reference ${letters[column]}${numbers[column]})`;
+    reference !== null &&
+    numbers[column] !== null &&
+    ` (reference ${letters[column]}${numbers[column]})`;
   const measured = scene.tracks.filter(({ values }) => values[column] !== null);
   return [
     `column ${column + 1}${inReference || ""}`,
