@@ -24,9 +24,10 @@ TITLES = {
     "tree": "Tree",
     "logos": "Logos",
     "contacts": "Contacts",
+    "variants": "Variants",
     "share": "Save and share",
 }
-FOLLOW_EPSILON = {"diagrams", "alignment", "projections", "tree", "logos", "contacts"}
+FOLLOW_EPSILON = {"diagrams", "alignment", "projections", "tree", "logos", "contacts", "variants"}
 
 
 @cache

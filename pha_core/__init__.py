@@ -69,6 +69,7 @@ if TYPE_CHECKING:
     from pha_core.shortcuts.projections import draw_projection, project_sequences
     from pha_core.shortcuts.searches import build_index, dot_plot, find_homologs
     from pha_core.shortcuts.trees import build_tree, draw_tree, read_tree, write_tree
+    from pha_core.shortcuts.variants import compare_variants, draw_variants, predict_variants
     from pha_core.tasks import Store
     from pha_core.types.alignment import Alignment
     from pha_core.types.distance_matrix import DistanceMatrix
@@ -130,6 +131,7 @@ _HOMES = {
     "shortcuts.projections": ["draw_projection", "project_sequences"],
     "shortcuts.searches": ["build_index", "dot_plot", "find_homologs"],
     "shortcuts.trees": ["read_tree", "build_tree", "draw_tree", "write_tree"],
+    "shortcuts.variants": ["compare_variants", "draw_variants", "predict_variants"],
     "tasks": ["Store"],
     "types.alignment": ["Alignment"],
     "types.distance_matrix": ["DistanceMatrix"],
@@ -168,6 +170,7 @@ __all__ = [
     "clean_up",
     "cluster_cards",
     "compare",
+    "compare_variants",
     "dot_plot",
     "download_uniprot",
     "draw_contacts",
@@ -176,6 +179,7 @@ __all__ = [
     "draw_network",
     "draw_projection",
     "draw_tree",
+    "draw_variants",
     "edit",
     "estimate",
     "fetch_uniprot",
@@ -196,6 +200,7 @@ __all__ = [
     "parse_alignment",
     "parse_sequences",
     "predict_contacts",
+    "predict_variants",
     "project_sequences",
     "read_alignment",
     "read_labels",

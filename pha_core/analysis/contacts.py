@@ -102,7 +102,8 @@ def coevolution_map(target: Target, method: Method) -> ContactMap:
         couplings = inverse_covariance(codes, STATES, weights)
         return ContactMap(method, target, _strengths(couplings), couplings)
     model = fit_potts(codes, STATES, weights)
-    return ContactMap(method, target, _strengths(model.couplings), model.couplings, model.losses)
+    raw = _strengths(model.couplings)
+    return ContactMap(method, target, raw, model.couplings, model.losses, model.biases)
 
 
 def _strengths(couplings: PairTables) -> Floats:

@@ -18,6 +18,7 @@ from pha_core.cli import (
     report,
     search,
     serve,
+    variants,
 )
 from pha_core.cli.common import notify
 from pha_core.errors import PhaError
@@ -39,6 +40,7 @@ for command in (
     domains.domains,
     classify.classify,
     contacts.contacts,
+    variants.variants,
     report.report,
     batch.batch,
     serve.prepare,

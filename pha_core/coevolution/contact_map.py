@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 class ContactMap:
     """Symmetric matrices over `target.columns`; `target.positions` numbers them in the reference.
 
-    `couplings` and `losses` are there when a model of the alignment was fitted.
+    `couplings` are there when a model of the alignment was fitted; a Potts model also has its
+    `losses` and `biases`.
     """
 
     method: Method
@@ -29,6 +30,7 @@ class ContactMap:
     raw: Floats
     couplings: PairTables | None = None
     losses: Floats | None = None
+    biases: Floats | None = None
 
     def __post_init__(self) -> None:
         read_only(self.raw)

@@ -102,8 +102,11 @@ def parse_structure(data: bytes | str) -> Structure:
     return Structure(tuple(chains), tuple(notices))
 
 
-def format_pdb(chain: Chain, renumber: bool = False) -> str:
-    """The chain alone; atom `k` has serial `k + 1`. Renumbering keeps only the breaks."""
+def format_pdb(chain: Chain, renumber: bool = False, values: Floats | None = None) -> str:
+    """The chain alone; atom `k` has serial `k + 1`. Renumbering keeps only the breaks.
+
+    `values`, one for each residue, fill the B-factor column. NaN gives an occupancy of 0.
+    """
     from Bio.SeqUtils import seq3
 
     numbers, codes = chain.numbers, chain.insertion_codes
@@ -111,12 +114,14 @@ def format_pdb(chain: Chain, renumber: bool = False) -> str:
         numbers, codes = np.cumsum(1 + (chain.missing_before > 0)), " " * len(chain)
     names = [seq3(letter, {"X": "UNK"}).upper() for letter in chain.sequence]
     chain_id = chain.id if re.fullmatch("[A-Za-z0-9]", chain.id) else "A"
+    values = np.zeros(len(chain)) if values is None else values.clip(-99.99, 999.99)
+    columns = ["  0.00  0.00" if np.isnan(each) else f"  1.00{each:6.2f}" for each in values]
     atoms = zip(
         chain.atom_names, chain.atom_elements, chain.atom_residues, chain.coordinates, strict=True
     )
     return "".join(
         f"ATOM  {serial:5} {atom if len(element) > 1 else ' ' + atom:4.4} {names[k]} {chain_id}"
-        f"{numbers[k]:4}{codes[k]}   {x:8.3f}{y:8.3f}{z:8.3f}  1.00  0.00          {element:>2}\n"
+        f"{numbers[k]:4}{codes[k]}   {x:8.3f}{y:8.3f}{z:8.3f}{columns[k]}          {element:>2}\n"
         for serial, (atom, element, k, (x, y, z)) in enumerate(atoms, 1)
     )
 

@@ -76,6 +76,7 @@ class Workspace:
     marks: tuple[Feature, ...] = _part("marks", default=())
     compared: UploadedFile | None = _part("the alignment to compare with", default=None)
     tree: UploadedFile | None = _part("the imported tree", default=None)
+    measurements: UploadedFile | None = _part("measured variants", default=None)
     pinned: tuple[Settings, ...] = _part("pins", default=())
     selected_ids: tuple[str, ...] = _part("selected sequences", default=())
     column_anchors: tuple[Anchor, ...] = _part("selected columns", default=())

@@ -26,6 +26,7 @@ from pha_core.workspace import OPTIONS, Members, Options, Workspace
 from pha_core.workspace.held_groups import groups_of
 from pha_core.workspace.pages import title_of
 from pha_core.workspace.search import Search
+from pha_core.workspace.workspace import UploadedFile
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = open_example("cytochromes").with_settings(model="8M")
@@ -65,6 +66,9 @@ SAMPLES = {
     "figure_columns": "selected",
     "contacts_method": "mi",
     "contacts_below": "mi",
+    "variants_chosen": "14",
+    "variants_listed": "C14A, H18W",
+    "variants_measure": "second",
 }
 # The views of a report in which each page's options must show.
 VIEWS = {
@@ -78,6 +82,7 @@ VIEWS = {
     "pssm": ["pssm"],
     "figure": ["publication-figure"],
     "contacts": ["contacts"],
+    "variants": ["variants", "variant", "variant-list", "variant-measurements"],
 }
 STORE = Store()
 
@@ -139,6 +144,9 @@ def test_the_report_shows_it(name):
         query = EXAMPLE.sequences[:1]
         found = find_homologs(query, EXAMPLE.sequences, model="8M", max_evalue=10)
         start = start.replace(search=Search.of(found, query))
+    if name == "variants_measure":
+        table = b"position,mutant,first,second\n14,A,1,3\n18,W,2,2\n"
+        start = start.replace(measurements=UploadedFile("scan.csv", table))
     chosen = start.choose(**{name: sample(name)})
     assert any(drawn(chosen, view) != drawn(start, view) for view in VIEWS[OPTIONS[name].page])
 

@@ -8,6 +8,7 @@ from pha_core.report.sections import (
     family,
     search,
     sequences,
+    variants,
 )
 
 SECTIONS = {
@@ -18,4 +19,5 @@ SECTIONS = {
     "Alignment": alignment.views,
     "Family": family.views,
     "Contacts": contacts.views,
+    "Variants": variants.views,
 }

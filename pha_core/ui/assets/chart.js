@@ -72,7 +72,12 @@ class Chart {
     this.plotly
       .react(plot, figure.data, layout, (this.config ??= this.configure()))
       .finally(() => (this.redrawing = false));
-    if (!listening) plot.on("plotly_selected", (event) => event && this.select(event.points));
+    if (listening) return;
+    plot.on("plotly_selected", (event) => event && this.select(event.points));
+    // plotly cannot select a heat map's cells, so one that asks for it sends the clicked x and y.
+    plot.on("plotly_click", ({ points: [{ data, x, y }] }) => {
+      if (data.meta?.clickable) this.select([{ customdata: [x, y] }]);
+    });
   }
 
   configure() {

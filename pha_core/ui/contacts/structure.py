@@ -16,7 +16,7 @@ from pha_core.figures.molecule import (
 )
 from pha_core.formats.structures import Structure
 from pha_core.ui import jobs, options, results, state, text, widgets
-from pha_core.ui.contacts.molecule import show_molecule
+from pha_core.ui.contacts.molecule import show_key, show_molecule
 from pha_core.ui.uploads import upload
 from pha_core.views.contacts import check_structure
 from pha_core.workspace import StructureFile
@@ -88,5 +88,4 @@ def show_3d(
         key = {theme.GOOD: "right pair", theme.BAD: "wrong pair", SHADES[1]: meaning}
         if (chain_map.residues[target.positions] >= 0).sum() < len(chain_map.chain):
             key[UNMAPPED] = "not in the map"
-        swatches = (f'<span style="color:{colour}">■</span> {name}' for colour, name in key.items())
-        st.html(f"<small>{' &ensp;'.join(swatches)} &ensp;· drawn by 3Dmol.js</small>")
+        show_key(key)

@@ -17,6 +17,7 @@ from pha_core.workspace.pages.logos import FigureOptions, LogoOptions, PssmOptio
 from pha_core.workspace.pages.projections import ProjectionOptions
 from pha_core.workspace.pages.search import SearchPageOptions
 from pha_core.workspace.pages.tree import TreeOptions
+from pha_core.workspace.pages.variants import VariantOptions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +35,7 @@ class Options:
     pssm: PssmOptions = PssmOptions()
     figure: FigureOptions = FigureOptions()
     contacts: ContactOptions = ContactOptions()
+    variants: VariantOptions = VariantOptions()
 
     def __getitem__(self, name: str) -> Any:
         return getattr(getattr(self, OPTIONS[name].page), OPTIONS[name].field)

@@ -14,7 +14,7 @@ export default () => {{ window.dispatchEvent(new Event("pha-3dmol")); }};"""
 
 
 def show_molecule(scene: dict[str, Any]) -> None:
-    """`scene` comes from `figures.molecule.molecule_scene`."""
+    """`scene` comes from `figures.molecule`."""
     # In an element of its own, the library is sent once and not with every change of scene.
     library = st.components.v2.component(
         "pha_3dmol", js=_LIBRARY.format(source("contacts/molecule/3Dmol-min.js"))
@@ -29,3 +29,9 @@ def show_molecule(scene: dict[str, Any]) -> None:
     with st.container(gap=None):
         library(key="molecule-library")
         view(key="molecule", data=scene | look)
+
+
+def show_key(key: dict[str, str]) -> None:
+    """The meaning of each colour, in PHA's own words."""
+    swatches = (f'<span style="color:{colour}">■</span> {name}' for colour, name in key.items())
+    st.html(f"<small>{' &ensp;'.join(swatches)} &ensp;· drawn by 3Dmol.js</small>")
