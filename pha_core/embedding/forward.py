@@ -3,7 +3,6 @@
 Without padding no arithmetic is wasted, and a sequence's states do not depend on its companions.
 """
 
-from pha_core.runtime.eight_bits import eight_bit_linear
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
@@ -14,6 +13,7 @@ from torch.nn import functional
 from pha_core.embedding.catalogue import WINDOW
 from pha_core.embedding.weights import FREQUENCIES, TABLE, Weights
 from pha_core.runtime.attention import attend
+from pha_core.runtime.eight_bits import eight_bit_linear
 from pha_core.runtime.matrix_products import Layer, linear
 
 _UNMASKED_SHARE = 1 - 0.15 * 0.8  # in training
