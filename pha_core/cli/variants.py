@@ -34,14 +34,7 @@ def variants(
             "first sequence that is no fragment."
         ),
     ] = None,
-    first_number: Annotated[
-        int | None,
-        typer.Option(
-            min=-999_999,
-            max=999_999,
-            help="The number of its first residue. The default is from its name, or else 1.",
-        ),
-    ] = None,
+    first_residue: common.FirstResidue = None,
     evidence: Annotated[Evidence, typer.Option(help="What the score comes from.")] = "combined",
     only: Annotated[
         str | None,
@@ -83,8 +76,7 @@ def variants(
     workspace = _open(source, settings, reading, reference, align).choose(
         variants_evidence=evidence
     )
-    if first_number is not None:
-        workspace = workspace.replace(first_numbers={workspace.reference_id: first_number})
+    workspace = workspace.with_first_residue(first_residue)
     if structure:
         file = StructureFile(structure.name, read_bytes(structure))
         workspace = workspace.replace(structure=file, chain=chain)

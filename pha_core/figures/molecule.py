@@ -79,7 +79,9 @@ def chain_scene(
         if (residue := chain_map.residues[position]) >= 0:
             colours[residue] = tint.replace(" ", "")
             theirs = chain.label(residue)
-            labels[residue] = label if label.split(":")[0] == theirs else f"{label} ({theirs} in the file)"
+            labels[residue] = (
+                label if label.split(":")[0] == theirs else f"{label} ({theirs} in the file)"
+            )
     return {
         "pdb": format_pdb(chain, renumber=True),
         "atomResidues": chain.atom_residues.tolist(),

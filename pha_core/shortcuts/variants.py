@@ -29,13 +29,13 @@ def predict_variants(
     evidence: Evidence = "combined",
     *,
     reference: One | None = None,
-    first_number: int | None = None,
+    first_residue: int | None = None,
     **changes: Unpack[SettingChanges],
 ) -> VariantMap:
     """Score every substitution in `reference`, an id or a row. Higher is better tolerated.
 
     `source` is one sequence, a family to align, an alignment to keep, or the path of any of them.
-    Residues are numbered on from `first_number`, or else as a workspace numbers them: by a range
+    Residues are numbered on from `first_residue`, or else as a workspace numbers them: by a range
     in the name, or from 1.
 
     >>> from pha_core import make_sequences
@@ -57,8 +57,8 @@ def predict_variants(
         else usual_reference(run.kept_alignment or run.sequences)
     )
     row = run.sequences.row_of(usual if reference is None else reference)
-    numbering = Numbering.of(run.sequences[row], first_number)
-    if workspace and first_number is None:
+    numbering = Numbering.of(run.sequences[row], first_residue)
+    if workspace and first_residue is None:
         numbering = workspace.replace(reference=numbering.id).numbering()
     found = VariantMap(landscape_task(run, run.alignment, row).result(), numbering, evidence)
     warn_caller(found.notices)

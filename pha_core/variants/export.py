@@ -43,4 +43,4 @@ def format_painted(found: VariantMap, chain_map: ChainMap, painted: Painted = "s
         f"ChimeraX: color bfactor @@occupancy>0.5 palette {colours.replace('_', ':')}",
     )
     header = "".join(f"REMARK  99 {line}\n" for line in remarks)
-    return f"{header}{format_pdb(chain_map.chain, values=values)}END\n"
+    return f"{header}{format_pdb(chain_map.chain, values=values)}END   \n"

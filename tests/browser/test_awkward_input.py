@@ -7,7 +7,17 @@ import pytest
 from benchmarks.visitor import Visitor
 from pha_core.examples import open_example
 
-PAGES = ["diagrams", "epsilon", "alignment", "projections", "tree", "logos", "contacts", "variants", "share"]
+PAGES = [
+    "diagrams",
+    "epsilon",
+    "alignment",
+    "projections",
+    "tree",
+    "logos",
+    "contacts",
+    "variants",
+    "share",
+]
 RESULTS = ("bidi_component", "imgs", "download_button", "alert")
 A, B = (residues[:50] for residues in open_example("globins").sequences.residues[:2])
 UNRELATED = [open_example(name).sequences.residues[0][:50] for name in ("kinases", "fn3", "ras")]

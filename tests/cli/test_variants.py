@@ -25,7 +25,7 @@ def test_the_command_writes_what_python_gives(pha):
 
 
 def test_a_list_and_measurements(pha):
-    start = *START, "--first-number", 5
+    start = *START, "--first-residue", 5
     listed = table_of(pha(*start, "--only", "p.Gly12Val,G12V:K16A", stdin=ALIGNED))
     assert list(listed.index) == ["G12V", "G12V:K16A"]
     wrong = pha(*start, "--only", "A12V", stdin=ALIGNED)

@@ -12,4 +12,4 @@ def family():
 
 @pytest.fixture(scope="package")
 def found(family):
-    return predict_variants(family, first_number=5, model="8M")
+    return predict_variants(family, first_residue=5, model="8M")

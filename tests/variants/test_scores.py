@@ -124,7 +124,7 @@ def test_one_sequence_is_scored_by_the_model_and_its_surroundings():
 
 def test_a_long_reference_is_scored_in_blocks(family, found, monkeypatch):
     monkeypatch.setattr(landscape, "LONGEST_BLOCK", 25)
-    cut = predict_variants(Analysis(family, model="8M"), first_number=5)
+    cut = predict_variants(Analysis(family, model="8M"), first_residue=5)
     assert [block.target.width for block in cut.landscape.blocks] == [20, 20]
     assert np.corrcoef(cut.scores[:40].ravel(), found.scores[:40].ravel())[0, 1] > 0.95
     within, across = cut.to_frame(["V8I:L19F", "V8I:D33E"])["coupling"]
