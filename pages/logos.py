@@ -6,7 +6,6 @@ from pha_core.ui import options, results, text
 from pha_core.ui.alignment.families import show_families
 from pha_core.ui.logos import panel
 from pha_core.ui.logos.controls import logo_controls
-from pha_core.ui.logos.publication import show_publication
 from pha_core.views.logos import Family
 
 text.header(
@@ -43,7 +42,5 @@ if view == "logos":
         panel.show_logos(family, controls)
     with right:
         panel.show_positions(family)
-elif view == "pssm":
-    panel.show_pssm(family)
 else:
-    show_publication(family)
+    panel.show_pssm(family)

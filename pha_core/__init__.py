@@ -65,6 +65,7 @@ if TYPE_CHECKING:
     )
     from pha_core.shortcuts.diagrams import draw_contacts, draw_diagram
     from pha_core.shortcuts.domains import find_domains
+    from pha_core.shortcuts.figure import draw_alignment
     from pha_core.shortcuts.logos import draw_logo
     from pha_core.shortcuts.projections import draw_projection, project_sequences
     from pha_core.shortcuts.searches import build_index, dot_plot, find_homologs
@@ -110,6 +111,7 @@ _HOMES = {
         "write_alignment",
     ],
     "formats.hmm": ["format_hmm", "write_hmm"],
+    "shortcuts.figure": ["draw_alignment"],
     "formats.labels": ["read_labels"],
     "formats.newick": ["format_newick"],
     "limits": ["estimate"],
@@ -173,6 +175,7 @@ __all__ = [
     "compare_variants",
     "dot_plot",
     "download_uniprot",
+    "draw_alignment",
     "draw_contacts",
     "draw_diagram",
     "draw_logo",

@@ -6,14 +6,13 @@ Units are points, from the top left. Text stays text in both SVG and PDF.
 """
 
 import html
-import io
 import os
 import pathlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -24,13 +23,12 @@ from pha_core.runtime.arrays import Floats
 from pha_core.types.display import captioned
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
     from matplotlib.path import Path
 
 INK = "currentColor"
-_PRINT_INK = "#1C2530"
+PRINT_INK = "#1C2530"
 _DOTS_PER_INCH = 300
-_MOST_PIXELS = 40e6
+_MOST_PIXELS, _LONGEST_SIDE = 40e6, 60_000
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _SVG_STEPS = {1: "M", 2: "L", 3: "Q", 4: "C"}
 
@@ -43,6 +41,26 @@ class Text(NamedTuple):
     anchor: Literal["start", "middle", "end"] = "start"
     bold: bool = False
     upright: bool = False
+    colour: str = INK
+
+
+class Cells(NamedTuple):
+    """A row of letters of one width, each centred on its own x. An ink is a colour, and bold."""
+
+    middles: Floats
+    baseline: float
+    letters: str
+    size: float
+    inks: tuple[tuple[str, bool], ...]
+
+
+class Shape(NamedTuple):
+    """A polygon, with a row of x and y for each corner."""
+
+    corners: Floats
+    fill: str = "none"
+    stroke: str = "none"
+    width: float = 0
 
 
 class Box(NamedTuple):
@@ -88,19 +106,23 @@ class Drawing:
     letters: list[Letters] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
     hotspots: list[Hotspot] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
+    cells: list[Cells] = field(default_factory=list)
 
     def svg(self, *, on_screen: bool = False) -> str:
         """For a file or, `on_screen`, for a web page whose text colour it takes."""
-        size = f'width="{self.width:.0f}pt" height="{self.height:.0f}pt" color="{_PRINT_INK}"'
+        size = f'width="{self.width:.2f}pt" height="{self.height:.2f}pt" color="{PRINT_INK}"'
         parts = [
             '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-            f'viewBox="0 0 {self.width:.0f} {self.height:.0f}" {"" if on_screen else size} '
+            f'viewBox="0 0 {self.width:.2f} {self.height:.2f}" {"" if on_screen else size} '
             f'font-family="Helvetica, Arial, sans-serif" fill="{INK}"><defs>',
             *map(_svg_outline, sorted({each.letter for each in self.letters})),
             "</defs>",
             *(f"<rect {_svg_box(box)}/>" for box in self.boxes),
+            *map(_svg_shape, self.shapes),
             *map(_svg_line, self.lines),
             *map(_svg_letters, self.letters),
+            *map(_svg_cells, self.cells),
             *map(_svg_text, self.texts),
             *map(_svg_hotspot, self.hotspots if on_screen else ()),
             "</svg>",
@@ -123,75 +145,58 @@ class Drawing:
         )
 
     def pdf(self) -> bytes:
-        return self._printed("pdf", metadata={"CreationDate": None})
+        return pdf_of([self])
 
     def png(self) -> bytes:
+        from pha_core.figures.printing import print_png
+
         fitting = 72 * np.sqrt(_MOST_PIXELS / (self.width * self.height))
-        return self._printed("png", dpi=min(_DOTS_PER_INCH, fitting))
+        return print_png(self, min(_DOTS_PER_INCH, fitting, 72 * _LONGEST_SIDE / self.height))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a file whose name ends in .svg, .pdf or .png."""
-        path = pathlib.Path(path)
-        writers: dict[str, Callable[[], str | bytes]]
-        writers = {".svg": self.svg, ".pdf": self.pdf, ".png": self.png}
-        if path.suffix.lower() not in writers:
-            raise OutputError(f"Cannot write {path}: the name must end in .svg, .pdf or .png.")
-        write_together({path: writers[path.suffix.lower()]()})
+        save_picture(self, path)
 
     def _repr_html_(self) -> str:
         picture = self.svg(on_screen=True)
         return captioned(f'<div style="max-width:{self.width:.0f}pt">{picture}</div>')
 
-    def figure(self) -> "Figure":
-        from matplotlib.collections import LineCollection, PathCollection, PolyCollection
-        from matplotlib.figure import Figure
-        from matplotlib.path import Path
 
-        figure = Figure(figsize=(self.width / 72, self.height / 72))
-        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, self.width), ylim=(self.height, 0))
-        axes.set_axis_off()
-        corners = [
-            [(x, y), (x + w, y), (x + w, y + h), (x, y + h)] for x, y, w, h, *_ in self.boxes
-        ]
-        fills = [(_printable(box.colour), box.opacity) for box in self.boxes]
-        axes.add_collection(PolyCollection(corners, facecolors=fills, linewidths=0), False)
-        strokes = LineCollection(
-            [[(line.x1, line.y1), (line.x2, line.y2)] for line in self.lines],
-            colors=[_printable(line.colour) for line in self.lines],
-            linewidths=[line.width for line in self.lines],
-            capstyle="projecting",
-        )
-        axes.add_collection(strokes, False)
-        for letter, colour, boxes in self.letters:
-            outline = letter_outline(letter)
-            paths = [Path(outline.vertices * box[2:] + box[:2], outline.codes) for box in boxes]
-            axes.add_collection(PathCollection(paths, facecolors=colour, linewidths=0), False)
-        for each in self.texts:
-            axes.text(
-                each.x,
-                each.baseline,
-                fonts.printable(each.text),
-                family=fonts.families_for([each.text]),
-                size=each.size,
-                color=_PRINT_INK,
-                ha={"start": "left", "middle": "center", "end": "right"}[each.anchor],
-                weight="bold" if each.bold else "normal",
-                rotation=90 * each.upright,
-                rotation_mode="anchor",
-                parse_math=False,
-            )
-        return figure
+class Picture(Protocol):
+    def svg(self) -> str: ...
+    def pdf(self) -> bytes: ...
+    def png(self) -> bytes: ...
 
-    def _printed(self, extension: str, **options: object) -> bytes:
-        from matplotlib import rc_context
 
-        file = io.BytesIO()
-        families = fonts.families_for(each.text for each in self.texts)
-        # Type 3 is text that can be searched and copied, but that fewer programs can edit.
-        kind = 42 if all(map(fonts.embeds_as_truetype, families)) else 3
-        with fonts.matplotlib_turn, rc_context({"pdf.fonttype": kind}):
-            self.figure().savefig(file, format=extension, **options)  # type: ignore[arg-type]
-        return file.getvalue()
+def save_picture(picture: Picture, path: str | os.PathLike[str]) -> None:
+    path = pathlib.Path(path)
+    writers: dict[str, Callable[[], str | bytes]]
+    writers = {".svg": picture.svg, ".pdf": picture.pdf, ".png": picture.png}
+    if path.suffix.lower() not in writers:
+        raise OutputError(f"Cannot write {path}: the name must end in .svg, .pdf or .png.")
+    write_together({path: writers[path.suffix.lower()]()})
+
+
+def pdf_of(pages: Sequence[Drawing]) -> bytes:
+    from pha_core.figures.printing import print_pdf
+
+    return print_pdf(pages)
+
+
+def stacked(drawings: Sequence[Drawing], gap: float) -> Drawing:
+    """One under another, on white paper."""
+    height = sum(each.height + gap for each in drawings) - gap
+    whole, y = Drawing(max(each.width for each in drawings), height), 0.0
+    whole.boxes.append(Box(0, 0, whole.width, height, "#FFFFFF"))
+    for each in drawings:
+        whole.boxes += [k._replace(y=k.y + y) for k in each.boxes]
+        whole.shapes += [k._replace(corners=k.corners + np.array([0, y])) for k in each.shapes]
+        whole.lines += [k._replace(y1=k.y1 + y, y2=k.y2 + y) for k in each.lines]
+        whole.letters += [k._replace(boxes=k.boxes + np.array([0, y, 0, 0])) for k in each.letters]
+        whole.cells += [k._replace(baseline=k.baseline + y) for k in each.cells]
+        whole.texts += [k._replace(baseline=k.baseline + y) for k in each.texts]
+        y += each.height + gap
+    return whole
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
@@ -229,10 +234,6 @@ def _scrap_axes() -> object:
     return Figure().add_axes((0, 0, 1, 1))
 
 
-def _printable(colour: str) -> str:
-    return _PRINT_INK if colour == INK else colour
-
-
 def _escape(text: str) -> str:
     return html.escape(_NOT_XML.sub("\ufffd", text))
 
@@ -244,9 +245,32 @@ def _svg_outline(letter: str) -> str:
 
 def _svg_box(box: Box) -> str:
     return (
-        f'x="{box.x:.1f}" y="{box.y:.1f}" width="{box.width:.1f}" height="{box.height:.1f}" '
+        f'x="{box.x:.2f}" y="{box.y:.2f}" width="{box.width:.2f}" height="{box.height:.2f}" '
         f'fill="{box.colour}" fill-opacity="{box.opacity}"'
     )
+
+
+def _svg_shape(shape: Shape) -> str:
+    points = " ".join(f"{x:.2f},{y:.2f}" for x, y in shape.corners.tolist())
+    outline = f' stroke="{shape.stroke}" stroke-width="{shape.width}"' * bool(shape.width)
+    return f'<polygon points="{points}" fill="{shape.fill}"{outline}/>'
+
+
+def _svg_cells(cells: Cells) -> str:
+    """One text, so that the row can be searched. Few programs take a list of x for its letters."""
+    spans = (
+        f'<tspan x="{x:.2f}"{_svg_ink(*ink)}>{_escape(letter)}</tspan>'
+        for x, letter, ink in zip(cells.middles.tolist(), cells.letters, cells.inks, strict=True)
+        if letter != " "
+    )
+    return (
+        f'<text y="{cells.baseline:.2f}" font-size="{cells.size:g}" text-anchor="middle" '
+        f'font-family="{fonts.FIXED_FAMILY}, Menlo, Consolas, monospace">{"".join(spans)}</text>'
+    )
+
+
+def _svg_ink(colour: str, bold: bool) -> str:
+    return f' fill="{colour}"' * (colour != INK) + ' font-weight="bold"' * bold
 
 
 def _svg_line(line: Line) -> str:
@@ -267,7 +291,7 @@ def _svg_letters(letters: Letters) -> str:
 
 def _svg_text(text: Text) -> str:
     x, y = f"{text.x:.1f}", f"{text.baseline:.1f}"
-    extras = ' font-weight="bold"' * text.bold + f' transform="rotate(-90 {x} {y})"' * text.upright
+    extras = _svg_ink(text.colour, text.bold) + f' transform="rotate(-90 {x} {y})"' * text.upright
     return (
         f'<text x="{x}" y="{y}" font-size="{text.size}" text-anchor="{text.anchor}"{extras}>'
         f"{_escape(text.text)}</text>"

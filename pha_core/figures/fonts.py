@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.ft2font import FT2Font
 
 USUAL_FAMILY = "DejaVu Sans"  # comes with matplotlib, and is wider than most readers' fonts
+FIXED_FAMILY, FIXED_ADVANCE = "DejaVu Sans Mono", 0.602  # also with matplotlib; in font sizes
 matplotlib_turn = threading.RLock()  # its settings and its fonts are shared by all threads
 _BOLD_WIDENING = 1.15
 

@@ -86,7 +86,8 @@ class LogoStack:
             title = f"{logo.name} ({logo.size:,})"
             drawing.texts.append(Text(x + 12 * (logo.slot is not None), y + 14.7, title, bold=True))
             y += _TITLE_HEIGHT + height
-            _add_letters(drawing, heights[columns] * scale, x, y)
+            lefts = x + np.arange(len(columns)) * COLUMN_WIDTH
+            add_stacks(drawing, heights[columns] * scale, lefts, COLUMN_WIDTH, y)
             drawing.lines.append(Line(x - 2, y, x + len(columns) * COLUMN_WIDTH, y, theme.MUTED))
             drawing.lines.append(Line(x - 2, y, x - 2, y - height, theme.MUTED))
             for tick in (0, 2, 4) if self.style.units == "bits" else (0, 1):
@@ -150,7 +151,9 @@ def is_scattered(numbering: Numbering, columns: Ints) -> bool:
     return bool((steps > 1).any() or steps.sum() < 5)
 
 
-def _add_letters(drawing: Drawing, heights: Floats, x: float, baseline: float) -> None:
+def add_stacks(
+    drawing: Drawing, heights: Floats, lefts: Floats, width: float, baseline: float
+) -> None:
     """Stacks with the tallest letter on top."""
     order = np.argsort(heights, axis=1, kind="stable")
     tops = np.empty_like(heights)
@@ -158,7 +161,7 @@ def _add_letters(drawing: Drawing, heights: Floats, x: float, baseline: float) -
     for code, letter in enumerate(AMINO_ACIDS):
         places = np.flatnonzero(heights[:, code] >= _LOWEST_VISIBLE)
         if len(places):
-            left, top = x + places * COLUMN_WIDTH, baseline - tops[places, code]
-            widths = np.full(len(places), COLUMN_WIDTH)
+            left, top = lefts[places], baseline - tops[places, code]
+            widths = np.full(len(places), width)
             boxes = np.column_stack([left, top, widths, heights[places, code]])
             drawing.letters.append(Letters(letter, COLOURS[letter], boxes))

@@ -9,7 +9,7 @@ from statistics import median
 from typing import Any
 
 FORMAT = "pha-project"
-VERSION = 2
+VERSION = 3
 Manifest = dict[str, Any]
 
 
@@ -40,4 +40,16 @@ def _name_a_first_row_that_is_a_fragment(manifest: Manifest) -> None:
         manifest["reference"] = first
 
 
-_STEPS: dict[int, Callable[[Manifest], None]] = {1: _from_1}
+def _from_2(manifest: Manifest) -> None:
+    options = manifest.get("options", {})
+    was_usual = {"figure_count": 24, "figure_rows": "representatives"}
+    chosen = (k for k in options if k.startswith("figure_") and options[k] != was_usual.get(k))
+    if any(chosen) or options.get("logos_tab") == "figure":
+        options |= {"figure_tree": True, "figure_logos": True}  # that figure always had them
+    else:
+        options.pop("figure_count", None)
+    if options.get("logos_tab") == "figure":
+        options |= {"logos_tab": "logos", "alignment_tab": "figure"}
+
+
+_STEPS: dict[int, Callable[[Manifest], None]] = {1: _from_1, 2: _from_2}

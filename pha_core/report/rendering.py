@@ -19,6 +19,7 @@ TEMPLATES = Environment(
 )
 # A project can hold results whose model is not on this machine.
 _CANNOT_DRAW = (InputError, LimitError, ModelError, SettingsError, UnavailableError)
+_FOLDERS = {".tsv": "tables", ".html": "figures", ".svg": "figures", ".pdf": "figures"}
 _SHOWN_ROWS = 100
 _SHOWN_COLUMNS = 24
 
@@ -63,10 +64,10 @@ class Rendered:
             if isinstance(part, go.Figure) and f"tables/{name}.tsv" not in self.files:
                 self._write(name, ".tsv", format_frame(figure_table(part)))
 
-    def _write(self, name: str, suffix: str, content: str) -> str:
-        folder = {".tsv": "tables", ".html": "figures", ".svg": "figures"}.get(suffix, "data")
+    def _write(self, name: str, suffix: str, content: str | bytes) -> str:
+        folder = _FOLDERS.get(suffix, "data")
         path = f"{folder}/{name}{suffix}"
-        self.files[path] = content.encode()
+        self.files[path] = content.encode() if isinstance(content, str) else content
         return path
 
 

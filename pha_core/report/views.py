@@ -10,7 +10,7 @@ class Text:
     """A ready file, such as a Newick tree. `suffix` includes its dot."""
 
     suffix: str
-    content: str
+    content: str | bytes
 
 
 @dataclass(frozen=True)

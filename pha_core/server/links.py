@@ -59,7 +59,7 @@ def follow_link(parameters: Mapping[str, str]) -> Workspace:
 
 def edit_link(workspace: Workspace, old: Mapping[str, str], new: Mapping[str, str]) -> Workspace:
     """Apply what differs between two links. What the new one drops returns to its default."""
-    fresh = _fresh(workspace)
+    fresh, old, new = _fresh(workspace), _current(old), _current(new)
     values = {
         name: _read(name, new[name]) if name in new else _value(fresh, name)
         for name in PARAMETERS[1:]
@@ -73,6 +73,13 @@ def edit_link(workspace: Workspace, old: Mapping[str, str], new: Mapping[str, st
     if reference and (workspace.source is None or reference not in workspace.rows):
         raise SettingsError(f"A link cannot set reference to {shorten(reference)!r}: no such id.")
     return workspace.with_settings(**settings).replace(**shared).choose(**options)
+
+
+def _current(parameters: Mapping[str, str]) -> Mapping[str, str]:
+    """In saved links, the figure may be a view of the Logos page."""
+    if parameters.get("logos_tab") != "figure":
+        return parameters
+    return {**parameters, "logos_tab": "logos", "alignment_tab": "figure"}
 
 
 def _fresh(workspace: Workspace) -> Workspace:

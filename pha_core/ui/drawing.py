@@ -11,6 +11,8 @@ from pha_core.ui import charts, text, visit, widgets
 
 _CSS = """
 svg { display: block; width: 100%; color: var(--st-text-color); user-select: none; }
+.paper { padding: 24px; margin: 4px auto; background: #fff; box-shadow: 0 1px 5px #0005; }
+.paper svg { color: #1C2530; user-select: text; }
 .clickable [data-column] { cursor: pointer; }
 [data-column]:hover { fill-opacity: 0.12; }
 """
@@ -20,7 +22,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const holder = parentElement.querySelector("div");
   if (holder.drawn !== data.svg) holder.innerHTML = holder.drawn = data.svg;
   holder.style.maxWidth = `${data.width}px`;
-  holder.className = data.clickable ? "clickable" : "";
+  holder.className = data.clickable ? "clickable" : data.paper ? "paper" : "";
   holder.onclick = ({ target }) => {
     if (data.clickable && target.dataset.column) setTriggerValue("column", target.dataset.column);
   };
@@ -28,12 +30,17 @@ export default function ({ data, parentElement, setTriggerValue }) {
 """
 _PIXELS_PER_POINT = 1.6
 _LARGE_PIXELS_PER_POINT = 2.4
+_PAPER_ZOOM = 1.2  # its type is smaller
 
 
 def show_drawing(
-    drawing: Drawing, key: str, on_column: Callable[[int], None] | None = None
+    drawing: Drawing,
+    key: str,
+    on_column: Callable[[int], None] | None = None,
+    on_paper: bool = False,
 ) -> None:
-    """`on_column` gets the column that was clicked, before the next rerun."""
+    """`on_column` gets the column that was clicked, before the next rerun. A drawing
+    `on_paper` is black on white in any theme."""
 
     def click(column: str) -> None:
         if on_column:
@@ -44,8 +51,9 @@ def show_drawing(
     zoom = _LARGE_PIXELS_PER_POINT if visit.current().large_text else _PIXELS_PER_POINT
     data = {
         "svg": drawing.svg(on_screen=True),
-        "width": drawing.width * zoom,
+        "width": drawing.width * zoom * (_PAPER_ZOOM if on_paper else 1),
         "clickable": on_column is not None,
+        "paper": on_paper,
     }
     component = st.components.v2.component("pha_drawing", html="<div></div>", css=_CSS, js=_JS)
     clicked = widgets.receiver(f"drawing-{key}", "column", click)

@@ -1,20 +1,17 @@
-"""The logos, the PSSM and the publication figure that the options ask for."""
+"""The logos and the PSSM that the options ask for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from pha_core.family.logo import Logo, Numbering, main_columns
 from pha_core.family.subfamilies import Subfamilies, subfamilies
-from pha_core.figures.drawing import Drawing
 from pha_core.figures.family_tables import pssm_table
 from pha_core.figures.logo import LogoStack
-from pha_core.figures.publication import COLUMNS, publication_figure, representative_rows
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Ints
 from pha_core.types.alignment import Alignment
-from pha_core.views.tree import ShownTree
 from pha_core.views.work import Work, within
 from pha_core.workspace import Members
 from pha_core.workspace.held_groups import grouping_of
@@ -24,7 +21,8 @@ NO_COLUMNS = (
     "There are no such columns yet. Select columns by clicking them in a logo or the alignment; "
     "subfamily positions need two groups that differ."
 )
-_USUAL_POSITIONS = {"logos": 300, "figure": COLUMNS}
+_USUAL_POSITIONS = {"logos": 300, "figure": 1000}
+_MOST_SUBFAMILY_POSITIONS = 30
 
 
 @dataclass(frozen=True)
@@ -52,18 +50,18 @@ class Family:
 
     def column_set(self, view: str) -> ColumnSet:
         chosen: ColumnSet | None = self.work.options[f"{view}_columns"]
-        return chosen or ("subfamily" if self.found.marked else "main")
+        return chosen or "main"
 
     def positions(self, view: str) -> tuple[int, int]:
         chosen, length = self.work.options[f"{view}_positions"], self.reference_length
         return within(chosen, length, _USUAL_POSITIONS.get(view, length))
 
-    def columns(self, view: str) -> Ints:
-        chosen, numbering = self.column_set(view), self.stack.numbering
+    def columns(self, view: str, chosen: ColumnSet | None = None) -> Ints:
+        chosen, numbering = chosen or self.column_set(view), self.stack.numbering
         if chosen == "selected":
             return np.array(self.stack.selected, int)
         if chosen == "subfamily":
-            return np.sort(self.found.top(COLUMNS))
+            return np.sort(self.found.top(_MOST_SUBFAMILY_POSITIONS))
         columns = numbering.between(*self.positions(view))
         if chosen == "all":
             return columns
@@ -80,22 +78,6 @@ class Family:
         logo, odds = self.pssm_logo(), self.work.options.pssm.values == "log-odds"
         matrix = logo.profile.pssm() if odds else logo.profile.probabilities()
         return pssm_table(logo, self.stack.numbering, matrix, columns)
-
-    def figure(self, shown: ShownTree, columns: Ints) -> tuple[Drawing, str]:
-        """The publication figure and its caption."""
-        workspace, options = self.work.workspace, self.work.options.figure
-        parts = shown.tree, self.alignment, self.grouping, replace(self.stack, selected=())
-        if options.rows == "representatives":
-            rows = representative_rows(*parts, columns, options.count)
-        else:
-            rows = [workspace.rows[name] for name in workspace.selected_ids]
-        caption = shown.caption
-        if len(rows) < len(shown.tree):
-            caption = f"{shown.method} Pruned to {len(rows)} of {len(shown.tree):,} sequences; "
-            caption += "the logos count all."
-            if shown.support:
-                caption += f" {shown.support} Where pruning joins branches, the highest stands."
-        return publication_figure(*parts, rows, columns, shown.units), caption
 
 
 def _count(

@@ -79,7 +79,9 @@ def chosen_dots(work: Work, found: QueryHits, hit: Hit) -> go.Figure | None:
     return work.maybe(drawing, "Comparing every pair of residues")
 
 
-def dots_of(asked: Record, hit: Hit, settings: Settings | None, numbers: Numberings = BY_NAME) -> go.Figure:
+def dots_of(
+    asked: Record, hit: Hit, settings: Settings | None, numbers: Numberings = BY_NAME
+) -> go.Figure:
     """Past the disk cache, where nothing of a visitor's database may stay."""
     query, target = asked.residues, hit.target.residues
     axes = numbers(asked), numbers(hit.target)

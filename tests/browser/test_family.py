@@ -92,9 +92,19 @@ def test_a_kept_alignment_is_explored_and_saved(app):
     app.go("Logos").main.locator("[data-column='3']").click()
     expect(app.sidebar).to_contain_text("3 sequences and 1 column selected")
     assert app.idle().download("PDF").startswith(b"%PDF")
-    app.main.get_by_text("Publication figure").click()
-    app.idle().choose("Columns", "Selected columns")
-    figure = app.download("SVG").decode()
+
+    app.go("Alignment").main.get_by_role("tab", name="Figure for a paper").click()
+    expect(app.idle().main.locator(".paper svg")).to_contain_text("L4")
+    app.choose("Columns", "Selected columns").choose("Width", "85 mm, one column")
+    figure = app.download(app.main.locator(".st-key-svg-figure button")).decode()
+    assert 'width="240.94pt"' in figure
     assert ">s_5</text>" in figure
     assert ">L4</text>" in figure
     assert ">K2</text>" not in figure
+
+    app.go("Tree").click("Import")
+    newick = b"((s_1:1,s_2:1)0.97:1,(s_3:1,stranger:1)0.5:1,s_5:1);"
+    file = {"name": "ml.nwk", "mimeType": "text/plain", "buffer": newick}
+    app.page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file)
+    expect(app.main).to_contain_text("left out: stranger")
+    assert b"(s_1:1,s_2:1)97" in app.idle().download("Newick")

@@ -9,10 +9,10 @@ from matplotlib.image import imread
 
 from pha_core.analysis import Analysis
 from pha_core.analysis.contacts import predict_contacts
-from pha_core.errors import LimitError, UnavailableError
+from pha_core.errors import UnavailableError
 from pha_core.family.conservation import MAX_BITS
 from pha_core.family.logo import LogoStyle, Numbering, family_logo, main_columns
-from pha_core.family.phylogeny import bootstrap, phylogeny
+from pha_core.family.phylogeny import phylogeny
 from pha_core.family.projection import project
 from pha_core.family.space import alignment_space
 from pha_core.family.subfamilies import subfamilies
@@ -23,7 +23,6 @@ from pha_core.figures.heatmap import matrix_figure
 from pha_core.figures.logo import LogoStack
 from pha_core.figures.points import Shading
 from pha_core.figures.projection import projection_figure
-from pha_core.figures.publication import publication_figure
 from pha_core.figures.sweep import sweep_figure
 from pha_core.figures.tree import picked_leaves, tree_figure
 from pha_core.grouping import Grouping
@@ -90,37 +89,6 @@ def test_a_wrapped_logo_shows_every_column_once():
     assert [each.column for each in drawing.hotspots] == list(range(120))
     assert texts(drawing.svg()).count("Group 2 (12)") == 4
     assert all(each.box.x + each.box.width <= drawing.width for each in drawing.hotspots)
-
-
-def test_the_publication_figure_holds_the_chosen_cells_as_editable_text():
-    plain, labels, planted = planted_family(planted=30)
-    alignment = alignment_of(plain.rows, [AWKWARD, *plain.ids[1:]])
-    grouping, columns = grouped(alignment, labels, AWKWARD), np.sort(planted[:7])
-    tree = phylogeny(alignment).tree
-    stack = LogoStack(subfamilies(alignment, grouping).logos, Numbering.of(alignment))
-    rows = [*{0, *tree.representatives(labels, 6)}]
-    assert set(labels[rows]) == {0, 1, 2}
-    drawing = publication_figure(tree, alignment, grouping, stack, rows, columns)
-    written = texts(drawing.svg())
-    for row in rows:
-        at = written.index(alignment.ids[row])
-        assert written[at + 1 : at + 8] == [alignment.rows[row][column] for column in columns]
-    assert f"{AWKWARD}1 (12)" in written
-    assert AWKWARD + "1: " in "".join(
-        ElementTree.fromstring(drawing.svg(on_screen=True)).itertext()
-    )
-    pdf = drawing.pdf()
-    assert b"/FontFile2" in pdf
-    assert b"/Subtype /Image" not in pdf
-    assert pdf == drawing.pdf()
-
-    supported = bootstrap(alignment, replicates=10).annotate(tree)
-    whole = publication_figure(supported, alignment, grouping, stack, range(36), columns)
-    assert "100" in texts(whole.svg())
-    with pytest.raises(UnavailableError):
-        publication_figure(tree, alignment, grouping, stack, [0], columns)
-    with pytest.raises(LimitError):
-        publication_figure(tree, alignment, grouping, stack, rows, np.arange(500))
 
 
 @pytest.mark.parametrize("radial", [False, True])
@@ -220,8 +188,8 @@ def test_tiny_and_uniform_alignments_give_a_view_or_a_reason(rows):
             made.add(view.name)
         except UnavailableError:
             pass
-    assert {"logos", "pssm"} <= made
-    assert ("tree" in made) == ("publication-figure" in made) == (len(rows) > 1)
+    assert {"logos", "pssm", "publication-figure"} <= made
+    assert ("tree" in made) == (len(rows) > 1)
 
 
 def test_a_kept_alignment_needs_no_model():

@@ -6,16 +6,12 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from pha_core.family.logo import Numbering
+from pha_core import draw_alignment
 from pha_core.family.phylogeny import phylogeny
-from pha_core.family.subfamilies import subfamilies
 from pha_core.figures import fonts
-from pha_core.figures.drawing import Drawing, Text, text_width
-from pha_core.figures.logo import LogoStack
-from pha_core.figures.publication import publication_figure
+from pha_core.figures.drawing import Drawing, Text
 from pha_core.figures.tree import tree_figure
 from pha_core.figures.tree_labels import fitted_name
-from pha_core.grouping import Grouping
 from tests.family.synthetic import alignment_of, planted_family
 
 LONG = "sp|P69905|HBA_HUMAN_Hemoglobin_subunit_alpha_of_an_isoform_with_a_long_name_000"
@@ -31,26 +27,10 @@ def family():
     return alignment, replace(tree, support=np.where(forks, 1, np.nan))
 
 
-def published(alignment, tree):
-    whole = Grouping.whole(alignment.ids)
-    stack = LogoStack(subfamilies(alignment, whole).logos, Numbering.of(alignment, 2))
-    return publication_figure(tree, alignment, whole, stack, range(len(tree)), np.arange(5))
-
-
 def crosses(box, lines):
     """Whether any upright or level line, as x1, y1, x2 and y2, enters the box."""
     ends = np.reshape(lines, (-1, 2, 2))
     return ((ends.max(axis=1) > box[:2]) & (ends.min(axis=1) < box[2:])).all(axis=1).any()
-
-
-def test_no_support_value_of_the_publication_figure_touches_a_branch(family):
-    drawing = published(*family)
-    numbers = [each for each in drawing.texts if each.text == "100"]
-    assert len(numbers) == len(family[1]) - 2
-    for each in numbers:
-        right = each.x + text_width(each.text, each.size)
-        box = each.x - 0.5, each.baseline - each.size, right, each.baseline + 1
-        assert not crosses(box, [line[:4] for line in drawing.lines])
 
 
 def test_a_pruned_branch_has_the_best_support_of_those_that_part_its_rows_alike(family):
@@ -92,25 +72,17 @@ def test_a_name_that_fits_at_no_size_keeps_both_ends():
     assert fitted_name("short", 11, 500) == ("short", 11)
 
 
-def test_names_end_before_the_residues_and_all_text_is_on_the_page(family):
-    drawing = published(*family)
-    ends = {each.text: each.x + text_width(each.text, each.size) for each in drawing.texts}
-    cells = min(each.x for each in drawing.texts if each.anchor == "middle" and not each.upright)
-    assert max(ends[name] for name in NAMES) < cells
-    assert ends[f"Residue and number in {NAMES[2]}"] < drawing.width
-
-
 def read_back(drawing):
     return pypdfium2.PdfDocument(drawing.pdf())[0].get_textpage().get_text_range()
 
 
 @pytest.mark.filterwarnings("error:Glyph")
 def test_chinese_japanese_and_korean_names_are_printed(family):
-    drawing = published(*family)
-    assert all(name in drawing.svg() for name in NAMES)
+    drawing = draw_alignment(family[0], rows=[3, 4, 5], positions=(1, 5), reference=3).whole
+    assert all(name in drawing.svg() for name in NAMES[3:])
     if drawing.notice:
         pytest.skip("no CJK font is installed")
-    assert all(name in read_back(drawing) for name in NAMES)
+    assert all(name in read_back(drawing) for name in NAMES[3:])
     assert drawing.png().startswith(b"\x89PNG")
 
 

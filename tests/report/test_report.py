@@ -7,21 +7,14 @@ import shutil
 import zipfile
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from pha_core import Analysis, Settings, read_alignment
 from pha_core.alignment.unrelated import describe_unrelated
 from pha_core.errors import OutputError
 from pha_core.examples import FOLDER, open_example
-from pha_core.family.logo import Numbering
-from pha_core.family.phylogeny import phylogeny
-from pha_core.family.subfamilies import subfamilies
-from pha_core.figures.logo import LogoStack
-from pha_core.figures.publication import representative_rows
-from pha_core.formats import make_sequences, parse_alignment, read_sequences
+from pha_core.formats import make_sequences, read_sequences
 from pha_core.formats.labels import parse_labels
-from pha_core.grouping import Grouping
 from pha_core.methods import methods_of
 from pha_core.report import check_destination, report_zip, write_report
 from pha_core.tasks import Store
@@ -137,14 +130,3 @@ def test_an_outsider_is_named():
     sequences = make_sequences([*globins, open_example("fn3").sequences.residues[0]])
     (sentence,) = describe_unrelated(Analysis(sequences, model="8M").alignment, advice="")
     assert sentence.endswith("alone, seq7.")
-
-
-def test_the_figure_shows_whole_members_of_the_groups_that_have_logos():
-    rows = ["MKVLAAGH", "MKVLSAGH", "MKV-----", "WWCPAAGH", "WWCPSAGH", "WWCPSTGH", "DDDDDDDD"]
-    alignment = parse_alignment("".join(f">s{k}\n{row}\n" for k, row in enumerate(rows)))
-    ids = alignment.ids
-    grouping = Grouping.of_members("", ids, {"a": ids[:3], "b": ids[3:6]})
-    stack = LogoStack(subfamilies(alignment, grouping).logos, Numbering.of(alignment))
-    shown = phylogeny(alignment).tree, alignment, grouping, stack, np.arange(8)
-    assert sorted(representative_rows(*shown, 5)) == [0, 1, 3, 4, 5]
-    assert len(representative_rows(*shown)) == 7

@@ -64,6 +64,7 @@ SAMPLES = {
     "logos_columns": "selected",
     "pssm_columns": "selected",
     "figure_columns": "selected",
+    "figure_width": 85,
     "contacts_method": "mi",
     "contacts_below": "mi",
     "variants_chosen": "14",

@@ -17,6 +17,7 @@ from pha_core.grouping import Grouping
 from pha_core.report.views import Text, View
 from pha_core.runtime.arrays import Ints
 from pha_core.views.alignment import named_as_trimmed
+from pha_core.views.figure import chosen_figure
 from pha_core.views.logos import NO_COLUMNS, Family
 from pha_core.views.projections import chosen_colouring, chosen_space, projecting
 from pha_core.views.tree import ShownTree, chosen_dendrogram, chosen_phylogeny
@@ -32,7 +33,7 @@ def views(work: Work) -> list[View]:
 
     shepard = "Each sequence is a point. The Shepard plot sets drawn distances against true ones."
     listed = [
-        view("publication-figure", "Tree, alignment and logos", "", _publication),
+        view("publication-figure", "The figure", "", _publication),
         view("tree", "Phylogeny", "", _tree, chosen_phylogeny),
         view("logos", "Logos", "The family and its groups.", _logos),
         view("pssm", "PSSM", "Log-odds are against proteins at large, in bits.", _pssm),
@@ -133,8 +134,8 @@ def _positions(work: Work) -> Parts:
 
 
 def _publication(work: Work) -> Parts:
-    family, columns = _columns(work, "figure")
-    return family.figure(chosen_phylogeny(work), columns)
+    figure, rows = chosen_figure(Family.of(work))
+    return figure.caption, *figure.notices, figure.whole, Text(".pdf", figure.pdf()), rows
 
 
 def _labels(work: Work, groups: Grouping) -> Parts:

@@ -1,4 +1,4 @@
-"""What the three views of the Logos page share: the style, the groups and the columns."""
+"""What the logos, the PSSM and the figure share: the style, the groups and the columns."""
 
 import streamlit as st
 

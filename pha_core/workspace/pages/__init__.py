@@ -13,7 +13,8 @@ from pha_core.workspace.pages.contacts import ContactOptions
 from pha_core.workspace.pages.curation import CurationOptions
 from pha_core.workspace.pages.diagrams import DiagramOptions
 from pha_core.workspace.pages.epsilon import EpsilonOptions
-from pha_core.workspace.pages.logos import FigureOptions, LogoOptions, PssmOptions
+from pha_core.workspace.pages.figure import FigureOptions
+from pha_core.workspace.pages.logos import LogoOptions, PssmOptions
 from pha_core.workspace.pages.projections import ProjectionOptions
 from pha_core.workspace.pages.search import SearchPageOptions
 from pha_core.workspace.pages.tree import TreeOptions

@@ -20,7 +20,12 @@ class AlignmentOptions(PageOptions):
     TITLE, VIEW = "Alignment", "alignment-trimmed"
     SENTENCE = "In the trimmed alignment, columns were removed {}."
 
-    tab: str = tab(accuracy="Accuracy", evidence="How this was built", compare="Compare")
+    tab: str = tab(
+        accuracy="Accuracy",
+        evidence="How this was built",
+        compare="Compare",
+        figure="Figure for a paper",
+    )
     colours: str = option("Colour-blind safe", "Colours")
     conserved: float = option(
         CONSERVED,

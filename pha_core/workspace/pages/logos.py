@@ -1,4 +1,4 @@
-"""The options of the three views of the Logos page."""
+"""The options of the two views of the Logos page."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,21 +10,20 @@ from pha_core.workspace.options import Members, PageOptions, option, tab
 
 ColumnSet = Literal["main", "all", "subfamily", "selected"]
 PER_LINE = 50
-REPRESENTATIVES, MOST_ROWS = 24, 200
+_MAIN = "Main columns are the reference's, and those that are half filled in any logo."
 
 
-def _columns(default: ColumnSet | None) -> Any:
+def column_set_option(default: ColumnSet | None, help: str = _MAIN) -> Any:
     names = {
         "main": "Main columns",
         "all": "All columns",
         "subfamily": "Subfamily positions",
         "selected": "Selected columns",
     }
-    help = "Main columns are the reference's, and those that are half filled in any logo."
     return option(default, "Columns", names=names, help=help)
 
 
-def _positions() -> Any:
+def positions_option() -> Any:
     return option(None, "Positions in the reference", limits=(1, MAX_RESIDUES), of_reference=True)
 
 
@@ -37,7 +36,7 @@ class LogoOptions(PageOptions):
     TITLE, VIEW = "Logos", "logos"
     SENTENCE = "Conservation is shown as sequence logos [logo] {}."
 
-    tab: str = tab(logos="Logos", pssm="PSSM", figure="Publication figure")
+    tab: str = tab(logos="Logos", pssm="PSSM")
     units: Units = option(
         "bits",
         "Height",
@@ -71,8 +70,8 @@ class LogoOptions(PageOptions):
         says=_either("scaling by occupancy"),
     )
     per_line: int = option(PER_LINE, "Columns per line", limits=(20, 100), step=10)
-    columns: ColumnSet = _columns("main")
-    positions: tuple[int, int] | None = _positions()
+    columns: ColumnSet = column_set_option("main")
+    positions: tuple[int, int] | None = positions_option()
 
     @property
     def style(self) -> LogoStyle:
@@ -87,22 +86,5 @@ class PssmOptions(PageOptions):
     values: Literal["log-odds", "probabilities"] = option(
         "log-odds", "Values", names={"log-odds": "Log-odds", "probabilities": "Probabilities"}
     )
-    columns: ColumnSet = _columns("main")
-    positions: tuple[int, int] | None = _positions()
-
-
-@dataclass(frozen=True, kw_only=True)
-class FigureOptions(PageOptions):
-    """Unless `columns` are chosen, they are the subfamily positions if there are any."""
-
-    TITLE = "Publication figure"
-
-    rows: Literal["representatives", "selected"] = option(
-        "representatives",
-        "Sequences",
-        names={"representatives": "Representatives", "selected": "Selected sequences"},
-        help="Representatives are spread over the groups and the tree.",
-    )
-    count: int = option(REPRESENTATIVES, "How many", limits=(2, MOST_ROWS))
-    columns: ColumnSet | None = _columns(None)
-    positions: tuple[int, int] | None = _positions()
+    columns: ColumnSet = column_set_option("main")
+    positions: tuple[int, int] | None = positions_option()
