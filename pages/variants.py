@@ -37,9 +37,9 @@ found = VariantMap(landscape, work.workspace.numbering())
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     example = chosen.examples(found)[0]
-    typed = options.control("variants_chosen", width=190, placeholder=f"Such as {example}")
+    typed = options.control("variants_chosen", width=150, placeholder=f"Such as {example}")
     answer = st.container(width="stretch", key="variant-answer")
-    options.control("variants_evidence", width=165)
+    options.control("variants_evidence", width=155)
     structure_slot, download_slot = st.popover("Structure"), st.popover("Download")
 
 try:

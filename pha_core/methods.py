@@ -108,7 +108,7 @@ def methods_of(
         f"{provenance.versions.get('pha', '')}, which implements Persistent Homology Alignment "
         "[pha], an adaptation of vcMSA [vcmsa].",
     ]
-    if not run.kept_alignment or settings.distance_kind.needs_model:
+    if not run.kept_alignment or settings.distance_kind.needs_model or "variants" in views:
         revision = provenance.model_revision
         sentences.append(
             f"Residues were embedded with ESM-2 [esm] ({provenance.model}"

@@ -19,6 +19,7 @@ from pha_core.variants.agreement import Agreement
 from pha_core.variants.choices import EVIDENCE_NAMES, Painted
 from pha_core.variants.export import residue_values
 from pha_core.variants.result import VariantMap
+from pha_core.wording import shorten
 
 ORDER = "GPASTCVILMFYWHNQDEKR"  # like beside like, so that a residue's demands show as bands
 MEAN = "mean"
@@ -63,7 +64,7 @@ def variant_figure(found: VariantMap, marked: Sequence[tuple[int, str]] = ()) ->
     }
     axis = {"type": "category", "showgrid": False}
     layout = {
-        "xaxis": axis | {"range": [-0.5, len(labels) - 0.5], "nticks": 30, "tickangle": 0},
+        "xaxis": axis | {"range": [-0.5, len(labels) - 0.5], "nticks": 15},
         "yaxis": axis | {"range": [len(rows) - 0.5, -0.5], "dtick": 1, "fixedrange": True},
         "shapes": [_rule(), *(_frame(at, rows.index(row)) for at, row in marked)],
         "annotations": [_pointer(at, labels[at]) for at, _ in marked],
@@ -98,15 +99,18 @@ def _pointer(x: int, label: str) -> dict[str, Any]:
 
 def column_shares(found: VariantMap, position: int, grouping: Grouping) -> pd.DataFrame:
     """The weighted share of each letter, and of gaps, in the whole family and its largest groups.
-    Rows that say nothing about the column, such as fragments that end before it, do not count."""
+    The reference's group is first, and starred. Fragments that miss the column do not count."""
     landscape = found.landscape
     alignment, column = landscape.alignment, landscape.columns[position]
     spanning = (alignment.coverage.starts <= column) & (column < alignment.coverage.stops)
     letters = alignment.letters[:, column]
-    members = [(name, spanning & (grouping.labels == k)) for k, name in enumerate(grouping.names)]
-    groups = sorted(
-        (g for g in members if 1 < g[1].sum() < spanning.sum()), key=lambda g: -g[1].sum()
-    )
+    labels, own = grouping.labels, grouping.labels[landscape.reference]
+    sizes = np.bincount(labels[spanning & (labels >= 0)], minlength=len(grouping.names))
+    shown = [k for k in np.argsort(-sizes, kind="stable") if 1 < sizes[k] < spanning.sum()]
+    groups = [
+        (shorten(grouping.names[k], 24) + " ★" * bool(k == own), spanning & (labels == k))
+        for k in sorted(shown, key=lambda k: k != own)
+    ]
     rows = []
     for name, mask in [("All", spanning), *groups[:_MOST_GROUPS]]:
         weights = np.bincount(letters[mask], landscape.row_weights[mask])
@@ -139,7 +143,7 @@ def column_figure(shares: pd.DataFrame, old: str, new: str = "") -> go.Figure:
     fixed = {"fixedrange": True, "showgrid": False}
     layout = {
         "barmode": "stack",
-        "xaxis": fixed | {"range": [0, 1], "tickformat": ".0%", "nticks": 3},
+        "xaxis": fixed | {"range": [0, 1.002], "tickformat": ".0%", "dtick": 0.5},
         "yaxis": fixed | {"autorange": "reversed", "type": "category"},
         "uniformtext": {"minsize": 11, "mode": "hide"},
         "margin": {"t": 4, "b": 40},

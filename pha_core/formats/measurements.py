@@ -1,6 +1,7 @@
 """Tables of measured variants, such as a deep mutational scan, in the layouts that labs use."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -33,13 +34,14 @@ from pha_core.runtime.arrays import Floats, read_only
 from pha_core.wording import counted, listing, naming, shorten
 
 _LOOKED_AT = 200  # rows, to find the layout
-_LEAST_LETTERS = 10  # in the heading of a matrix
+_LEAST_LETTERS = 5  # in the heading of a matrix
 _POSITION = re.compile(r"(?i)(?:aa[ _.]?)?(?:pos(?:ition)?|site|res(?:i|num|idue(?:[ _.]?n\w+)?))")
 _OLD = re.compile(r"(?i)(?:aa[ _.]?)?(?:wt|wild[ _.-]?type|ref\w*|from|orig\w*)(?:[ _.]?\w+)?")
 _NEW = re.compile(r"(?i)(?:aa[ _.]?)?(?:mut\w*|mt|alt\w*|to|sub\w*|new|var\w*|aa|amino)(?:.\w+)?")
 _MEASURE = re.compile(r"(?i)score|fitness|measur|effect|activity|enrich|ddg|value")
 _ASIDE = re.compile(r"(?i)(?<![a-z])(?:s[de]|std\w*|sem|err\w*|bin|n|p|count|reads|id)(?![a-z])")
-_NUMERAL = re.compile(r"[-+−]?[.,]?\d[\d., ]*(?:[eE][-+]?\d+)?%?")
+_NUMERAL = re.compile(r"[-+]?[.,]?\d[\d., ]*(?:[eE][-+]?\d+)?%?")
+_NEGATIVE = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-|[−–]([\d.,].*)")
 
 Naming = Callable[[Row], Variant]
 
@@ -80,7 +82,8 @@ def parse_measurements(data: str | bytes) -> Measurements:
     if not layouts:
         raise InputError(
             "The table needs a column of variants, such as G12V or p.Gly12Val, and one of numbers, "
-            "separated by commas, semicolons or tabs."
+            "separated by commas, semicolons or tabs. Columns headed position and mutant work too, "
+            "as does a row for each position with a column for each amino acid."
         )
     sheet = max(layouts, key=lambda name: layouts[name].found)
     if len(texts) > 1:
@@ -145,7 +148,7 @@ def _around(rows: list[Row], first: int, column: int) -> tuple[Row, list[Row]]:
 
 
 def _has_number(row: Row) -> bool:
-    return any(map(_NUMERAL.fullmatch, row))
+    return any(_NUMERAL.fullmatch(_signed(cell)) for cell in row)
 
 
 def _is_datum(naming: Naming, row: Row) -> bool:
@@ -238,7 +241,7 @@ def _numbers(
     """The columns that hold mostly numbers, the likeliest measure first."""
     ranked = []
     for k in others:
-        name, cells = heading[k], [row[k] for row in rows]
+        name, cells = heading[k], [_signed(row[k]) for row in rows]
         numerals = [cell if _NUMERAL.fullmatch(cell) else "" for cell in cells]
         words = [a for a, b in zip(cells, numerals, strict=True) if a != b]
         words = [each for each in words if not NO_NUMBER.fullmatch(each)]
@@ -255,6 +258,13 @@ def _numbers(
     for (*_, k), name, values in sorted(ranked, key=lambda each: each[0]):
         columns[f"{name} (column {k + 1})" if name in columns else name] = values
     return columns
+
+
+def _signed(cell: str) -> str:
+    """With a plain minus sign in front, for any of the ways that spreadsheets show one."""
+    cell = unicodedata.normalize("NFKC", cell)
+    found = _NEGATIVE.fullmatch(cell)
+    return f"-{found[found.lastindex or 0]}" if found else cell
 
 
 def _floats(name: str, numerals: list[str], delimiter: str) -> Floats:

@@ -53,8 +53,7 @@ def parse_variant(text: str) -> Variant:
     for word in _JOINERS.split(plain):
         if _NO_SUBSTITUTION.search(plain):
             raise UnscoredError(
-                f"{shorten(text.strip())} has no score: only changes of one amino acid to another "
-                "do, and not stops, insertions or deletions."
+                f"{shorten(text.strip())} has no score: stops, insertions and deletions have none."
             )
         found = _CHANGE.fullmatch(word)
         old = one_letter(found[1]) or found[1] if found else ""

@@ -10,6 +10,7 @@ import numpy as np
 from pha_core.errors import InputError
 from pha_core.formats.measurements import Measurements
 from pha_core.formats.variant_names import Variant, name_of
+from pha_core.progress import report
 from pha_core.runtime.arrays import Floats, read_only
 from pha_core.types.frames import table
 from pha_core.types.numbering import Numbering
@@ -100,7 +101,10 @@ def compare_measured(
         raise InputError(f"No row of the table can be compared. {' '.join(notices)}")
     if again := sum(len(each) > 1 for each in repeats.values()):
         notices.append(f"Averaged the repeated rows of {counted(again, 'variant')}.")
-    parts = [found.landscape.together(each) for each in repeats]
+    parts: list[dict[str, float]] = []
+    for changes in repeats:
+        report("Scoring the measured variants", len(parts), len(repeats))
+        parts.append(found.landscape.together(changes))
     scores = {
         name: read_only(np.array([each["score" if name == "combined" else name] for each in parts]))
         for name in EVIDENCE_NAMES

@@ -116,10 +116,11 @@ class VariantMap:
         if shares["model"] == 1:
             return "With no relatives, the scores come from the language model alone."
         potts = f", the Potts model {shares['potts']:.0%}" * bool(shares["potts"])
+        worth = counted(round(float(np.median(self.landscape.support))), "close relative")
         return (
-            f"The family is worth {np.median(self.landscape.support):,.0f} close relatives at a "
-            f"typical residue. Its profile has {shares['profile']:.0%} of the say{potts} and the "
-            f"language model {shares['model']:.0%}."
+            f"The family is worth {worth} at a typical residue. Its profile has "
+            f"{shares['profile']:.0%} of the say{potts} and the language model "
+            f"{shares['model']:.0%}."
         )
 
     @property

@@ -18,7 +18,7 @@ from pha_core.variants.choices import EVIDENCE_NAMES, Painted
 from pha_core.variants.landscape import Change, Landscape
 from pha_core.variants.result import VariantMap
 from pha_core.views.work import Work
-from pha_core.wording import listing
+from pha_core.wording import counted, listing
 from pha_core.workspace.workspace import UploadedFile
 
 _NEAR_IN_CHAIN = 2
@@ -89,7 +89,7 @@ def verdict(found: VariantMap, choice: Choice) -> str:
     rank, count = found.rank(score), len(found.ranked)
     place = f"rank {rank:,} of {count:,}, " * (len(choice.changes) == 1)
     worse = int(100 * (found.ranked > score).mean())
-    return f"scores {score:.1f}: {place}more harmful than {worse}% of single substitutions."
+    return f"scores {score:.1f}: {place}less tolerated than {worse}% of single substitutions."
 
 
 def score_facts(found: VariantMap, choice: Choice) -> dict[str, str]:
@@ -124,8 +124,9 @@ def residue_facts(found: VariantMap, position: int, chain_map: ChainMap | None) 
     facts = {"Column": "none that holds a relative; the language model alone scores it"}
     if has_relatives(found, position):
         facts["Column"] = f"{column + 1}, with a conservation of {conservation:.2f} out of 1"
+        worth = counted(round(float(landscape.support[position])), "close relative")
         facts["Confidence"] = (
-            f"the family is worth {landscape.support[position]:,.0f} close relatives here, and has "
+            f"the family is worth {worth} here, and has "
             f"{1 - landscape.shares['model'][position]:.0%} of the say"
         )
         if (sure := landscape.alignment.column_confidence) is not None:

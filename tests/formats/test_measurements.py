@@ -62,6 +62,7 @@ def test_other_text_is_no_variant(text):
         "u#2,NA,p.Gly13Asp,1,-1.5\nu#3,NA,p.Gln61Leu,1,2\nu#4,NA,p.Gln61Ter,1,0",
         "wt_aa\tposition\tmut_aa\tddG\nG\t12\tV\t0.25\nGly\t13\tAsp\t-1.5\nQ\t61\tL\t2",
         "variant,37\nG12V,0.25\nG13D,-1.5\nQ61L,2",
+        "variant,y\nG12V,０.２５\nG13D,(1.5)\nQ61L,2",
         MATRIX,
     ],
 )

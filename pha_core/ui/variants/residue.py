@@ -54,7 +54,9 @@ def _show_facts(facts: dict[str, str]) -> None:
 def _show_column(found: VariantMap, position: int, new: str) -> None:
     label = found.numbering.label(position)
     shares = figures.column_shares(found, position, results.grouping())
-    st.caption(f"What the family, and each group in the sidebar, has at {text.plain(label)}:")
+    pink = f", and {new} pink" * (new not in (figures.MEAN, label[0]))
+    star = " ★ is the reference's group." * bool(shares["group"].str.contains("★").any())
+    st.caption(f"The column of {text.plain(label)}, by group: {label[0]} is green{pink}.{star}")
     figure = figures.column_figure(shares, label[0], new)
     charts.show_chart(figure, f"column {label}", data=lambda: shares)
 
