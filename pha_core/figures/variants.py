@@ -26,7 +26,7 @@ MEAN = "mean"
 SCALE = [[0, "#B3400A"], [0.25, "#E9935A"], [0.5, "#EFEBE4"], [0.75, "#7FB2DC"], [1, "#1A5FA0"]]
 LIKELY_CONTACT = 0.3
 _MOST_GROUPS = 7
-_DOTS_UP_TO = 1_000  # residues
+_DOTS_UP_TO = 3_000  # residues
 _DOT = "#1C2530"
 
 

@@ -88,7 +88,7 @@ def verdict(found: VariantMap, choice: Choice) -> str:
         return f"has a mean score of {score:.1f}: {place}, from the least tolerant."
     rank, count = found.rank(score), len(found.ranked)
     place = f"rank {rank:,} of {count:,}, " * (len(choice.changes) == 1)
-    worse = int(100 * (found.ranked > score).mean())
+    worse = min(int(100 * (found.ranked > score).mean()), 99)
     return f"scores {score:.1f}: {place}less tolerated than {worse}% of single substitutions."
 
 
@@ -121,9 +121,9 @@ def has_relatives(found: VariantMap, position: int) -> bool:
 def residue_facts(found: VariantMap, position: int, chain_map: ChainMap | None) -> dict[str, str]:
     landscape, label = found.landscape, found.numbering.label
     column, conservation = landscape.columns[position], landscape.conservation[position]
-    facts = {"Column": "none that holds a relative; the language model alone scores it"}
+    facts = {"Confidence": "no relative has a residue here, so only the language model speaks"}
     if has_relatives(found, position):
-        facts["Column"] = f"{column + 1}, with a conservation of {conservation:.2f} out of 1"
+        facts = {"Conservation": f"{conservation:.2f} out of 1, in column {column + 1}"}
         worth = counted(round(float(landscape.support[position])), "close relative")
         facts["Confidence"] = (
             f"the family is worth {worth} here, and has "
@@ -133,7 +133,7 @@ def residue_facts(found: VariantMap, position: int, chain_map: ChainMap | None) 
             facts["Confidence"] += f"; the column is aligned with confidence {sure[column]:.2f}"
     partners = landscape.partners(position, LIKELY_CONTACT)
     likely = listing((f"{label(k)} ({chance:.0%})" for k, chance in partners), 8)
-    facts["Predicted contacts"] = likely or f"none with a probability of {LIKELY_CONTACT:.0%}"
+    facts["Predicted contacts"] = likely or "none is likely"
     if chain_map:
         facts["In the structure"] = _place(found, position, chain_map)
     return facts

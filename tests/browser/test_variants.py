@@ -25,6 +25,7 @@ def test_from_a_question_about_a_variant_to_measurements_and_back(app):
     expect(app.chart("column H18")).to_contain_text("All (10)")
     expect(app.page.locator(".pha-molecule")).to_have_attribute("data-atoms", "800")
 
+    app.page.mouse.dblclick(at[0] + 200, at[1])  # zooms out, and chooses nothing
     app.page.get_by_role("tab", name="Your measurements").click()
     table = b"mutation;growth\np.His18Ala;0,1\nC14S:C17S;0\nK5R;0,9\nK5*;0\n"
     file = {"name": "scan.csv", "mimeType": "text/csv", "buffer": table}

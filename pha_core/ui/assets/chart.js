@@ -76,11 +76,10 @@ class Chart {
     plot.on("plotly_selected", (event) => event && this.select(event.points));
     // plotly cannot select a heat map's cells, so one that asks for it sends the clicked x and y.
     plot.on("plotly_click", ({ points: [{ data, x, y }] }) => {
-      clearTimeout(this.click);
-      const send = () => this.select([{ customdata: [x, y] }]);
-      if (data.meta?.clickable) this.click = setTimeout(send, 300);
+      const send = () => Date.now() - this.doubled < 700 || this.select([{ customdata: [x, y] }]);
+      if (data.meta?.clickable) setTimeout(send, 300);
     });
-    plot.on("plotly_doubleclick", () => clearTimeout(this.click)); // that only zooms out
+    plot.on("plotly_doubleclick", () => (this.doubled = Date.now())); // that only zooms out
   }
 
   configure() {

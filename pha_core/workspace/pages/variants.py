@@ -26,7 +26,7 @@ class VariantOptions(PageOptions):
     SENTENCE = "Substitutions were scored {}."
 
     tab: str = tab(residue="This residue", listed="Score a list", measured="Your measurements")
-    chosen: str = option("", "Variant or residue", names_input=True, of_reference=True)
+    chosen: str = option("", "Variant or residue", names_input=True)
     evidence: Evidence = option(
         "combined",
         "Scores from",
