@@ -1,6 +1,4 @@
-
 from playwright.sync_api import expect
-
 
 
 def test_from_a_question_about_a_variant_to_measurements_and_back(app):

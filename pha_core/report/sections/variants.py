@@ -46,7 +46,7 @@ def views(work: Work) -> list[View]:
         for at, new in choice.cells:
             label = found.numbering.label(at)
             facts = _sentences(chosen.residue_facts(found, at, chain_map()))
-            parts.append(" ".join([f"{label}.", *facts]))
+            parts.append(" ".join([f"About {label}.", *facts]))
             if chosen.has_relatives(found, at):
                 shares = figures.column_shares(found, at, work.grouping())
                 figure = figures.column_figure(shares, label[0], new)
@@ -66,7 +66,8 @@ def views(work: Work) -> list[View]:
     caption = f"Every substitution in the reference; higher is better tolerated. {NOT_CLINICAL}"
     wanted = [View("variants", "Variant map", caption, variant_map)]
     if options.chosen.strip():
-        wanted.append(View("variant", "Chosen variant", "With its column in each group.", one))
+        caption = "Bars show its column: the wild type is green, and ★ the reference's group."
+        wanted.append(View("variant", "Chosen variant", caption, one))
     if split_list(options.listed):
         wanted.append(View("variant-list", "Listed variants", "Rank 1 is the worst.", listed))
     if work.workspace.measurements:

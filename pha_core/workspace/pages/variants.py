@@ -6,7 +6,7 @@ from pha_core.variants.choices import EVIDENCE_NAMES, Evidence, Painted
 from pha_core.workspace.options import PageOptions, option, tab
 
 _MODEL = "the log-odds that ESM-2 [esm] gives at the masked residue"
-_PROFILE = "a profile of the reference's nearest relatives, with ESM-2's prediction as its prior"
+_PROFILE = "a profile of the reference's nearest relatives (with ESM-2's prediction as its prior)"
 _POTTS = "energy differences in a pseudolikelihood Potts model [gremlin]"
 _EVIDENCE = {
     "combined": f"{_MODEL} and, as far as the depth of the alignment allowed, {_PROFILE} and "
