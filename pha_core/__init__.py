@@ -69,6 +69,7 @@ if TYPE_CHECKING:
     from pha_core.shortcuts.logos import draw_logo
     from pha_core.shortcuts.projections import draw_projection, project_sequences
     from pha_core.shortcuts.searches import build_index, dot_plot, find_homologs
+    from pha_core.shortcuts.tracks import add_features, add_marks, tracks_of
     from pha_core.shortcuts.trees import build_tree, draw_tree, read_tree, write_tree
     from pha_core.shortcuts.variants import compare_variants, draw_variants, predict_variants
     from pha_core.tasks import Store
@@ -132,6 +133,7 @@ _HOMES = {
     "shortcuts.logos": ["draw_logo"],
     "shortcuts.projections": ["draw_projection", "project_sequences"],
     "shortcuts.searches": ["build_index", "dot_plot", "find_homologs"],
+    "shortcuts.tracks": ["add_features", "add_marks", "tracks_of"],
     "shortcuts.trees": ["read_tree", "build_tree", "draw_tree", "write_tree"],
     "shortcuts.variants": ["compare_variants", "draw_variants", "predict_variants"],
     "tasks": ["Store"],
@@ -164,6 +166,8 @@ __all__ = [
     "UnknownIdError",
     "Workspace",
     "__version__",
+    "add_features",
+    "add_marks",
     "add_to_alignment",
     "align_folder",
     "build_index",
@@ -210,6 +214,7 @@ __all__ = [
     "read_sequences",
     "read_tree",
     "save_project",
+    "tracks_of",
     "trim",
     "write_alignment",
     "write_hmm",

@@ -1,5 +1,6 @@
 """Features of residues and Stockholm's annotation, laid on the columns of an alignment."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -8,7 +9,7 @@ import numpy as np
 
 from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.types.alignment import Alignment
-from pha_core.types.annotations import select_marks
+from pha_core.types.annotations import ResidueTrack, select_marks
 from pha_core.types.tracks import (
     COIL,
     HELIX,
@@ -21,8 +22,9 @@ from pha_core.types.tracks import (
     Span,
     Track,
 )
-from pha_core.wording import listing, shorten
+from pha_core.wording import listing
 
+STOCKHOLM = "the Stockholm file"
 _LONGEST_SITE = 3  # residues; longer features are drawn as boxes
 _BLANKS = "._-~ "
 # DSSP's letters, which Stockholm uses.
@@ -30,15 +32,20 @@ _STATES = dict.fromkeys("HGI", HELIX) | {"E": STRAND, "T": TURN} | dict.fromkeys
 _SITES = {"AS": "Active site", "pAS": "Active site (predicted)", "sAS": "Active site (UniProt)"}
 
 
-def feature_tracks(alignment: Alignment, features: Iterable[Feature]) -> list[Track]:
-    """One for each kind. Features of sequences that the alignment lacks are passed over."""
+def feature_tracks(
+    alignment: Alignment, features: Iterable[Feature], reference: str
+) -> list[Track]:
+    """One for each kind. Secondary structure is one sequence's: the reference's, if it has any."""
     rows = {name: row for row, name in enumerate(alignment.ids)}
     kinds: dict[str, list[Feature]] = {}
     for each in features:
-        if each.id in rows:
-            kinds.setdefault(each.kind, []).append(each)
+        kinds.setdefault(each.kind, []).append(each)
     tracks = []
     for name, members in kinds.items():
+        is_shape = name == SECONDARY_STRUCTURE and all(k.label in _STATES.values() for k in members)
+        if is_shape:
+            owner = reference if any(each.id == reference for each in members) else members[0].id
+            members = [each for each in members if each.id == owner]
         pieces = [(each, piece) for each in members for piece in each.pieces]
         spans = {
             Span(int(columns[0]), int(columns[-1]) + 1, each.label)
@@ -46,10 +53,8 @@ def feature_tracks(alignment: Alignment, features: Iterable[Feature]) -> list[Tr
             if len(columns := _columns(alignment, rows[each.id], piece))
         }
         kind: Kind = "marks" if max(len(p) for _, p in pieces) <= _LONGEST_SITE else "spans"
-        if name == SECONDARY_STRUCTURE and {each.label for each in members} <= {*_STATES.values()}:
-            kind = "structure"
-        source = "your own" if name == MARKS else "features"
-        source += f", on {listing(dict.fromkeys(each.id for each in members), 3)}"
+        kind = "structure" if is_shape else "marks" if name == MARKS else kind
+        source = listing(dict.fromkeys(each.id for each in members), 3)
         if spans:
             tracks.append(Track(name, kind, alignment.width, tuple(sorted(spans)), source=source))
     return tracks
@@ -68,23 +73,42 @@ def structure_features(name: str, letters: str) -> list[Feature]:
 
 
 def stockholm_tracks(alignment: Alignment, source: Alignment, reference: str) -> list[Track]:
-    """What `source` says about its columns, about the reference, and about any row's active site.
+    """The lines of `source` about its columns, and those about the reference that are no features.
 
     `alignment` is of the same sequences, or of some, however they are aligned now.
     """
-    tracks, rows = [], {name: row for row, name in enumerate(alignment.ids)}
-    for name, marks in carried_marks(alignment, source).items():
-        tracks.append(_column_track(name, marks))
-    sites: list[Feature] = []
+    lines = carried_marks(alignment, source)
     for each in source.annotations.residues:
-        if each.feature in _SITES:
-            places = (k for k, mark in enumerate(each.marks) if mark not in _BLANKS)
-            sites += [Feature(each.id, k, k + 1, _SITES[each.feature]) for k in places]
-        elif each.id == reference and reference in rows:
-            marks = select_marks(each.marks, alignment.index[rows[reference]])
-            tracks.append(_column_track(f"{each.feature} of {shorten(reference, 24)}", marks))
-    tracks += feature_tracks(alignment, sites)
-    return [replace(each, source="the Stockholm file") for each in tracks if any(each.notes())]
+        if each.id == reference and reference in alignment.ids and not _holds_features(each):
+            index = alignment.index[alignment.row_of(reference)]
+            lines[f"{each.feature} of the reference"] = select_marks(each.marks, index)
+    if alignment.confidence is not None:  # the file's probabilities are of another alignment
+        lines = {name: marks for name, marks in lines.items() if name[:3] not in ("PP ", "PP_")}
+    tracks = (replace(_column_track(*each), source=STOCKHOLM) for each in lines.items())
+    return [each for each in tracks if any(each.notes())]
+
+
+def stockholm_features(source: Alignment) -> list[Feature]:
+    """Secondary structure, and the runs of any line of asterisks, such as active sites."""
+    features = []
+    for each in filter(_holds_features, source.annotations.residues):
+        if each.feature == "SS":
+            features += structure_features(each.id, each.marks)
+        else:
+            kind = _SITES.get(each.feature, each.feature.replace("_", " "))
+            features += [
+                Feature(each.id, *run.span(), kind) for run in re.finditer(r"\*+", each.marks)
+            ]
+    return features
+
+
+def _holds_features(line: ResidueTrack) -> bool:
+    marks = set(line.marks) - set(_BLANKS)
+    return (
+        marks <= {*_STATES, "X"}
+        if line.feature == "SS"
+        else marks == {"*"} and line.feature != "PP"
+    )
 
 
 def carried_marks(alignment: Alignment, source: Alignment) -> dict[str, str]:

@@ -33,7 +33,14 @@ def report(
     first_residue: common.FirstResidue = None,
     labels: Annotated[Path | None, typer.Option(help="A table of labels to colour by.")] = None,
     structure: Annotated[
-        Path | None, typer.Option(help="A PDB or mmCIF file to check contacts against.")
+        Path | None, typer.Option(help="A PDB or mmCIF file for tracks, and to check contacts.")
+    ] = None,
+    features: Annotated[
+        list[Path] | None,
+        typer.Option(help="Features for tracks: GFF3, UniProt text or a table. May be repeated."),
+    ] = None,
+    mark: Annotated[
+        str | None, typer.Option(help="Residues of the reference to mark, such as G12,57-61.")
     ] = None,
     chain: Annotated[str | None, typer.Option(help="The chain of the structure.")] = None,
     tree: Annotated[
@@ -51,7 +58,7 @@ def report(
     from pha_core.project import is_project, open_project
     from pha_core.report import check_destination, write_report
     from pha_core.tasks import Store
-    from pha_core.workspace import LABEL_PREFIX, StructureFile, UploadedFile, Workspace
+    from pha_core.workspace import LABEL_PREFIX, StructureFile, UploadedFile, Workspace, annotating
 
     check_destination(output)
     if output.is_file():
@@ -82,6 +89,12 @@ def report(
         common.notify(*import_tree(imported.data, workspace.sequences, workspace.excluded).notices)
     if chain and not workspace.structure:
         raise SettingsError("--chain needs --structure.")
+    for path in features or ():
+        placed = annotating.placed_on(workspace, read_bytes(path))
+        workspace = annotating.with_features(workspace, placed.features)
+        common.notify(*placed.notices)
+    if mark:
+        workspace = annotating.with_marks(workspace, mark)
     run = workspace.analysis(store)
     if run.kept_alignment or Analysis.alignment.task(run).ready:
         common.notify(*run.sequences.notices)

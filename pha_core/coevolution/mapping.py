@@ -49,9 +49,7 @@ def map_chain(structure: Structure, sequence: str, chain: str | None = None) -> 
         report("Matching the structure", len(scores), len(candidates))
         scores.append(_aligner("local").score(query, _spaced(each)[0]))
     best = candidates[int(np.argmax(scores))]
-    # Karlin-Altschul statistics for BLOSUM62 with these gap costs.
-    by_chance = 0.041 * len(query) * len(best) * math.exp(-0.267 * max(scores))
-    if by_chance > _CHANCE and _plain(best.sequence) != query:
+    if _is_chance(max(scores), len(query) * len(best)) and _plain(best.sequence) != query:
         subject = f"Chain {best.name} of the structure does not resemble"
         if len(candidates) > 1:
             subject = "No chain of the structure resembles"
@@ -59,12 +57,32 @@ def map_chain(structure: Structure, sequence: str, chain: str | None = None) -> 
             f"{subject} the reference sequence. Choose another chain, reference or structure."
         )
     spaced, owners = _spaced(best)
-    ours, theirs = _aligner("global").align(query, spaced)[0].indices
-    paired = (ours >= 0) & (theirs >= 0)
-    residues = np.full(len(query), -1)
-    residues[ours[paired]] = owners[theirs[paired]]
-    same = [sequence[k] == best.sequence[r] for k, r in enumerate(residues) if r >= 0]
-    return ChainMap(best, read_only(residues), sum(same) / max(len(same), 1))
+    residues = np.append(owners, -1)[_paired(query, spaced)]
+    return ChainMap(best, read_only(residues), _identity(sequence, best.sequence, residues))
+
+
+def pair_letters(sequence: str, other: str) -> tuple[Ints, float]:
+    """Each residue's position in `other`, or -1, and their identity: 0 if they seem unrelated."""
+    first, second = _plain(sequence), _plain(other)
+    if _is_chance(_aligner("local").score(first, second), len(first) * len(second)):
+        return np.full(len(first), -1), 0.0
+    positions = _paired(first, second)
+    return positions, _identity(first, second, positions)
+
+
+def _is_chance(score: float, cells: int) -> bool:
+    """By Karlin-Altschul statistics for BLOSUM62 with these gap costs."""
+    return 0.041 * cells * math.exp(-0.267 * score) > _CHANCE
+
+
+def _paired(first: str, second: str) -> Ints:
+    ours, theirs = _aligner("global").align(first, second)[0].indices
+    return np.asarray(theirs[ours >= 0])
+
+
+def _identity(first: str, second: str, positions: Ints) -> float:
+    same = [first[k] == second[at] for k, at in enumerate(positions) if at >= 0]
+    return sum(same) / max(len(same), 1)
 
 
 def _spaced(chain: Chain) -> tuple[str, Ints]:

@@ -1,5 +1,6 @@
 """All that the viewer draws around the cells: names, groups, ruler, marks and tracks."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -16,6 +17,7 @@ from pha_core.runtime.arrays import Bools, Floats, Ints
 from pha_core.types.alignment import Alignment
 from pha_core.types.numbering import BY_NAME, Numberings, named_range
 from pha_core.types.sequences import Record
+from pha_core.types.tracks import Track, colour_of
 
 Scene = dict[str, Any]
 _MOST_CELLS = 12_000_000
@@ -54,6 +56,7 @@ def build_scene(
     grouping: Grouping | None = None,
     ruler: Numbering | None = None,
     numbers: Numberings = BY_NAME,
+    lanes: Sequence[Track] = (),
     specific: Ints | None = None,
     agreement: Floats | None = None,
     kept: Bools | None = None,
@@ -80,6 +83,7 @@ def build_scene(
         "groups": _group_runs(grouping, cells.rows) if grouping else [],
         "ruler": _ruler(alignment.width, ruler),
         "ownNumbers": _own_numbers(alignment, cells.rows, numbers),
+        "lanes": list(map(_lane, lanes)),
         "marks": [mark for mark in marks if mark["columns"]],
         "consensus": summary.consensus,
         "tracks": [
@@ -94,6 +98,17 @@ def build_scene(
 
 def _rounded(values: Floats) -> list[float | None]:
     return [None if value != value else round(value, 2) for value in values.tolist()]
+
+
+def _lane(track: Track) -> Scene:
+    return {
+        "name": track.name,
+        "kind": track.kind,
+        "colour": colour_of(track.name),
+        "spans": [(*each, colour_of(each.label)) for each in track.spans],
+        "values": None if track.values is None else _rounded(track.values),
+        "letters": track.letters,
+    }
 
 
 def _mark(

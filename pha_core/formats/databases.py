@@ -29,11 +29,9 @@ def header_of(record: Any) -> str:
 
 def parse_entries(format: str, text: str, start: int) -> Records:
     """A protein entry gives its sequence, and a nucleotide entry the proteins that it lists."""
-    name, entries = _NAMES[format], textwrap.dedent(text[start:])
-    if not entries.rstrip().endswith("//"):
-        raise InputError(f"This {name} file does not end with //. It may be cut short.")
+    name = _NAMES[format]
     records, coding = Records(name, [], [], protein=True), []
-    for entry in _biopython(format, re.sub(r"\n\s*\n", "\n", entries), name):
+    for entry in read_entries(format, text[start:]):
         genes = [each.qualifiers for each in entry.features if "translation" in each.qualifiers]
         is_protein = entry.annotations.get("molecule_type") == "protein"
         if genes and not is_protein:
@@ -53,6 +51,14 @@ def parse_entries(format: str, text: str, start: int) -> Records:
     if coding:
         records.notices.append(naming("Read the translations of the coding regions of ", coding))
     return records
+
+
+def read_entries(format: str, text: str) -> list[Any]:
+    """Biopython's records. The text begins with an entry."""
+    name, entries = _NAMES[format], textwrap.dedent(text)
+    if not entries.rstrip().endswith("//"):
+        raise InputError(f"This {name} file does not end with //. It may be cut short.")
+    return _biopython(format, re.sub(r"\n\s*\n", "\n", entries), name)
 
 
 def _uniprot_header(entry: Any) -> str:

@@ -1,5 +1,6 @@
 """The corner of an alignment that a report's page shows, coloured as in the viewer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,10 +8,12 @@ from pha_core.family.logo import Numbering
 from pha_core.figures.alignment_cells import Cells
 from pha_core.figures.theme import translucent
 from pha_core.types.alignment import Alignment
+from pha_core.types.tracks import COIL, HELIX, STRAND, TURN, Track, colour_of
 
 SHOWN_ROWS = 100
 _SHOWN_CELLS = 50_000
 _RULER_STEP = 10
+_STATES = {HELIX: "H", STRAND: "E", TURN: "T", COIL: "-"}
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Painted:
     alignment: Alignment
     cells: Cells
     ruler: Numbering | None
+    tracks: Sequence[Track] = ()
 
     def for_page(self) -> dict[str, Any]:
         alignment, cells = self.alignment, self.cells
@@ -32,6 +36,7 @@ class Painted:
         colours = [translucent(each.colour, 0.6 * each.strength) for each in cells.palette]
         return {
             "ruler": self._ruler(width),
+            "tracks": [(each.name, _cells(each)[:width]) for each in self.tracks],
             "rows": rows,
             "colours": colours,
             "key": [(k, each.label) for k, each in enumerate(cells.palette) if each.label],
@@ -46,3 +51,23 @@ class Painted:
             if len(line) + len(text) + bool(line) <= column + 1 <= width:
                 line += text.rjust(column + 1 - len(line))
         return line
+
+
+def _cells(track: Track) -> list[tuple[str, str, str]]:
+    """A character, a background and the words under the pointer, for each column."""
+    cells = []
+    for column, note in enumerate(track.notes()):
+        letter, colour, strength = "*" if track.kind == "marks" else " ", track.name, 0.45
+        if track.kind == "structure":
+            letter, colour = _STATES.get(note, " "), note
+            strength *= note in (HELIX, STRAND)
+        elif track.values is not None:
+            strength = float(track.values[column])
+        elif track.letters:
+            letter, strength = note, 0
+        cells.append(
+            (letter, translucent(colour_of(colour), round(strength, 2)), note)
+            if note
+            else (" ", "", "")
+        )
+    return cells

@@ -27,6 +27,15 @@ def names_residues(text: str) -> bool:
     return bool(_STRETCHES.fullmatch(text.strip()))
 
 
+def ends_in(text: str) -> list[tuple[str, str]]:
+    """The first and last residue of each stretch in such a text, and none in any other.
+
+    >>> ends_in("G12, 57-61")
+    [('G12', 'G12'), ('57', '61')]
+    """
+    return [(a, b or a) for a, b in _STRETCH.findall(text)] if names_residues(text) else []
+
+
 def split_range(name: str) -> tuple[str, range | None]:
     """`NAME/5-165` as NAME and the numbers 5 to 165, whether or not they fit a sequence."""
     found = _RANGE.fullmatch(name)
@@ -144,6 +153,8 @@ class Numbering:
         """Of 12, `184A`, `G12` or `Gly12`. A name in front must be the residue's."""
         text = str(number).strip()
         letter, digits = name_and_number(text)
+        if letter and self.find(digits) is None:  # in G12V, no insertion code but a substitution
+            digits = digits.rstrip(ascii_letters)
         if (position := self.find(digits)) is None:
             raise InputError(
                 f"{shorten(self.id)} has no residue {shorten(text, 20)}. "
@@ -158,19 +169,13 @@ class Numbering:
 
     def stretches(self, text: str) -> list[range]:
         """The positions of residues and ranges as people type them, such as `G12, 57-61`."""
-        if not names_residues(text):
+        if not (typed := ends_in(text)):
             raise InputError(
                 f"{shorten(text.strip(), 30) or 'An empty text'} is no list of residues. Write "
                 f"them like {self.label(len(self) // 2)} or {self.span(0, min(len(self), 8), '-')}."
             )
-        ends = (sorted(map(self._typed, (a, b or a))) for a, b in _STRETCH.findall(text))
+        ends = (sorted(map(self.position_of, each)) for each in typed)
         return [range(first, last + 1) for first, last in ends]
-
-    def _typed(self, text: str) -> int:
-        """In G12V, the last letter is a substitution, unless it is an insertion code."""
-        letter, number = name_and_number(text)
-        substituted = letter and self.find(number) is None
-        return self.position_of(text.rstrip(ascii_letters) if substituted else text)
 
     def between(self, first: int, last: int) -> range:
         """The positions whose numbers lie from `first` to `last`; there may be none."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -9,8 +10,16 @@ from pha_core.errors import InputError
 from pha_core.runtime.arrays import Floats, Ints
 
 Kind = Literal["structure", "values", "spans", "marks", "letters"]
-MARKS, SECONDARY_STRUCTURE = "Marks", "Secondary structure"
+MARKS, SECONDARY_STRUCTURE, BURIAL = "Marks", "Secondary structure", "Burial"
 HELIX, STRAND, TURN, COIL = "helix", "strand", "turn", "coil"
+_COLOURS = {MARKS: "#14958A", BURIAL: "#7C8DA3", HELIX: "#4C7FC8", STRAND: "#E09A1B"}
+_COLOURS |= {"Active site": "#E04060", "Binding site": "#9888F8", "Domain": "#56B4E9"}
+_OTHER_COLOURS = ("#009E73", "#1F77C4", "#CC79A7", "#D55E00", "#70A848", "#A858B8", "#A07848")
+
+
+def colour_of(name: str) -> str:
+    """Of a track or a state of secondary structure: the same whichever others there are."""
+    return _COLOURS.get(name) or _OTHER_COLOURS[crc32(name.encode()) % len(_OTHER_COLOURS)]
 
 
 @dataclass(frozen=True)

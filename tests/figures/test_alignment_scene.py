@@ -8,7 +8,12 @@ from pha_core.alignment.motif import find_motif
 from pha_core.family.logo import Numbering
 from pha_core.figures import alignment_scene as scene
 from pha_core.figures.alignment_cells import paint_cells
-from pha_core.figures.alignment_colours import CONFIDENCE, DISAGREEMENT, summarise_columns
+from pha_core.figures.alignment_colours import (
+    CONFIDENCE,
+    DISAGREEMENT,
+    cell_colours,
+    summarise_columns,
+)
 from pha_core.figures.alignment_tables import column_table, dispute_table
 from pha_core.formats import parse_alignment
 from pha_core.grouping import Grouping
@@ -110,3 +115,16 @@ def test_the_column_table_maps_trimmed_columns_back():
     table = column_table(ALIGNMENT, SUMMARY, 0, np.array([False, True, False, True, True]))
     assert table["reference position"].fillna(0).tolist() == [1, 2, 0, 3, 4]
     assert table["trimmed column"].fillna(0).tolist() == [0, 1, 0, 2, 3]
+
+
+def test_only_what_is_conserved_is_coloured():
+    rows = "LKAG", "IKDG", "VESG", "MRKG", "AEW-"
+    family = parse_alignment("".join(f">s{k}\n{row}\n" for k, row in enumerate(rows)))
+
+    def coloured(*look, **more):
+        styles, palette = cell_colours(family, summarise_columns(family), *look, **more)
+        return ["".join(".#"[palette[k].strength > 0] for k in column) for column in styles.T]
+
+    assert coloured() == coloured("Zappo") == ["#####", "##.#.", ".....", "####."]
+    assert coloured(conserved=0) == ["#####", "#####", "#####", "####."]
+    assert coloured("Identity") == [".....", ".....", ".....", "####."]

@@ -57,3 +57,11 @@ def test_a_heatmaps_data_has_a_row_for_each_cell():
     figure = go.Figure(go.Heatmap(z=[[1, 2], [3, 4]], x=["a", "b"], y0=1, colorbar_title="Score"))
     rows = figure_table(figure)[["x", "y", "Score"]].to_numpy().tolist()
     assert rows == [["a", 1, 1], ["b", 1, 2], ["a", 2, 3], ["b", 2, 4]]
+
+
+@pytest.mark.parametrize("vision", VISION)
+def test_the_usual_residue_colours_differ_for_every_kind_of_vision(vision):
+    scheme = RESIDUE_SCHEMES["Colour-blind safe"]
+    colours = [lab(colour, vision) for colour in set(scheme.values())]
+    assert min(np.linalg.norm(a - b) for a, b in combinations(colours, 2)) > 15
+    assert np.linalg.norm(lab(scheme["L"], vision) - lab(scheme["K"], vision)) > 50

@@ -49,6 +49,7 @@ SAMPLES = {
     "diagrams_group": SOME,
     "epsilon_card": SOME,
     "alignment_colours": "Confidence",
+    "alignment_hidden_tracks": ("Burial",),
     "alignment_motif": "CxxCH",
     "alignment_fade": "Unlike the consensus",
     "alignment_down": IDS[3],

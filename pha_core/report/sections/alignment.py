@@ -7,7 +7,9 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from pha_core.errors import PhaError
+from pha_core.alignment.trim import Trimming
+from pha_core.curation.annotated import Tracks
+from pha_core.errors import PhaError, UnavailableError
 from pha_core.figures import alignment_evidence as evidence
 from pha_core.figures import theme
 from pha_core.figures.alignment_tables import column_table, dispute_table, match_table
@@ -17,6 +19,7 @@ from pha_core.report.painting import SHOWN_ROWS, Painted
 from pha_core.report.views import Text, View
 from pha_core.types.alignment import Alignment
 from pha_core.views import alignment as chosen
+from pha_core.views.tracks import all_tracks, shown_tracks
 from pha_core.views.work import Work
 
 Parts = tuple[Any, ...]
@@ -40,8 +43,10 @@ def views(work: Work) -> list[View]:
             comparison = chosen.chosen_comparison(work, alignment)[0]
         look = work.grouping(), range(SHOWN_ROWS), matches, comparison
         cells = chosen.painting(work, alignment, *look).result()
-        painted = Painted(alignment, cells, chosen.chosen_ruler(work, alignment))
-        return painted, *files(lambda _: alignment)
+        painted = Painted(
+            alignment, cells, chosen.chosen_ruler(work, alignment), shown_tracks(work, tracks())
+        )
+        return painted, *files(lambda _: tracks().annotated)
 
     def columns() -> Parts:
         kept = None
@@ -55,7 +60,19 @@ def views(work: Work) -> list[View]:
     def trimmed() -> Parts:
         trimming = chosen.chosen_trimming(work, alignment)
         notices = (trimming.notice(each, reference) for each in ("afa", "a3m"))
-        return *notices, *files(trimming.for_format)
+        annotated = Trimming(tracks().annotated, trimming.kept)
+        features = [Text(".features", tracks().to_jalview(trimming))] if len(tracks()) else []
+        return *notices, *files(annotated.for_format), *features
+
+    def tracks() -> Tracks:
+        return all_tracks(work, alignment)
+
+    def known() -> Parts:
+        if not len(found := tracks()):
+            raise UnavailableError("Nothing is known about the residues of these rows.")
+        sources = "; ".join(f"{each.name}, from {each.source}" for each in found)
+        more = {"columns": found.to_frame().reset_index()}
+        return f"{sources}.", found.feature_table(), Text(".features", found.to_jalview()), more
 
     def profile() -> Text:
         held = chosen.chosen_trimming(work, alignment).whole if trims else alignment
@@ -95,6 +112,11 @@ def views(work: Work) -> list[View]:
         View("columns", "Alignment columns", "How conserved and how sure each is.", columns),
         View("profile", "Profile HMM", "To search for more of the family with HMMER.", profile),
     ]
+    workspace = work.workspace
+    is_annotated = isinstance(workspace.source, Alignment) and workspace.source.annotations
+    if workspace.features or workspace.marks or workspace.structure or is_annotated:
+        caption = "What is known about residues. The Stockholm file has it too."
+        listed.append(View("tracks", "Tracks", caption, known))
     if edited := work.run.edited:
         steps = pd.DataFrame({"number": range(1, len(edited.history) + 1), "edit": edited.history})
         caption = "What was changed by hand, in order. No edit can change a residue."

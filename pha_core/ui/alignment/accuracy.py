@@ -7,7 +7,6 @@ from pha_core.embedding.catalogue import MODELS
 from pha_core.embedding.loading import is_downloaded
 from pha_core.figures.alignment_cells import doubtful_share
 from pha_core.figures.alignment_colours import HIGH_CONFIDENCE
-from pha_core.formats.cleaning import LOST_ANNOTATIONS
 from pha_core.types.alignment import LOW_CONFIDENCE, Alignment
 from pha_core.ui import results, state, text, widgets
 
@@ -87,8 +86,6 @@ def _offer_realignment(alignment: Alignment) -> None:
         st.button("Realign with PHA", on_click=widgets.guarded(_realign))
         cost = limits.estimate(alignment.sequences, model)
         st.caption(f"With {text.literal(model)}: {cost}. Yours is kept, to return to.")
-    if alignment.annotations:
-        text.caution(text.plain(LOST_ANNOTATIONS))
 
 
 def _realign() -> None:

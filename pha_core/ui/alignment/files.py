@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from pha_core.alignment import trim
+from pha_core.curation.annotated import Tracks
 from pha_core.errors import UnavailableError
 from pha_core.figures.alignment_colours import ColumnSummary
 from pha_core.figures.alignment_tables import column_table
@@ -22,7 +23,7 @@ from pha_core.wording import counted
 _USES: dict[Format, str] = {
     "afa": "Read by nearly every program.",
     "a3m": "For structure prediction. The reference comes first and sets the columns.",
-    "sto": "For HMMER. Carries each residue's confidence, or the annotation that was read.",
+    "sto": "For HMMER. Carries the tracks, and each residue's confidence.",
     "aln": "Blocks of 60 columns, for reading.",
     "phy": "For tree programs.",
 }
@@ -48,9 +49,9 @@ def trimming_control(work: Work, alignment: Alignment) -> trim.Trimming | None:
 
 
 def download_control(
-    alignment: Alignment, summary: ColumnSummary, trimming: trim.Trimming | None
+    tracks: Tracks, summary: ColumnSummary, trimming: trim.Trimming | None
 ) -> None:
-    workspace = state.workspace()
+    workspace, alignment = state.workspace(), tracks.alignment
     with (
         st.popover("Download", icon=":material/download:", type="primary"),
         st.container(width=380, gap="xsmall"),
@@ -59,6 +60,9 @@ def download_control(
         st.caption(f"{_USES[format]} Rows are whole sequences.")
         for notice in state.task(writing_notices, alignment.sequences, format).result():
             text.caution(text.plain(notice))
+        if format == "sto":
+            alignment = tracks.annotated
+            trimming = trimming and trim.Trimming(alignment, trimming.kept)
         write = partial(chosen.file_text, format=format, reference=workspace.reference_id)
         _offer("Download alignment", format, lambda: write(alignment), True)
         rows = sorted(workspace.rows[name] for name in workspace.selected_ids)
@@ -76,6 +80,11 @@ def download_control(
                     lambda: write(trimmed),
                 )
                 st.caption(text.plain(trimming.notice(format, workspace.reference_row)))
+        if len(tracks):
+            _offer("Tracks, as Jalview features", "features", tracks.to_jalview)
+        if len(tracks) and trimming and format != "a3m":
+            cut = partial(tracks.to_jalview, trimming)
+            _offer("Jalview features of the trimmed rows", "trimmed.features", cut)
         _offer_profile(trimming.whole if trimming else alignment, rows)
         kept = trimming.kept if trimming else None
         _offer(

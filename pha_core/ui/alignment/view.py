@@ -9,6 +9,7 @@ from pha_core.alignment.compare import Comparison
 from pha_core.alignment.trim import Trimming
 from pha_core.alignment.unrelated import describe_doubtful
 from pha_core.analysis import Analysis
+from pha_core.curation.annotated import Tracks
 from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_scene as scene
 from pha_core.figures.alignment_colours import fades
@@ -20,6 +21,7 @@ from pha_core.ui.alignment import editing
 from pha_core.ui.alignment.families import show_families
 from pha_core.ui.alignment.viewer import show_scene
 from pha_core.views import alignment as chosen
+from pha_core.views.tracks import shown_tracks
 from pha_core.views.work import Work
 from pha_core.wording import counted
 
@@ -57,6 +59,7 @@ def show_view(
     rows: range,
     trimming: Trimming | None,
     comparison: Comparison | None,
+    tracks: Tracks,
 ) -> None:
     run, workspace, summary = work.run, work.workspace, chosen.column_summary(work, alignment)
     # One slot whether or not there is a message, so that the viewer is not built anew.
@@ -83,6 +86,7 @@ def show_view(
             grouping=grouping,
             ruler=chosen.chosen_ruler(work, alignment),
             numbers=workspace.numberings,
+            lanes=shown_tracks(work, tracks),
             specific=jobs.now(specific),
             agreement=comparison.column_agreement if comparison else None,
             kept=trimming.kept if trimming else None,

@@ -43,6 +43,15 @@ def show_structure_controls(structure: Structure | None, chain_map: ChainMap | N
             for notice in structure.notices:
                 st.caption(text.plain(notice))
         st.button("Remove the structure", on_click=lambda: state.update(structure=None, chain=None))
+    upload_structure()
+    if not chosen.structure:
+        st.caption("Or open an example that has one:")
+        for name, example in EXAMPLES.items():
+            if example.structure:
+                st.button(example.title, on_click=widgets.guarded(state.load_example), args=(name,))
+
+
+def upload_structure() -> None:
     upload(
         "PDB or mmCIF file",
         "structure",
@@ -50,11 +59,6 @@ def show_structure_controls(structure: Structure | None, chain_map: ChainMap | N
         "A structure or model of the reference sequence, or of a close relative. It is matched by "
         "sequence, whatever its numbering.",
     )
-    if not chosen.structure:
-        st.caption("Or open an example that has one:")
-        for name, example in EXAMPLES.items():
-            if example.structure:
-                st.button(example.title, on_click=widgets.guarded(state.load_example), args=(name,))
 
 
 def _receive(data: bytes, name: str) -> None:

@@ -9,7 +9,6 @@ import streamlit as st
 
 from pha_core.examples import EXAMPLES
 from pha_core.formats import format_sequences
-from pha_core.formats.cleaning import LOST_ANNOTATIONS
 from pha_core.formats.ids import renamed
 from pha_core.formats.tables import format_id_map
 from pha_core.limits import check_alignable
@@ -55,8 +54,6 @@ def show_summary() -> None:
             horizontal=True,
             help="Logos, trees and projections of a kept alignment need no model.",
         )
-        if workspace.realign and workspace.source.annotations:
-            text.caution(text.plain(LOST_ANNOTATIONS))
 
 
 def show_table() -> None:

@@ -35,6 +35,7 @@ class AlignmentOptions(PageOptions):
         step=0.05,
     )
     motif: str = option("", "Find a motif")
+    hidden_tracks: tuple[str, ...] = option((), "Tracks not shown", in_link=False, names_input=True)
     editing: bool = option(False, "Edit", screen_only=True)
     first_row: int = option(0, "Rows in the viewer", limits=(0, MAX_ROWS), screen_only=True)
     order: Literal["group", "input", "tree"] = option(

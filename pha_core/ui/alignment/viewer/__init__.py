@@ -13,7 +13,7 @@ from pha_core.ui.scripts import source
 
 OnSelect = Callable[[list[str], list[int]], None]
 # A component takes one script, so these are joined and share one scope.
-_DRAWING = ("painters", "geometry", "tiles", "frame", "overview", "status")
+_DRAWING = ("painters", "geometry", "tiles", "frame", "tracks", "overview", "status")
 _SCRIPTS = (*_DRAWING, "input", "editing", "viewer")
 
 

@@ -11,6 +11,7 @@ function drawFrame(paint, view) {
   });
   paint.clip(box.left, 0, across, box.height, () => {
     drawRuler(paint, view);
+    drawLanes(paint, view);
     drawMarks(paint, view);
     drawTracks(paint, view);
     drawColumnStates(paint, view);
@@ -126,6 +127,9 @@ function drawLaneNames(paint, { box, theme, scene }) {
       own,
     );
   }
+  scene.lanes.forEach(({ name }, number) =>
+    label(shortened(name, look, box.left - 16), laneTop(box, number) + LANES.lane / 2),
+  );
   if (box.letterSize) label("Consensus", box.bottom + 2 + LANES.letters / 2);
   scene.tracks.forEach(({ name }, number) =>
     label(name, trackTop(box, number) + LANES.track / 2 + 2),

@@ -3,7 +3,7 @@
 const CELL_WIDTHS = [2, 3, 5, 8, 10, 13, 16, 20, 26];
 const USUAL_ZOOM = 5;
 const BAND = 16; // the group colours, left of the names
-const LANES = { numbers: 20, mark: 9, letters: 20, track: 26 };
+const LANES = { numbers: 20, mark: 9, letters: 20, track: 26, lane: 16 };
 
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 const span = (from, to) =>
@@ -12,9 +12,11 @@ const span = (from, to) =>
 function measureBox(scene, zoom, ratio, left) {
   const whole = (size) => Math.max(1, Math.round(size * ratio)) / ratio;
   const size = CELL_WIDTHS[zoom];
-  const marksTop = LANES.numbers + (scene.ruler.reference === null ? 0 : LANES.letters);
+  const lanesTop = LANES.numbers + (scene.ruler.reference === null ? 0 : LANES.letters);
+  const marksTop = lanesTop + scene.lanes.length * LANES.lane;
   return {
     ratio,
+    lanesTop,
     marksTop,
     left: whole(left),
     top: whole(marksTop + scene.marks.length * LANES.mark + 3),

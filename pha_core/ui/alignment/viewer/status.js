@@ -27,7 +27,9 @@ function describeCell({ grid, scene, insertions, moved }, row, column) {
   ];
 }
 
-function describeColumn({ scene, marks, trimmed }, column) {
+function describeColumn(view, column) {
+  const { scene, marks, trimmed, hover } = view;
+  const [lanes, onCell] = [describeLanes(view, column), hover.row !== undefined];
   const { reference, numbers, letters } = scene.ruler;
   const inReference =
     reference !== null &&
@@ -36,9 +38,11 @@ function describeColumn({ scene, marks, trimmed }, column) {
   const measured = scene.tracks.filter(({ values }) => values[column] !== null);
   return [
     `column ${column + 1}${inReference || ""}`,
+    ...(onCell ? [] : lanes),
     ...measured.map(({ name, values }) => `${name.toLowerCase()} ${values[column].toFixed(2)}`),
     ...marks.filter(({ columns }) => columns.has(column)).map(({ name }) => name),
     trimmed.has(column) && "trimmed",
+    ...(onCell ? lanes : []),
   ];
 }
 

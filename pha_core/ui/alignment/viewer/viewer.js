@@ -151,7 +151,7 @@ class Viewer {
     parts.extent.style.width = `${Math.ceil(box.left + scene.width * box.cellWidth)}px`;
     parts.extent.style.height = `${Math.ceil(box.top + scene.names.length * box.cellHeight + box.footer)}px`;
     const room = innerHeight - PAGE_CHROME - parts.tools.offsetHeight;
-    parts.scroller.style.maxHeight = `${Math.max(320, room)}px`;
+    parts.scroller.style.maxHeight = `${Math.max(320 + box.marksTop - box.lanesTop, room)}px`;
     showLegend(parts.legend, this);
     this.resize();
   }
