@@ -65,7 +65,7 @@ def paint_cells(
             for each in palette
         ]
         styles = np.where(matches.covered(len(styles)), len(palette), styles)
-        palette.append(Swatch(theme.HIGHLIGHT, 1, "motif"))
+        palette.append(Swatch(theme.HIGHLIGHT, 1, "found"))
     planes = [alignment.letters, alignment.spread(styles.astype(np.uint8), 0)]
     if alignment.confidence is not None:
         percent = np.round(alignment.confidence * 100).astype(np.uint8)

@@ -109,7 +109,8 @@ def residue_colours(
         held = shares @ (classes[:, None] == classes)
         table = np.where(held.round(6) >= conserved, classes, 0)
     columns, codes = alignment.residue_columns, CODE_OF_LETTER[alignment.sequences.letters]
-    styles, palette = table.astype(np.uint8)[columns, codes], [Swatch(theme.MUTED, 0), *swatches]
+    plain = Swatch(theme.MUTED, 0, "not conserved" * (conserved > 0 or colouring == IDENTITY))
+    styles, palette = table.astype(np.uint8)[columns, codes], [plain, *swatches]
     if fade == "Low confidence" and alignment.confidence is not None:
         faded, reason = alignment.confidence < LOW_CONFIDENCE, f"confidence below {LOW_CONFIDENCE}"
     elif fade == "Unlike the consensus":

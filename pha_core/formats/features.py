@@ -252,7 +252,7 @@ def _table(
         if not (columns := numeric or roles.get(role)):
             return [""] * len(body)
         values = plain_values(heading[columns[0]], cells(columns[0]), delimiter)
-        return [re.sub(r"^\+|\.0+$", "", each) for each in values]
+        return list(map(_whole, values))
 
     # A column headed name is the protein's if another holds the labels, and else holds them.
     names = words("id", *["name"] * ("label" in roles))
@@ -274,3 +274,9 @@ def _table(
             protein.add(first, last, kind, label)
     notices += [f"Left out {counted(unplaced, 'row')} with no position."] * bool(unplaced)
     return list(proteins.values())
+
+
+def _whole(cell: str) -> str:
+    """12.0 and 1.2E+01 as 12."""
+    is_float = re.fullmatch(r"[+-]?[0-9]{1,9}(?:\.[0-9]*)?(?:[eE]\+?0?[0-8])?", cell)
+    return str(int(float(cell))) if is_float and float(cell).is_integer() else cell

@@ -12,9 +12,9 @@ from pha_core.runtime.arrays import Floats, Ints
 Kind = Literal["structure", "values", "spans", "marks", "letters"]
 MARKS, SECONDARY_STRUCTURE, BURIAL = "Marks", "Secondary structure", "Burial"
 HELIX, STRAND, TURN, COIL = "helix", "strand", "turn", "coil"
-_COLOURS = {MARKS: "#14958A", BURIAL: "#7C8DA3", HELIX: "#4C7FC8", STRAND: "#E09A1B"}
-_COLOURS |= {"Active site": "#E04060", "Binding site": "#9888F8", "Domain": "#56B4E9"}
-_OTHER_COLOURS = ("#009E73", "#1F77C4", "#CC79A7", "#D55E00", "#70A848", "#A858B8", "#A07848")
+_COLOURS = {MARKS: "#E8457C", BURIAL: "#7C8DA3", HELIX: "#4C7FC8", STRAND: "#E09A1B"}
+_COLOURS |= {"Active site": "#D55E00", "Binding site": "#9888F8", "Domain": "#56B4E9"}
+_OTHER_COLOURS = ("#009E73", "#1F77C4", "#CC79A7", "#00A8B8", "#70A848", "#A858B8", "#A07848")
 
 
 def colour_of(name: str) -> str:

@@ -59,7 +59,7 @@ def test_a_motif_is_found_across_a_gap():
     matches = find_motif(ALIGNMENT.sequences, "KL")
     cells = paint_cells(ALIGNMENT, ROWS[::-1], SUMMARY, "Clustal", matches=matches)
     assert cells.matches.tolist() == [[2, 1]]
-    assert [each.label == "motif" for each in swatches(cells, 2)] == [0, 1, 0, 1, 0]
+    assert [each.label == "found" for each in swatches(cells, 2)] == [0, 1, 0, 1, 0]
 
 
 def test_a_motif_leaves_the_colour_key_whole_and_its_steps_apart():
@@ -68,7 +68,7 @@ def test_a_motif_leaves_the_colour_key_whole_and_its_steps_apart():
     for colouring in "Clustal", CONFIDENCE:
         look = scored, ROWS, SUMMARY, colouring, "Low confidence"
         plain, searched = paint_cells(*look).palette, paint_cells(*look, matches).palette
-        assert [each.label for each in searched] == [*(each.label for each in plain), "motif"]
+        assert [each.label for each in searched] == [*(each.label for each in plain), "found"]
         assert len({each[:2] for each in searched[:-1]}) == len({each[:2] for each in plain})
 
 

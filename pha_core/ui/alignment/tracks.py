@@ -60,12 +60,12 @@ def _marks(workspace: Workspace) -> None:
         st.session_state["mark-residues"] = st.session_state["mark-label"] = ""
 
     own = workspace.numbering()
-    example = f"{own.label(len(own) // 3)}, {own.span(len(own) // 2, len(own))}"
+    example = f"{own.label(len(own) // 3)}, {own.span(len(own) // 2, min(len(own) // 2 + 6, len(own)), '-')}"
     with (
         st.form("mark", border=False),
         st.container(horizontal=True, wrap=False, vertical_alignment="bottom"),
     ):
-        hint = "The selected columns" if workspace.column_anchors else example.replace(" to ", "-")
+        hint = "The selected columns" if workspace.column_anchors else example
         st.text_input("Residues", key="mark-residues", placeholder=hint)
         st.text_input("Label", key="mark-label", placeholder="Optional")
         st.form_submit_button("Mark", on_click=widgets.guarded(mark))
