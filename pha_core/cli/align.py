@@ -72,7 +72,12 @@ def align(
     else:
         if reference is not None:
             row_named(reference, sequences)  # refused before any work
-        alignment, notices = _aligned(sequences, settings)
+        seed = _annotated(source, sequences, reading) if format == "sto" else None
+        alignment, notices = _aligned(seed.sequences if seed else sequences, settings)
+        if seed:
+            from pha_core.curation.annotated import Tracks
+
+            alignment = Tracks(alignment, seed.ids[0], seed).annotated
     from pha_core.alignment.trim import trim
     from pha_core.formats.hmm import format_hmm
     from pha_core.formats.writing import format_alignment, needs_id_map, writing_notices
@@ -97,6 +102,15 @@ def align(
     extras = files.id_map_file(alignment.sequences, output, id_map) if wants_map else {}
     files.emit(format_alignment(alignment, format, reference=alignment.ids[row]), output, extras)
     common.notify(*notices)
+
+
+def _annotated(source: str, sequences: "Sequences", reading: Reading) -> "Alignment | None":
+    """A stream cannot be read twice."""
+    from pha_core.formats import read_alignment
+
+    if not Path(source).is_file():
+        return None
+    return files.annotated_form(sequences, lambda: read_alignment(source, **reading))
 
 
 def _aligned(sequences: "Sequences", settings: Settings) -> tuple["Alignment", list[str]]:

@@ -1,6 +1,8 @@
 """The commands' input and output: files, or the standard streams."""
 
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +15,7 @@ from pha_core.formats.disk import check_writable, is_stream, write_together
 from pha_core.formats.tables import format_id_map
 
 if TYPE_CHECKING:
+    from pha_core.types.alignment import Alignment
     from pha_core.types.sequences import Sequences
 
 
@@ -80,6 +83,16 @@ def load_sequences(source: str, reading: Reading) -> "Sequences":
         notify("Paste the sequences, then press Ctrl+D.")
     with naming_the_option():
         return read_sequences(source, **reading)
+
+
+def annotated_form(sequences: "Sequences", read: Callable[[], "Alignment"]) -> "Alignment | None":
+    """The same file as an alignment, if it has annotation that could follow its residues."""
+    from pha_core.formats.cleaning import LOST_ANNOTATIONS
+
+    if LOST_ANNOTATIONS in sequences.notices:
+        with suppress(InputError):
+            return read()
+    return None
 
 
 def id_map_file(

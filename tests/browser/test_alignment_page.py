@@ -163,7 +163,7 @@ def test_a_kept_alignment_scrolls_sharply_and_keeps_its_place(new_visitor):
     app.context.new_cdp_session(app.page).send("Emulation.setDeviceMetricsOverride", screen)
     data = random_alignment(150).replace(b">row140\n", f">{HOSTILE}\n".encode())
     alignment = parse_alignment(data)
-    upload(app.open(), "kept.afa", data)
+    upload(app.open(alignment_conserved=0), "kept.afa", data)
     expect(app.sidebar).to_contain_text("150 sequences")
     app.go("Alignment").choose("Group and colour by", "Nothing")
     viewer = Viewer(app)
