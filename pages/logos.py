@@ -22,8 +22,8 @@ chance that two sequences of one group share the residue, less that chance for t
 the share without a gap. The best ten that score over 0.25 are shaded. Clusters come from these same
 sequences, so a high score is a lead, not proof of function.
 
-Positions follow the reference sequence: `64+2` is the second column after its residue 64. Click a
-column to select it on every page.
+Numbers are the reference's own: `64+2` is the second column after its residue 64. Click a column
+to select it on every page. Add **tracks**, such as structure or your marks, on the Alignment page.
 """,
 )
 work = results.work()

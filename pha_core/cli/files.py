@@ -1,10 +1,8 @@
 """The commands' input and output: files, or the standard streams."""
 
 import sys
-from collections.abc import Callable
-from contextlib import suppress
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 

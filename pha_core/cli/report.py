@@ -71,7 +71,9 @@ def report(
         parse = parse_alignment if keep_alignment else parse_sequences
         with files.naming_the_option():
             workspace = Workspace.of(parse(data, **reading), name)
-        if seed := files.annotated_form(workspace.sequences, partial(parse_alignment, data, **reading)):
+        if seed := files.annotated_form(
+            workspace.sequences, partial(parse_alignment, data, **reading)
+        ):
             workspace = workspace.replace(source=seed, realign=True)
     workspace = workspace.with_settings(**changes).replace(chain=chain or workspace.chain)
     if reference is not None:

@@ -2,22 +2,24 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from pha_core.family.logo import Logo, LogoStyle, Numbering
 from pha_core.figures import theme
-from pha_core.figures.drawing import INK, Box, Drawing, Hotspot, Letters, Line, Text
+from pha_core.figures.drawing import INK, Box, Drawing, Hotspot, Line, Text
+from pha_core.figures.publication.annotation import add_tracks
+from pha_core.figures.publication.content import Look
+from pha_core.figures.publication.slots import Block, Slot
+from pha_core.figures.stacks import add_stacks
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.types.display import MOST_COLUMNS, captioned, cut_notice
-from pha_core.types.residue_colours import RESIDUE_SCHEMES
-from pha_core.types.sequences import AMINO_ACIDS
+from pha_core.types.tracks import MARKS, Track
 from pha_core.wording import listing
 from pha_core.workspace.pages.logos import PER_LINE
 
-COLOURS = RESIDUE_SCHEMES["Colour-blind safe"]
 MARK = theme.PALETTE[1]
 COLUMN_WIDTH = 12.0
 MARGIN = 8.0
@@ -25,7 +27,7 @@ _LOGO_HEIGHT = 44.0
 _LONE_LOGO_HEIGHT = 64.0
 _TITLE_HEIGHT = 18.0
 _AXIS_WIDTH = 30.0
-_LOWEST_VISIBLE = 0.4
+_TRACK_NAMES_WIDTH = 78.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,6 +39,7 @@ class LogoStack:
     style: LogoStyle = LogoStyle()
     marked: Collection[int] = ()
     selected: Collection[int] = ()
+    tracks: Sequence[Track] = ()
 
     def __repr__(self) -> str:
         return f"<LogoStack: {listing(logo.name for logo in self.logos)}>"
@@ -52,14 +55,16 @@ class LogoStack:
     def drawing(self, columns: Ints | None = None, per_line: int = PER_LINE) -> Drawing:
         """These columns, or all of them, wrapped into lines."""
         columns = np.arange(len(self.numbering.letters)) if columns is None else columns
-        left, scattered = MARGIN + _AXIS_WIDTH, is_scattered(self.numbering, columns)
+        left = MARGIN + (_TRACK_NAMES_WIDTH if self.tracks else _AXIS_WIDTH)
+        scattered = is_scattered(self.numbering, columns)
         if len(columns) > per_line:
             # A few columns left over are spread over the other lines.
             lines = math.ceil(len(columns) / per_line / 1.1)
             per_line = max(per_line, math.ceil(len(columns) / lines))
         drawing, y = Drawing(left + max(per_line, 30) * COLUMN_WIDTH + MARGIN), MARGIN
         for start in range(0, len(columns), per_line):
-            line, top = columns[start : start + per_line], y
+            line = columns[start : start + per_line]
+            top = y = self.add_tracks(drawing, line, left, y)
             y = self.add_logos(drawing, line, left, y)
             y = self.add_numbers(drawing, line, left, y, scattered)
             self.add_marks(drawing, line, left, top + _TITLE_HEIGHT, y)
@@ -96,6 +101,19 @@ class LogoStack:
                 drawing.texts.append(Text(x - 6, level + 2.5, str(tick), 7.5, "end"))
             units = Text(x - 17, y - height / 2, self.style.units, 8, "middle", upright=True)
             drawing.texts.append(units)
+        return y
+
+    def add_tracks(self, drawing: Drawing, columns: Ints, x: float, y: float) -> float:
+        block = Block(tuple(map(Slot, columns.tolist())), x, COLUMN_WIDTH)
+        # As boxes, marks show their labels.
+        tracks = [replace(k, kind="spans") if k.name == MARKS else k for k in self.tracks]
+        texts, rows = len(drawing.texts), len(drawing.cells)
+        y = add_tracks(drawing, tracks, Look(drawing.width - MARGIN, 9), block, y)
+        # Print's grey would not read on a dark page.
+        drawing.texts[texts:] = [each._replace(colour=INK) for each in drawing.texts[texts:]]
+        drawing.cells[rows:] = [
+            each._replace(inks=((INK, False),) * len(each.inks)) for each in drawing.cells[rows:]
+        ]
         return y
 
     def add_numbers(
@@ -142,26 +160,15 @@ class LogoStack:
     def _describe(self, column: int) -> str:
         lines = [f"{self.numbering.names[column]}, column {column + 1}"]
         lines += [f"{logo.name}: {logo.profile.commonest[column]}" for logo in self.logos]
+        lines += [f"{name}: {notes[column]}" for name, notes in self._notes if notes[column]]
         return "\n".join(lines)
+
+    @cached_property
+    def _notes(self) -> list[tuple[str, list[str]]]:
+        return [(each.name, each.notes()) for each in self.tracks]
 
 
 def is_scattered(numbering: Numbering, columns: Ints) -> bool:
     """Whether counting from every fifth position would give wrong numbers, or none."""
     steps = np.diff(numbering.positions[columns])
     return bool((steps > 1).any() or steps.sum() < 5)
-
-
-def add_stacks(
-    drawing: Drawing, heights: Floats, lefts: Floats, width: float, baseline: float
-) -> None:
-    """Stacks with the tallest letter on top."""
-    order = np.argsort(heights, axis=1, kind="stable")
-    tops = np.empty_like(heights)
-    np.put_along_axis(tops, order, np.take_along_axis(heights, order, 1).cumsum(axis=1), 1)
-    for code, letter in enumerate(AMINO_ACIDS):
-        places = np.flatnonzero(heights[:, code] >= _LOWEST_VISIBLE)
-        if len(places):
-            left, top = lefts[places], baseline - tops[places, code]
-            widths = np.full(len(places), width)
-            boxes = np.column_stack([left, top, widths, heights[places, code]])
-            drawing.letters.append(Letters(letter, COLOURS[letter], boxes))

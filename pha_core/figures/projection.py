@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 from pha_core.family.logo import Numbering
 from pha_core.family.projection import Projection
 from pha_core.figures import theme
-from pha_core.figures.logo import COLOURS
 from pha_core.figures.points import Shading, point_traces
+from pha_core.figures.stacks import COLOURS
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.types.sequences import AMINO_ACIDS

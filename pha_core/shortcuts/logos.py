@@ -6,6 +6,7 @@ from os import PathLike
 import numpy as np
 import pandas as pd
 
+from pha_core.curation.annotated import Tracks
 from pha_core.errors import SettingsError
 from pha_core.family.logo import LogoStyle, Numbering, Units, main_columns
 from pha_core.family.subfamilies import Subfamilies, subfamilies
@@ -21,8 +22,8 @@ from pha_core.shortcuts.arguments import (
     reference_row,
 )
 from pha_core.types.lookup import One
+from pha_core.types.numbering import BY_NAME, Numberings
 from pha_core.types.numbering import Numbering as OwnNumbering
-from pha_core.types.numbering import Numberings
 from pha_core.wording import counted
 
 
@@ -65,6 +66,7 @@ def draw_logo(
     reference: One | None = None,
     positions: tuple[int, int] | None = None,
     first_residue: int | None = None,
+    tracks: Tracks | None = None,
     units: Units = "bits",
     weighted: bool = True,
 ) -> Logos:
@@ -72,7 +74,8 @@ def draw_logo(
 
     Columns are numbered by the `reference` row, and `positions` keeps those from one of its
     residues to another. Both go by its own numbers: on from `first_residue`, or by the range in its
-    name, or from 1. Unless `weighted` is false, near-copies count as one.
+    name, or from 1. `tracks`, from `tracks_of`, are drawn above and bring their reference and its
+    numbers. Unless `weighted` is false, near-copies count as one.
 
     >>> from pha_core import parse_alignment
     >>> alignment = parse_alignment(">a\\nMKDLA\\n>b\\nMKDLA\\n>c\\nMKWLA\\n>d\\nMKWLA\\n")
@@ -85,8 +88,13 @@ def draw_logo(
     """
     check_choice("units", units, Units)
     alignment = as_alignment(source)
-    row = reference_row(alignment, reference)
-    own = OwnNumbering.of(alignment.sequences[row], first_residue)
+    if tracks is not None and not np.array_equal(tracks.alignment.index, alignment.index):
+        raise SettingsError("The tracks are of another alignment. Draw tracks.alignment.")
+    usual, numbers = (None, BY_NAME) if tracks is None else (tracks.reference, tracks.numbers)
+    record = alignment.sequences[
+        row := reference_row(alignment, usual if reference is None else reference)
+    ]
+    own = numbers(record) if first_residue is None else OwnNumbering.of(record, first_residue)
     numbering = Numbering.of(alignment, row, Numberings((own,)))
     found = subfamilies(alignment, as_grouping(groups, alignment.ids), weighted)
     columns = main_columns(numbering, found.logos)
@@ -97,5 +105,7 @@ def draw_logo(
             raise SettingsError(
                 f"positions must lie from {own.span(0, len(own))}, not {positions!r}."
             )
-    stack = LogoStack(found.logos, numbering, LogoStyle(units=units), found.marked)
+    stack = LogoStack(
+        found.logos, numbering, LogoStyle(units=units), found.marked, tracks=(*(tracks or ()),)
+    )
     return Logos(stack, columns, found)

@@ -1,17 +1,19 @@
 """The logos and the PSSM that the options ask for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from pha_core.family.logo import Logo, Numbering, main_columns
 from pha_core.family.subfamilies import Subfamilies, subfamilies
+from pha_core.figures.drawing import Drawing
 from pha_core.figures.family_tables import pssm_table
 from pha_core.figures.logo import LogoStack
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Ints
 from pha_core.types.alignment import Alignment
+from pha_core.views.tracks import chosen_tracks
 from pha_core.views.work import Work, within
 from pha_core.workspace import Members
 from pha_core.workspace.held_groups import grouping_of
@@ -66,6 +68,11 @@ class Family:
         if chosen == "all":
             return columns
         return np.intersect1d(columns, main_columns(numbering, self.found.logos))
+
+    def drawing(self, columns: Ints) -> Drawing:
+        """The logos under their tracks."""
+        stack = replace(self.stack, tracks=chosen_tracks(self.work, self.alignment))
+        return stack.drawing(columns, self.work.options.logos.per_line)
 
     def pssm_logo(self) -> Logo:
         options = self.work.options.pssm

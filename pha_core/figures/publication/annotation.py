@@ -4,18 +4,18 @@ Each `add_` function draws from `y` down and returns the next free `y`.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import numpy as np
 
 from pha_core.figures import theme
 from pha_core.figures.drawing import INK, Box, Cells, Drawing, Line, Shape, Text, text_width
-from pha_core.figures.logo import add_stacks
 from pha_core.figures.publication.content import FAINT, QUIET, Content, Look
 from pha_core.figures.publication.residues import baseline_in
 from pha_core.figures.publication.slots import Block
 from pha_core.figures.publication.words import clipped, spread_apart
+from pha_core.figures.stacks import add_stacks
 from pha_core.types.tracks import HELIX, STRAND, Span, Track
 
 _GREEK = {HELIX: "α", STRAND: "β"}
@@ -30,9 +30,11 @@ _POINTER = np.array([(0, -1), (1, 0.8), (-1, 0.8)])
 _STEP = 10
 
 
-def add_tracks(drawing: Drawing, content: Content, look: Look, block: Block, y: float) -> float:
+def add_tracks(
+    drawing: Drawing, tracks: Sequence[Track], look: Look, block: Block, y: float
+) -> float:
     """Secondary structure lies nearest the rows. A track with nothing here takes no room."""
-    ordered = sorted(enumerate(content.tracks), key=lambda each: each[1].kind == "structure")
+    ordered = sorted(enumerate(tracks), key=lambda each: each[1].kind == "structure")
     for number, track in ordered:
         colour = look.colour(_TRACK_COLOURS[number % len(_TRACK_COLOURS)])
         spans = [(each, at) for each in track.spans if (at := block.extent(each.start, each.stop))]

@@ -169,7 +169,7 @@ class _Layout:
 
     def _block(self, block: Block, first: bool) -> Drawing:
         content, look, drawing = self.content, self.look, Drawing(self.look.width)
-        y = annotation.add_tracks(drawing, content, look, block, 1.0)
+        y = annotation.add_tracks(drawing, content.tracks, look, block, 1.0)
         if self.scattered:
             names = [content.ruler.names[each] for each in block.columns.tolist()]
             top = annotation.add_column_names(drawing, names, look, block, y)

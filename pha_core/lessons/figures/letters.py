@@ -10,7 +10,7 @@ from pha_core.family.conservation import Profile
 from pha_core.family.logo import LogoStyle
 from pha_core.figures import theme
 from pha_core.figures.drawing import letter_path
-from pha_core.figures.logo import COLOURS
+from pha_core.figures.stacks import COLOURS
 from pha_core.lessons.figures import parts
 from pha_core.types.alignment import GAP_CODE, Alignment
 from pha_core.types.sequences import AMINO_ACIDS

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pha_core.figures import theme
-from pha_core.figures.logo import COLOURS
+from pha_core.figures.stacks import COLOURS
 from pha_core.lessons.figures import parts
 from pha_core.lessons.figures.parts import AMBER, BLUE, Trace, axis, dots, segments
 from pha_core.lessons.shape import LENGTHS, Cloud, Kinship

@@ -116,7 +116,7 @@ def _columns(work: Work, view: str) -> tuple[Family, Ints]:
 
 def _logos(work: Work) -> Parts:
     family, columns = _columns(work, "logos")
-    drawing = family.stack.drawing(columns, work.options.logos.per_line)
+    drawing = family.drawing(columns)
     count = f"{len(columns):,} of {family.alignment.width:,} columns are drawn."
     return count, drawing, tables.heights_table(family.stack, columns)
 

@@ -60,7 +60,8 @@ def _marks(workspace: Workspace) -> None:
         st.session_state["mark-residues"] = st.session_state["mark-label"] = ""
 
     own = workspace.numbering()
-    example = f"{own.label(len(own) // 3)}, {own.span(len(own) // 2, min(len(own) // 2 + 6, len(own)), '-')}"
+    middle = len(own) // 2
+    example = f"{own.label(len(own) // 3)}, {own.span(middle, min(middle + 6, len(own)), '-')}"
     with (
         st.form("mark", border=False),
         st.container(horizontal=True, wrap=False, vertical_alignment="bottom"),

@@ -6,7 +6,9 @@ from pha_core.family.logo import STACKED
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Ints
 from pha_core.ui import options
+from pha_core.ui.alignment.tracks import choose_tracks
 from pha_core.views.logos import NO_COLUMNS, Family
+from pha_core.views.tracks import all_tracks
 from pha_core.views.work import Work
 
 
@@ -19,6 +21,7 @@ def logo_controls(work: Work, grouping: Grouping) -> None:
     with st.popover("More"):
         for name in "weighted", "corrected", "scaled", "per_line":
             options.control(f"logos_{name}")
+        choose_tracks(work, all_tracks(work, work.alignment()))
 
 
 def choose_columns(family: Family, view: str) -> Ints:

@@ -24,7 +24,7 @@ def show_logos(family: Family, controls: DeltaGenerator) -> None:
     if not len(columns):
         explain_no_columns()
         return
-    drawing = stack.drawing(columns, chosen.per_line)
+    drawing = family.drawing(columns)
     facts = [f"{len(columns):,} of {counted(family.alignment.width, 'column')}."]
     if family.grouping.shared_count > (drawn := len(stack.logos) - 1) and drawn:
         rule = "" if chosen.groups else "; choose others under Groups"

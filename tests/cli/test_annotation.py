@@ -1,0 +1,26 @@
+from pathlib import Path
+
+from pha_core import parse_alignment
+
+SEED = """# STOCKHOLM 1.0
+RAS/5-24         KLVVVGAGGVGKSA---LTIQLI
+#=GR RAS/5-24 AS ...........*...........
+RAB/9-28         KLLLIGDSGVGKSC---LLLRFA
+#=GC SS_cons     EEEEECCCCCCHHH...HHHHHH
+//
+"""
+
+
+def test_a_realigned_stockholm_file_keeps_its_annotation(pha):
+    Path("seed.sto").write_text(SEED)
+    done = pha("align", "seed.sto", "--format", "sto", "--model", "8M")
+    notes = parse_alignment(done.out).annotations
+    assert dict(notes.columns)["SS_cons"] == "EEEEECCCCCCHHHHHHHHH"
+    assert notes.residues[0].marks.index("*") == 11 and "not carried" not in done.err
+
+
+def test_contacts_take_the_first_residues_number(pha):
+    Path("seed.sto").write_text(SEED)
+    done = pha("contacts", "seed.sto", "--method", "mi", "--top", 1, "--first-residue", 101)
+    i, j, _, own_i, own_j = done.out.splitlines()[1].split("\t")
+    assert (int(own_i), int(own_j)) == (int(i) + 100, int(j) + 100)
