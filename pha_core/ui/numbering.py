@@ -17,7 +17,7 @@ def show_numbering(workspace: Workspace) -> None:
             "Number of the first residue",
             workspace.first_numbers.get(own.id),
             on_change=lambda new: state.keep(state.workspace().with_first_residue(new)),
-            key="first-residue",
+            key=widgets.key_for("first-residue", own),
             min_value=-LARGEST_NUMBER,
             max_value=LARGEST_NUMBER,
             step=1,
@@ -35,7 +35,7 @@ def show_numbering(workspace: Workspace) -> None:
                 "Number as in the structure",
                 workspace.numbered_by_structure,
                 on_change=lambda new: state.update(numbered_by_structure=new),
-                key="by-structure",
+                key=widgets.key_for("by-structure", workspace.numbered_by_structure),
                 help="Even if it is of a relative, as with chymotrypsin's numbers for proteases.",
             )
             if workspace.numbered_by_structure and own.source != "structure":

@@ -7,6 +7,7 @@ import streamlit as st
 
 from pha_core.errors import PhaError
 from pha_core.settings import HELP
+from pha_core.tasks import digest
 from pha_core.ui import jobs, state
 
 
@@ -30,6 +31,12 @@ def linked(
             on_change(st.session_state[key])
 
     widget(label, key=key, on_change=guarded(changed), **options)
+
+
+def key_for(name: str, *content: object) -> str:
+    """Makes a widget anew when its content changes. One in a closed popover misses a new value,
+    and the browser would send its old one back as a choice."""
+    return f"{name}-{digest(content)[:12]}"
 
 
 def distinct_names(values: Iterable[Any], words: Callable[[Any], str]) -> dict[Any, str]:

@@ -27,7 +27,7 @@ def test_look_up_mark_annotate_and_renumber_a_residue(app):
         expect(viewer.locator(".status")).to_contain_text(words)
 
     app.click("Residues K5 to Q165")
-    page.get_by_label("Number of the first residue").first.fill("105")
+    page.get_by_role("spinbutton", name="Number of the first residue").fill("105")
     page.keyboard.press("Enter")
     app.idle().page.keyboard.press("Escape")
     find("A112")

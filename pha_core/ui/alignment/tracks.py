@@ -50,6 +50,7 @@ def choose_tracks(work: Work, tracks: Tracks) -> None:
         label="Tracks shown",
         placeholder="None",
         max_selections=MOST_DRAWN,
+        key=widgets.key_for("tracks", names, hidden),
     )
 
 
@@ -78,7 +79,7 @@ def _marks(workspace: Workspace) -> None:
             on_change=lambda kept: state.update(
                 marks=tuple(k for k in state.workspace().marks if k in kept or k not in marks)
             ),
-            key="marks",
+            key=widgets.key_for("marks", marks, own),
             options=marks,
             format_func=lambda each: annotating.describe_mark(workspace, each),
         )
