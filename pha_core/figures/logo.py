@@ -27,7 +27,7 @@ _LOGO_HEIGHT = 44.0
 _LONE_LOGO_HEIGHT = 64.0
 _TITLE_HEIGHT = 18.0
 _AXIS_WIDTH = 30.0
-_TRACK_NAMES_WIDTH = 78.0
+_TRACK_NAMES_WIDTH = 64.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -16,10 +16,9 @@ from pha_core.figures.publication.residues import baseline_in
 from pha_core.figures.publication.slots import Block
 from pha_core.figures.publication.words import clipped, spread_apart
 from pha_core.figures.stacks import add_stacks
-from pha_core.types.tracks import HELIX, STRAND, Span, Track
+from pha_core.types.tracks import HELIX, STRAND, Span, Track, colour_of
 
 _GREEK = {HELIX: "α", STRAND: "β"}
-_TRACK_COLOURS = [theme.PALETTE[k] for k in (2, 0, 3, 5, 4, 12, 7, 11)]
 _SYMBOLS = [  # corners round a centre, for a radius of 1
     np.array([(np.cos(a), np.sin(a)) for a in np.linspace(0, 2 * np.pi, 20, endpoint=False)])
     * 0.85,
@@ -36,7 +35,7 @@ def add_tracks(
     """Secondary structure lies nearest the rows. A track with nothing here takes no room."""
     ordered = sorted(enumerate(tracks), key=lambda each: each[1].kind == "structure")
     for number, track in ordered:
-        colour = look.colour(_TRACK_COLOURS[number % len(_TRACK_COLOURS)])
+        colour = look.colour(colour_of(track.name))
         spans = [(each, at) for each in track.spans if (at := block.extent(each.start, each.stop))]
         if track.kind == "structure" and spans:
             y = _add_element_names(drawing, track, look, block, y)
@@ -58,7 +57,7 @@ def add_tracks(
 
 def _add_title(drawing: Drawing, name: str, look: Look, block: Block, baseline: float) -> None:
     right = block.left - look.small / 2
-    if name == "Secondary structure" and text_width(name, look.small) > right:
+    if name == "Secondary structure" and text_width(name, look.small) > right - 1:
         name = "Structure"
     text = clipped(name, look.small, right - 1)
     drawing.texts.append(Text(right, baseline, text, look.small, "end", colour=QUIET))

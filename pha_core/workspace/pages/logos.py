@@ -24,7 +24,7 @@ def column_set_option(default: ColumnSet | None, help: str = _MAIN) -> Any:
 
 
 def positions_option() -> Any:
-    return option(None, "Positions in the reference", limits=(1, MAX_RESIDUES), of_reference=True)
+    return option(None, "Residues of the reference", limits=(1, MAX_RESIDUES), of_reference=True)
 
 
 def _either(what: str) -> Any:
