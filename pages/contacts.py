@@ -1,11 +1,8 @@
 """Which residues touch, by coevolution and by ESM-2, checked against a structure."""
 
-import pandas as pd
 import streamlit as st
 
 from pha_core.coevolution import choices
-from pha_core.coevolution.precision import define_precision
-from pha_core.figures import contacts as figures
 from pha_core.ui import charts, options, results, text
 from pha_core.ui.contacts import panels, structure
 from pha_core.views import contacts as chosen
@@ -68,8 +65,8 @@ if not len(ranked):
     st.info(f"No two residues are {separation} apart. Lower the separation.")
     st.stop()
 
-shown = [contacts, other] if other else [contacts]
-distances = chain_map.distances(target.positions) if chain_map else None
+shown = chosen.ShownMaps(work, contacts, other, chain_map)
+distances = shown.distances
 pair = panels.selected_pair(target)
 
 
@@ -81,18 +78,16 @@ def select(pairs: list[str]) -> None:
 left, right = st.columns(2, gap="medium")
 with left:
     charts.show_chart(
-        figures.contact_figure(
-            contacts, separation, top, other=other, distances=distances, layer=layer, pair=pair
-        ),
+        shown.figure(pair),
         "contact map",
-        data=lambda: pd.concat(figures.pairs_table(m, separation, top, distances) for m in shown),
+        data=shown.pairs,
         height="stretch",
         on_select=select,
         lasso=False,
     )
 with right:
     tabs = ["solid"] * bool(chain_map) + ["pair", "top"]
-    tabs += ["fit"] * any(each.losses is not None for each in shown)
+    tabs += ["fit"] * any(each.losses is not None for each in shown.maps)
     with (bar := st.container(horizontal=True, vertical_alignment="center")):
         panel = options.buttons("contacts_tab", offered=tabs, label_visibility="collapsed")
     bar.markdown(
@@ -105,10 +100,11 @@ with right:
     elif panel == "top":
         panels.show_top_pairs(contacts, separation, top, distances)
     elif panel == "fit":
-        panels.show_fit(next(each.losses for each in shown if each.losses is not None))
+        panels.show_fit(next(each.losses for each in shown.maps if each.losses is not None))
     else:
         panels.show_pair(contacts, other, pair or tuple(ranked[0].tolist()), distances)
 
-if chain_map and distances is not None:
-    st.table(figures.precision_table(shown, distances, separation), hide_index=True)
-    st.caption(text.plain(f"{define_precision(distances, separation)} {chain_map.describe()}"))
+if chain_map and (precision := shown.precision()):
+    table, definition = precision
+    st.table(table, hide_index=True)
+    st.caption(text.plain(f"{definition} {chain_map.describe()}"))

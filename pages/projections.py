@@ -45,7 +45,11 @@ space, colouring = chosen_space(work), chosen_colouring(work)
 panel.explain_colouring(colouring)
 methods = [method for method in FEWEST if method in chosen]
 alone = len(methods) == 1
-places = st.columns([3, 2]) if alone else [each for _ in methods[::2] for each in st.columns(2)]
+places = (
+    [st.container(key="lone-projection")]
+    if alone
+    else [each for _ in methods[::2] for each in st.columns(2)]
+)
 projections = []
 for method, place in zip(methods, places, strict=False):
     note = "the first run after installing takes about 15 s" if method == "UMAP" else ""
@@ -55,8 +59,8 @@ for method, place in zip(methods, places, strict=False):
             panel.show_projection(projection, colouring, grouping, alone=alone)
             projections.append(projection)
 
-with places[1] if alone else st.container():
-    panel.show_checks(projections, stacked=alone)
+if projections and options.control("projections_checks"):
+    panel.show_checks(projections)
 if projections:
     panel.show_loadings(space, projections[0])
 panel.show_agreement()

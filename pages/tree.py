@@ -37,8 +37,8 @@ work = results.work()
 grouping = work.grouping()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    kind = options.control("tree_kind", width=140)
-    radial = options.control("tree_shape", width=140) == "radial"
+    kind = options.control("tree_kind", width=130)
+    radial = options.control("tree_shape", width=130) == "radial"
     if kind == "phylogeny":
         tree_controls(work)
 
@@ -51,7 +51,7 @@ tree, caption = shown.tree, f"{shown.caption} Click a fork to select its clade."
 if len(tree) > (most := MOST_RADIAL_NAMES if radial else MOST_NAMES):
     caption += f" Past {most} sequences, point at a leaf for its name, or a fork for its support."
 with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-    st.caption(caption)
+    st.caption(text.plain(caption))
     widgets.download(
         "Newick, once bootstrapped" if shown.awaits_support else "Newick",
         lambda: format_newick(tree),

@@ -19,6 +19,7 @@ from pha_core.wording import clusters_counted, shorten
 
 _MOST_NAMED = 20  # leaves; with more, the clusters are named instead
 _WIDTH = 0.84  # of the epsilon axis; the silhouettes of the sequences take the rest
+_CAPTION_PIXELS = 78
 _MARGIN = 88  # pixels; with the width, topology.css lines the slider up with the axis
 _AGREEMENT = "#9370DB"  # no cluster's colour
 _MOST_DOTS = 400  # across the axis; closer deaths would be drawn over each other
@@ -206,6 +207,7 @@ def _layout(
     counts = sorted({1, round(count**0.5), count})
     return {
         "margin": {"l": _MARGIN, "r": 8, "t": 20, "b": 44, "autoexpand": False},
+        "meta": {"captions": {"x": _WIDTH + 0.02, "pixels": _CAPTION_PIXELS}},  # for chart.js
         "showlegend": False,
         "barmode": "overlay",
         "dragmode": "zoom",

@@ -53,7 +53,7 @@ def write_hmm(alignment: Alignment, path: str | PathLike[str], name: str | None 
 
 
 def _built(alignment: Alignment, name: str, match_marks: str = "") -> str:
-    from pyhmmer import easel, plan7
+    from pyhmmer import easel, errors, plan7
 
     amino = easel.Alphabet.amino()
     rows = (row.tobytes().decode().replace("*", "X") for row in alignment.letters)
@@ -64,7 +64,7 @@ def _built(alignment: Alignment, name: str, match_marks: str = "") -> str:
     builder = plan7.Builder(amino, architecture="hand" if match_marks else "fast")
     try:
         hmm = builder.build_msa(held.digitize(amino), plan7.Background(amino))[0]
-    except ValueError as error:
+    except errors.UnexpectedError as error:
         raise UnavailableError(
             "No profile can be made, since no column has a residue in half of the sequences."
         ) from error

@@ -2,36 +2,36 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile, islice
 
 from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.choices import Part, choose
-from pha_core.formats.records import ROW, Records, title_notices, with_matches
+from pha_core.formats.records import ROW, Records, check_growing_row, title_notices, with_matches
 from pha_core.wording import shorten
 
-_TOKEN = re.compile(r"""'(?:[^'\n]|'')*+'|"[^"\n]*+"|[\[;=\n]|[^\s\[;=]+""")
-_BRACKET = re.compile(r"[\[\]]")
+_COMMENT = r"\[[^\[\]]*+\]"
+for _ in range(8):  # comments may nest
+    _COMMENT = rf"\[(?:[^\[\]]++|{_COMMENT})*+\]"
+_QUOTED = r"""'(?:[^'\n]|'')*+'|"[^"\n]*+\""""
+_COMMAND = re.compile(rf"""(?:[^;\['"]++|(?<![^\s=;\]])(?:{_QUOTED})|['"]|{_COMMENT})*+;""")
+_TOKEN = re.compile(
+    rf"(?:{_COMMENT}[^\S\n]*+)++|(\n)(?:\s++|{_COMMENT})*+|({_QUOTED}|=|[^\s\[=]++)"
+)
 _ALTERNATIVES = re.compile(r"[({][A-Za-z,]*+[)}]")
+_MOST_OPTIONS = 1000
 
 
-def _commands(text: str, position: int) -> Iterator[list[str]]:
-    """The words and line ends of each command, without comments, which may nest."""
-    words: list[str] = []
-    while token := _TOKEN.search(text, position):
-        position = token.end()
-        if token[0] == ";":
-            yield words
-            words = []
-        elif token[0] == "[":
-            depth = 1
-            while depth and (bracket := _BRACKET.search(text, position)):
-                depth += 1 if bracket[0] == "[" else -1
-                position = bracket.end()
-            if depth:
-                return
-        elif words or token[0] != "\n":
-            words.append(token[0])
+def _commands(text: str, position: int) -> Iterator[Iterator[str]]:
+    """The words and line ends of each command, without comments. Words are only split when they
+    are asked for, so that a faulty matrix is refused at its fault."""
+    for _ in range(limits.MAX_ROWS):
+        if not (command := _COMMAND.match(text, position)):
+            return
+        tokens = _TOKEN.finditer(text, position, command.end() - 1)
+        yield dropwhile("\n".__eq__, (each[each.lastindex] for each in tokens if each.lastindex))
+        position = command.end()
 
 
 def _unquote(word: str) -> str:
@@ -50,7 +50,7 @@ def _number(options: dict[str, str], name: str) -> int | None:
     return int(options[name]) if re.fullmatch(r"\d{1,9}", options.get(name, "")) else None
 
 
-def _matrix(words: list[str], width: int, interleaved: bool) -> tuple[list[str], list[str]]:
+def _matrix(words: Iterable[str], width: int, interleaved: bool) -> tuple[list[str], list[str]]:
     """A row ends with its line when interleaved, and otherwise at the declared width."""
     names: list[str] = []
     rows: list[list[str]] = []
@@ -64,6 +64,7 @@ def _matrix(words: list[str], width: int, interleaved: bool) -> tuple[list[str],
         elif row is not None and (interleaved or sizes[row] < width):
             rows[row].append(word if word.isalpha() else _ALTERNATIVES.sub("?", word))
             sizes[row] += len(rows[row][-1])
+            check_growing_row(names[row], rows[row])
         else:
             key = _unquote(word).replace("_", " ")
             row = known.setdefault(key, len(rows)) if interleaved else len(rows)
@@ -74,17 +75,17 @@ def _matrix(words: list[str], width: int, interleaved: bool) -> tuple[list[str],
     return names, ["".join(pieces) for pieces in rows]
 
 
-def _chosen_matrix(text: str, start: int, part: Part) -> tuple[dict[str, str], list[str]]:
+def _chosen_matrix(text: str, start: int, part: Part) -> tuple[dict[str, str], Iterator[str]]:
     """Its options and its words. Each block keeps only the count of taxa from those above it."""
     options: dict[str, str] = {}
-    matrices: list[tuple[dict[str, str], list[str]]] = []
+    matrices: list[tuple[dict[str, str], Iterator[str]]] = []
     for words in _commands(text, text.index("#", start) + len("#NEXUS")):
-        command = words[0].lower() if words else ""
+        command = next(words, "").lower()
         if command in ("dimensions", "format"):
-            options |= _options(words[1:])
+            options |= _options(list(islice(words, _MOST_OPTIONS)))
             limits.check_rows(_number(options, "ntax") or 0)
         elif command == "matrix" and _number(options, "nchar"):
-            matrices.append((options, words[1:]))
+            matrices.append((options, words))
             options = {key: value for key, value in options.items() if key == "ntax"}
     if not matrices:
         raise InputError(

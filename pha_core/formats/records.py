@@ -161,6 +161,17 @@ def check_before_reading(name: str, text: str) -> None:
         )
 
 
+def check_growing_row(name: str, pieces: list[str]) -> None:
+    """After each piece of a row, so that an endless one is refused long before its end."""
+    if len(pieces[-1]) > 10 * limits.MAX_RESIDUES and pieces[-1].isalpha():
+        limits.check_length(shorten(name), len(pieces[-1]))
+    if len(pieces) > 2 * limits.MAX_RESIDUES:
+        raise LimitError(
+            f"Sequence {shorten(name)} runs over more than {2 * limits.MAX_RESIDUES:,} lines or "
+            f"words, and the limit is {limits.MAX_RESIDUES:,} residues."
+        )
+
+
 def residues_of(line: Line, content: str | None = None, owner: str = "") -> str:
     """The row text of a line, or of `content` within it. Anything else is refused by line."""
     content = line.content if content is None else content

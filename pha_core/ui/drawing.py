@@ -19,7 +19,7 @@ svg { display: block; width: 100%; color: var(--st-text-color); user-select: non
 # The markup comes from `Drawing.svg`, which escapes all text.
 _JS = """
 export default function ({ data, parentElement, setTriggerValue }) {
-  const holder = parentElement.querySelector("div");
+  const holder = parentElement.querySelector("[data-holder]");
   if (holder.drawn !== data.svg) holder.innerHTML = holder.drawn = data.svg;
   holder.style.maxWidth = `${data.width}px`;
   holder.className = data.clickable ? "clickable" : data.paper ? "paper" : "";
@@ -55,7 +55,9 @@ def show_drawing(
         "clickable": on_column is not None,
         "paper": on_paper,
     }
-    component = st.components.v2.component("pha_drawing", html="<div></div>", css=_CSS, js=_JS)
+    component = st.components.v2.component(
+        "pha_drawing", html="<div data-holder></div>", css=_CSS, js=_JS
+    )
     clicked = widgets.receiver(f"drawing-{key}", "column", click)
     component(key=f"drawing-{key}", data=data, on_column_change=clicked)
 

@@ -1,10 +1,20 @@
 """The contact maps that the options ask for."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+import plotly.graph_objects as go
+
 from pha_core.coevolution.choices import Method
+from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.mapping import ChainMap, map_chain
+from pha_core.coevolution.precision import define_precision
 from pha_core.coevolution.target import Target, choose_target, span_of
 from pha_core.errors import InputError
+from pha_core.figures.contacts import contact_figure, pairs_table, precision_table
 from pha_core.formats.structures import Structure, parse_structure
+from pha_core.runtime.arrays import Floats
 from pha_core.views.work import Work, within
 from pha_core.wording import shorten
 from pha_core.workspace import StructureFile
@@ -41,6 +51,55 @@ def chosen_layer(work: Work) -> str | None:
 
 def pair_count(work: Work, target: Target) -> int:
     return min(work.options.contacts.pairs or target.width, 3 * target.width)
+
+
+@dataclass(frozen=True)
+class ShownMaps:
+    """The chosen map and any below its diagonal, with the structure that they are checked by."""
+
+    work: Work
+    contacts: ContactMap
+    other: ContactMap | None
+    chain_map: ChainMap | None
+
+    @property
+    def maps(self) -> list[ContactMap]:
+        return [self.contacts, self.other] if self.other else [self.contacts]
+
+    @property
+    def separation(self) -> int:
+        return self.work.options.contacts.separation
+
+    @property
+    def top(self) -> int:
+        return pair_count(self.work, self.contacts.target)
+
+    @cached_property
+    def distances(self) -> Floats | None:
+        return self.chain_map.distances(self.contacts.target.positions) if self.chain_map else None
+
+    def figure(self, pair: tuple[int, int] | None = None) -> go.Figure:
+        return contact_figure(
+            self.contacts,
+            self.separation,
+            self.top,
+            other=self.other,
+            distances=self.distances,
+            layer=chosen_layer(self.work),
+            pair=pair,
+        )
+
+    def pairs(self) -> pd.DataFrame:
+        return pd.concat(
+            pairs_table(each, self.separation, self.top, self.distances) for each in self.maps
+        )
+
+    def precision(self) -> tuple[pd.DataFrame, str] | None:
+        """A table and what it measures, if there is a structure."""
+        if (distances := self.distances) is None:
+            return None
+        table = precision_table(self.maps, distances, self.separation)
+        return table, define_precision(distances, self.separation)
 
 
 def chosen_structure(work: Work) -> tuple[Structure | None, ChainMap | None]:

@@ -77,7 +77,7 @@ def _imported(work: Work, file: UploadedFile) -> ShownTree:
     )
     support = "Numbers are its support in percent, from 50% up." * (found.tree.support is not None)
     return ShownTree(
-        found.tree, "units of the file", " ".join(filter(None, method)), support, found.notices
+        found.tree, "branch length", " ".join(filter(None, method)), support, found.notices
     )
 
 

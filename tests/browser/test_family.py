@@ -87,6 +87,9 @@ def test_a_kept_alignment_is_explored_and_saved(app):
 
     app.go("Projections").choose("Input", "One-hot alignment")
     expect(app.chart("PCA")).to_contain_text("PCA of the one-hot alignment")
+    expect(app.chart("scree")).to_have_count(0)
+    app.main.get_by_text("Show how far the picture distorts").click()
+    expect(app.chart("scree")).to_be_visible()
     expect(app.chart("loadings")).to_contain_text("Loading on PC1")
 
     app.go("Logos").main.locator("[data-column='3']").click()
@@ -95,6 +98,8 @@ def test_a_kept_alignment_is_explored_and_saved(app):
 
     app.go("Alignment").main.get_by_role("tab", name="Figure for a paper").click()
     expect(app.idle().main.locator(".paper svg")).to_contain_text("L4")
+    expect(app.main.locator(".paper svg")).to_have_css("color", "rgb(28, 37, 48)")
+    expect(app.main.locator(".paper")).to_have_css("background-color", "rgb(255, 255, 255)")
     app.choose("Columns", "Selected columns").choose("Width", "85 mm, one column")
     figure = app.download(app.main.locator(".st-key-svg-figure button")).decode()
     assert 'width="240.94pt"' in figure

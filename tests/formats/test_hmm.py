@@ -6,6 +6,7 @@ import pytest
 
 from pha_core import format_hmm, open_example, parse_alignment, write_alignment, write_hmm
 from pha_core.errors import UnavailableError
+from pha_core.formats import hmm
 
 SEED = ">a\nMKVLAGHEWTUC*\n>b\nMKVL-GHDWTJC-\n>c\nMRIL-GHEWSOC-\n>d\nMRIL-GYEFSBC-\n"
 
@@ -45,6 +46,11 @@ def test_residues_in_no_column_are_insertions_however_many_share_the_place():
     assert table(text) != table(format_hmm(parse_alignment(">a\nMKVLGHEW\n>b\nMKVLGHDW\n")))
     transitions = table(text).splitlines()[8 + 3 * 3].split()  # of the fourth match
     assert float(transitions[1]) < 1.5  # to an insertion, as minus the logarithm
+
+
+def test_hmmers_refusal_of_a_profile_without_a_match_state_is_explained():
+    with pytest.raises(UnavailableError, match="no column"):
+        hmm._built(parse_alignment(">a\nMKV\n>b\nMKL\n"), "none", "...")
 
 
 def test_unrelated_groups_are_refused():

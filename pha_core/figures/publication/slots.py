@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -70,12 +71,12 @@ def occupied(alignment: Alignment, columns: Ints) -> Ints:
 
 
 def without_long_insertions(alignment: Alignment, columns: Ints, wanted: Bools) -> Ints:
-    """The `wanted` columns, those that half of the rows fill, and short runs between such."""
+    """The `wanted` columns, those that half of the rows fill, and any short run of others."""
     columns = occupied(alignment, columns)
-    main = np.flatnonzero(wanted[columns] | (alignment.filled[:, columns].mean(axis=0) >= 0.5))
-    kept = np.isin(np.arange(len(columns)), main)
-    for place in np.flatnonzero(np.diff(main) <= LONGEST_SPELT + 1):
-        kept[main[place] : main[place + 1]] = True
+    kept = wanted[columns] | (alignment.filled[:, columns].mean(axis=0) >= 0.5)
+    bounds = [-1, *np.flatnonzero(kept).tolist(), len(columns)]
+    for before, after in pairwise(bounds):
+        kept[before + 1 : after] = after - before <= LONGEST_SPELT + 1
     return columns[kept]
 
 

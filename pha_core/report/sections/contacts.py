@@ -3,15 +3,12 @@
 from contextlib import suppress
 from typing import Any
 
-import pandas as pd
-
 from pha_core.analysis.contacts import contacts_task
 from pha_core.coevolution import export
-from pha_core.coevolution.choices import PROBABILITIES
+from pha_core.coevolution.choices import PROBABILITIES, Method
 from pha_core.coevolution.contact_map import ContactMap
-from pha_core.coevolution.precision import define_precision
+from pha_core.coevolution.mapping import ChainMap
 from pha_core.errors import InputError, UnavailableError
-from pha_core.figures.contacts import contact_figure, pairs_table, precision_table
 from pha_core.report.views import Text, View
 from pha_core.views import contacts as chosen
 from pha_core.views.work import Work
@@ -19,34 +16,33 @@ from pha_core.views.work import Work
 
 def views(work: Work) -> list[View]:
     options = work.options.contacts
-    separation = options.separation
 
-    def maps() -> list[ContactMap]:
-        target, methods = chosen.chosen_target(work), (options.method, chosen.second_method(work))
-        tasks = (contacts_task(work.run, target, m, options.model_rows) for m in methods if m)
-        return [task.result().numbered(target.numbering) for task in tasks]
+    def maps(chain_map: ChainMap | None) -> chosen.ShownMaps:
+        target, second = chosen.chosen_target(work), chosen.second_method(work)
+
+        def found(method: Method) -> ContactMap:
+            task = contacts_task(work.run, target, method, options.model_rows)
+            return task.result().numbered(target.numbering)
+
+        return chosen.ShownMaps(work, found(options.method), second and found(second), chain_map)
 
     def contact_map() -> tuple[Any, ...]:
-        (found, *others), mapped = maps(), None
+        mapped = None
         with suppress(InputError, UnavailableError):  # the precision gives the reason
             mapped = chosen.chosen_structure(work)[1]
-        target, top = found.target, chosen.pair_count(work, found.target)
-        apart = mapped.distances(target.positions) if mapped else None
-        other, layer = next(iter(others), None), chosen.chosen_layer(work)
+        shown = maps(mapped)
+        found, target = shown.contacts, shown.contacts.target
         matrix = "probabilities" if found.method in PROBABILITIES else "scores"
         return (
             f"The reference is {target.reference_id}. {target.summary} {target.verdict}",
-            contact_figure(found, separation, top, other=other, distances=apart, layer=layer),
-            pd.concat(pairs_table(each, separation, top, apart) for each in (found, *others)),
-            Text(".pml", export.format_pymol(found, mapped, separation, top)),
+            shown.figure(),
+            shown.pairs(),
+            Text(".pml", export.format_pymol(found, mapped, shown.separation, shown.top)),
             {matrix: Text(".tsv", export.format_map(found))},
         )
 
-    def precision() -> tuple[Any, ...]:
-        mapped, found = chosen.chosen_structure(work)[1], maps()
-        assert mapped
-        apart = mapped.distances(found[0].target.positions)
-        return precision_table(found, apart, separation), define_precision(apart, separation)
+    def precision() -> Any:
+        return maps(chosen.chosen_structure(work)[1]).precision()
 
     caption = "The pairs of residues that are likeliest to touch."
     if work.workspace.structure is None:

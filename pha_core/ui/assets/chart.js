@@ -39,6 +39,11 @@ function dress(layout, style, large) {
     else if (name === "legend") part.font = enlarge(part.font);
 }
 
+// Captions that begin at a share `x` of the plot run on into the margin where that is too narrow.
+function makeRoom({ width, margin }, { x, pixels }) {
+  margin.r = Math.max(margin.r, (pixels - (1 - x) * (width - margin.l)) / x);
+}
+
 class Chart {
   constructor(holder, plotly) {
     Object.assign(this, { holder, plotly, plot: holder.firstElementChild, revision: 0 });
@@ -63,6 +68,7 @@ class Chart {
     const figure = JSON.parse(data.figure);
     const layout = { ...figure.layout, width, height, selectionrevision: ++this.revision };
     if (layout.margin?.r) layout.margin.r = Math.min(layout.margin.r, 0.7 * width);
+    if (layout.meta?.captions) makeRoom(layout, layout.meta.captions);
     dress(layout, style, data.large);
     if (data.selectable) layout.clickmode ??= "event+select";
     const listening = this.drawn !== undefined;

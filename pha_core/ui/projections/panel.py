@@ -17,7 +17,6 @@ from pha_core.ui import charts, jobs, options, results, state, text
 from pha_core.ui.groups_panel import show_labels
 from pha_core.workspace.labels import own_groups
 
-_ALONE_HEIGHT = 500
 _CHECK_HEIGHT = 300
 
 
@@ -35,7 +34,7 @@ def show_projection(
         figure,
         projection.method,
         data=lambda: tables.coordinates_table(projection, grouping),
-        height=_ALONE_HEIGHT if alone else 380,
+        height="stretch" if alone else 380,
         on_select=state.select,
     )
     facts = [
@@ -52,19 +51,18 @@ def show_projection(
     st.caption(" · ".join(facts))
 
 
-def show_checks(projections: Sequence[Projection], *, stacked: bool) -> None:
+def show_checks(projections: Sequence[Projection]) -> None:
     """A Shepard plot for each picture, and the scree plot of PCA."""
     checks = {f"Shepard {each.method}": figures.shepard_figure(each) for each in projections}
     for each in projections:
         if each.components:
             dimensions = each.coordinates.shape[1]
             checks["scree"] = figures.scree_figure(each.components.explained, dimensions)
-    across = 1 if stacked else 3 if len(checks) in (3, 5) else 2
+    across = 3 if len(checks) in (3, 5) else 2
     places = [place for _ in range(0, len(checks), across) for place in st.columns(across)]
-    height = (_ALONE_HEIGHT - 16) // len(checks) if stacked and checks else _CHECK_HEIGHT
     for (name, figure), place in zip(checks.items(), places, strict=False):
         with place:
-            charts.show_chart(figure, name, height=height)
+            charts.show_chart(figure, name, height=_CHECK_HEIGHT)
     if checks:
         st.caption("Shepard plot: each dot is a pair, drawn too close if below the line.")
 

@@ -23,12 +23,12 @@ def tree_controls(work: Work) -> None:
             on_click=lambda: state.update(tree=None),
         )
         return
-    midpoint = options.control("tree_method", width=180) == "nj"
+    midpoint = options.control("tree_method", width=170) == "nj"
     _choose_outgroup(work, "None: root at the midpoint" if midpoint else "None")
-    options.control("tree_replicates", width=150)
+    options.control("tree_replicates", width=140)
     with st.popover("More"):
         options.control("tree_correction", st.radio)
-    with st.popover("Import", icon=":material/upload:"):
+    with st.popover("Import"):
         upload(
             "A tree of these sequences, as Newick or NEXUS",
             "tree",
@@ -65,5 +65,5 @@ def _choose_outgroup(work: Work, placeholder: str) -> None:
         offered=[*groups, *grouping.ids[:MAX_ALL_PAIRS]],
         to_option=lambda new: sorted({i for each in new for i in groups.get(each, [each])}),
         placeholder=placeholder,
-        width=240,
+        width=215,
     )

@@ -59,4 +59,10 @@ class ProjectionOptions(PageOptions):
         help="Of t-SNE and UMAP. Trust only what stays when the seed changes.",
         says="whose seed was {}".format,
     )
+    checks: bool = option(
+        False,
+        "Show how far the picture distorts",
+        help="The Shepard plot of drawn against true distances, and the scree plot of PCA.",
+        screen_only=True,
+    )
     axis: int = option(1, "Axis", names={each: f"PC{each}" for each in (1, 2, 3)}, screen_only=True)
