@@ -28,6 +28,7 @@ from pha_core.formats.choices import Format
 from pha_core.formats.hmm import format_hmm
 from pha_core.formats.other_alignment import parse_counterpart
 from pha_core.grouping import Grouping
+from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.runtime.arrays import Ints
 from pha_core.tasks import Task
 from pha_core.types.alignment import Alignment
@@ -141,7 +142,8 @@ def _parse(file: UploadedFile, sequences: Sequences) -> Alignment:
 def chosen_order(work: Work, grouping: Grouping) -> Ints:
     """Without a tree, or while edits would keep changing ours, rows go by group."""
     options = work.options.alignment
-    if options.order == "tree" and (work.workspace.tree or not options.editing):
+    ours = not options.editing and 1 < len(grouping.ids) <= MAX_ALL_PAIRS
+    if options.order == "tree" and (work.workspace.tree or ours):
         with suppress(PhaError):  # the Tree page gives the reason
             return tree_order(work)
     return row_order(grouping, options.order != "input")

@@ -1,6 +1,7 @@
 """The figure of the alignment that the options ask for."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from pha_core.figures.publication.content import POINTS_PER_MM, Content, Look
 from pha_core.figures.publication.layout import AlignmentFigure, alignment_figure
 from pha_core.figures.publication.slots import occupied, without_long_insertions
 from pha_core.runtime.arrays import Ints
-from pha_core.types.tracks import MARKS, Span
+from pha_core.types.tracks import COIL, MARKS, Span, Track
 from pha_core.views.alignment import chosen_colours, chosen_order
 from pha_core.views.logos import NO_COLUMNS, Family
 from pha_core.views.tracks import chosen_tracks
@@ -88,7 +89,7 @@ def _content(family: Family, rows: list[int], columns: Ints, shown: ShownTree | 
         tuple(map(workspace.numbering, alignment.ids)),
         family.stack.numbering,
         family.grouping.of_ids(alignment.ids),
-        tuple(each for each in tracks if each.name != MARKS),
+        tuple(_bridged(each, index) for each in tracks if each.name != MARKS),
         tuple(marks),
     )
     if shown:
@@ -102,6 +103,15 @@ def _content(family: Family, rows: list[int], columns: Ints, shown: ShownTree | 
         styles, palette = chosen_colours(work, whole)
         content = replace(content, colours=(styles[rows], palette))
     return content
+
+
+def _bridged(track: Track, index: Ints) -> Track:
+    """The chain runs on where only the reference's gap parts two elements of its structure."""
+    if track.kind != "structure":
+        return track
+    between = (Span(before.stop, after.start, COIL) for before, after in pairwise(track.spans))
+    gaps = (k for k in between if k.start < k.stop and (index[k.start : k.stop] < 0).all())
+    return replace(track, spans=tuple(sorted([*track.spans, *gaps])))
 
 
 def _caption(family: Family, content: Content, shown: ShownTree | None) -> str:

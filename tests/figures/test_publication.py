@@ -17,7 +17,7 @@ from pha_core.figures.publication.layout import PAGE_HEIGHT
 from pha_core.figures.publication.residues import conserved_cells
 from pha_core.figures.publication.words import fitted_names
 from pha_core.tasks import Store
-from pha_core.types.tracks import Feature
+from pha_core.types.tracks import HELIX, SECONDARY_STRUCTURE, STRAND, Feature
 from pha_core.workspace import Workspace
 from tests.family.synthetic import alignment_of, planted_family
 
@@ -217,6 +217,20 @@ def test_every_residue_is_drawn_or_counted_and_each_line_starts_at_its_number(wi
                 assert text[0] in "(-" or text.upper() == record.residues[at]
                 at += int(text[1:-1]) if text[0] == "(" else text != "-"
         assert at == len(record)
+
+
+def test_a_chain_runs_on_over_the_references_gap():
+    workspace = Workspace.of(alignment_of(["MKVL--AGHE", "MKVLWWAGHE"]), "two")
+    first = workspace.reference_id
+    parts = (
+        Feature(first, 0, 4, SECONDARY_STRUCTURE, STRAND),
+        Feature(first, 4, 8, SECONDARY_STRUCTURE, HELIX),
+    )
+    figure = draw_alignment(workspace.replace(features=parts, colour_by="none"))
+    (block,) = figure.blocks
+    (chain,) = (each for each in block.boxes if each.height < 1)
+    assert chain.x + chain.width / 2 == pytest.approx(block.cells[0].middles[4:6].mean())
+    assert {"α1", "β1"} <= set(written(figure))
 
 
 def test_conserved_columns_count_the_rows_that_reach_them():

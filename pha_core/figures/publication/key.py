@@ -36,7 +36,7 @@ def entries(
         yield _band(shorten(content.grouping.names[label]), colour, look)
     folds = [text for each in slots for text in each.texts if text]
     if counted := [each for each in folds if not each.isalpha()]:
-        yield Entry(f"{counted[0]} Residues not shown")
+        yield Entry("(n): residues not shown")
     if len(folds) > len(counted):
         yield Entry("Lower case: not aligned")
     yield Entry(f"Numbers above: {shorten(plain_names([content.ruler.own])[0])}")
