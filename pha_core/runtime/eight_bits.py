@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.runtime.compute import vector_kernel
@@ -16,6 +17,7 @@ from pha_core.runtime.matrix_products import Layer, has_onednn, one_core
 
 _LARGEST_WEIGHT = 63  # AVX2 adds two products in 16 bits, where larger weights would overflow
 _SIGN = np.int32(-(2**31))
+_TINY = 1e-20  # the step of a row of zeros
 
 
 @cache
@@ -42,7 +44,7 @@ def eight_bit_linear(weight: Tensor, bias: Tensor, *, rows: int, gelu: bool = Fa
         rounded, row_steps, lows = _round_rows(inputs.numpy())
         outputs = multiply(torch.from_numpy(rounded))
         _restore(outputs.numpy(), row_steps, lows, sums, offsets)
-        return torch.ops.aten.gelu_(outputs) if gelu else outputs
+        return functional.gelu(outputs) if gelu else outputs
 
     return layer
 
@@ -65,7 +67,7 @@ def _round_weights(weight: Floats) -> tuple[Ints, Floats, Floats]:
     steps, sums = np.empty(len(weight), np.float32), np.empty(len(weight), np.float32)
     for i in range(len(weight)):
         row, rounded, (low, high) = weight[i], whole[i], _extremes(weight[i])
-        steps[i] = max(high, -low, 1e-20) / _LARGEST_WEIGHT
+        steps[i] = np.maximum(high, -low) / _LARGEST_WEIGHT + _TINY
         scale = np.float32(1) / steps[i]
         for j in range(len(row)):
             rounded[j] = np.int32(np.rint(row[j] * scale))
@@ -80,7 +82,7 @@ def _round_rows(rows: Floats) -> tuple[Ints, Floats, Floats]:
     steps, lows = np.empty(len(rows), np.float32), np.empty(len(rows), np.float32)
     for i in range(len(rows)):
         row, rounded, (low, high) = rows[i], whole[i], _extremes(rows[i])
-        steps[i], lows[i] = max(high - low, 1e-20) / 255, low
+        steps[i], lows[i] = (high - low) / 255 + _TINY, low
         scale = np.float32(1) / steps[i]
         for j in range(len(row)):
             rounded[j] = np.int32((row[j] - low) * scale + np.float32(0.5))
