@@ -135,11 +135,12 @@ class Tracks:
     @cached_property
     def _own(self) -> list[Feature]:
         """A structure's secondary structure takes the place of any that is listed."""
-        rows, shape = set(self.alignment.ids), self.shape
+        sequences, shape = self.alignment.sequences, self.shape
+        lengths = dict(zip(sequences.ids, sequences.lengths.tolist(), strict=True))
         folded = laying.structure_features(shape.id, shape.states) if shape else []
         taken = {(each.id, each.kind) for each in folded}
         given = (each for each in self.given if (each.id, each.kind) not in taken)
-        return [each for each in (*folded, *given) if each.id in rows]
+        return [each for each in (*folded, *given) if each.stop <= lengths.get(each.id, 0)]
 
     @cached_property
     def _laid(self) -> dict[str, Track]:

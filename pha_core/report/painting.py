@@ -55,9 +55,16 @@ class Painted:
 
 def _cells(track: Track) -> list[tuple[str, str, str]]:
     """A character, a background and the words under the pointer, for each column."""
-    cells = []
+    cells, written = [], dict[int, str]()
+    for start, stop, label in track.spans if track.kind == "spans" else ():
+        plain = label.encode("ascii", "replace").decode()  # others would break the grid
+        written |= zip(range(start, stop), plain.ljust(stop - start), strict=False)
     for column, note in enumerate(track.notes()):
-        letter, colour, strength = "*" if track.kind == "marks" else " ", track.name, 0.45
+        letter, colour, strength = (
+            "*" if track.kind == "marks" else written.get(column, " "),
+            track.name,
+            0.45,
+        )
         if track.kind == "structure":
             letter, colour = _STATES.get(note, " "), note
             strength *= note in (HELIX, STRAND)

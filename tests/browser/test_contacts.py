@@ -20,7 +20,7 @@ def test_a_clicked_pair_shows_its_couplings_and_selects_its_columns(app):
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     app.page.mouse.move(x, y)
     hover = app.chart("contact map").locator(".hovertext").text_content()
-    i, j, _ = rows[int(re.search(r"rank (\d+)", hover)[1])].split("\t")
+    *_, i, j = rows[int(re.search(r"rank (\d+)", hover)[1])].split("\t")
     app.page.mouse.click(x, y)
     expect(app.main).to_contain_text(re.compile(f"[A-Z]{i} and [A-Z]{j}: columns"))
     expect(app.chart("coupling matrix")).to_contain_text(f"Residue at {j}")

@@ -29,7 +29,9 @@ from pha_core.views import alignment, contacts, diagrams
 from pha_core.views.logos import Family
 from pha_core.views.work import Work
 from pha_core.workspace import StructureFile, Workspace
+from pha_core.workspace.adding_hits import family_of_queries
 from pha_core.workspace.cutting import cut_to_domain
+from pha_core.workspace.search import Search
 
 STORE = Store()
 RAS = open_example("ras").replace(colour_by="none")
@@ -150,3 +152,6 @@ def test_a_search_shows_own_numbers_and_its_file_counts_within_the_record():
     assert row["In query"] == f"{match.query_start + 11}-{match.query_stop + 10}"
     assert row["In hit"] == f"{match.target_start + 201}-{match.target_stop + 200}"
     assert result.to_table(header=False).split("\t")[6] == str(match.query_start + 1)
+    asked = add_marks(Workspace.of(query, "q").with_first_residue(1), 5)
+    family = family_of_queries(asked.replace(search=Search.of(result, query)), result[0])
+    assert (family.numbering().texts[0], family.marks) == ("1", asked.marks)

@@ -50,7 +50,7 @@ def views(work: Work) -> list[View]:
             if chosen.has_relatives(found, at):
                 shares = figures.column_shares(found, at, work.grouping())
                 figure = figures.column_figure(shares, label[0], new)
-                parts.append({f"residue-{at + 1}": figure})
+                parts.append({f"residue-{found.numbering.texts[at]}": figure})
         return tuple(parts)
 
     def listed() -> Any:
