@@ -41,5 +41,6 @@ def with_head(run: Analysis, head: FeatureHead) -> Analysis:
     """A fresh analysis like `run`, but for its head."""
     run = Analysis(run.sequences, run.settings)
     embedder = replace(run.embedder, head=head)
-    run.store.put(Analysis.embeddings.task(run).key, collect_embeddings(run.sequences, embedder))
+    stage = Analysis.centre_embeddings if run.aligns_by_centres else Analysis.embeddings
+    run.store.put(stage.task(run).key, collect_embeddings(run.centres.chosen, embedder))
     return run

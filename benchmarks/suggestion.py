@@ -24,9 +24,10 @@ from pha_core.clustering.sweep import sweep_epsilon
 from pha_core.distances.all_pairs import all_pairs
 from pha_core.distances.fragments import beside_parents
 from pha_core.distances.measures import labelled
+from pha_core.distances.weighing import Weighing, weighed
 from pha_core.embedding.collecting import collect_embeddings
 from pha_core.embedding.search_head import SearchHead
-from pha_core.pairs.corrected_distances import Weighing, match_bits, weighed
+from pha_core.pairs.doubtful import match_bits
 from pha_core.pairs.encoding import Encoder, Scorer, rules_of
 from pha_core.runtime.arrays import Floats
 

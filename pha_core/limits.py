@@ -27,6 +27,8 @@ MAX_DATABASE_LENGTH = 50_000
 MOST_EMBEDDED_FOR_SEARCH = 3_000_000  # past this many residues, HMMER gathers candidates
 INDEX_BYTES_PER_RESIDUE = 77
 MOST_ALIGNED_BY_CLUSTER = 400  # past this, aligning does not compare every pair
+MOST_CHECKED_BY_MATCHES = 400  # distinct sequences
+FEWEST_WITH_CENTRES = 100  # distinct sequences; of so many, the aligner embeds only some
 
 Job = Literal["embeddings", "distances", "alignment"]
 
@@ -34,8 +36,9 @@ Job = Literal["embeddings", "distances", "alignment"]
 _DISTANCE_CELLS_PER_SECOND = 2e9
 _ALIGNMENT_CELLS_PER_SECOND = 1e8
 _CLOUD_PAIRS_PER_SECOND = 5e7  # matters for chains of thousands of residues
-_PARTNERS = 20
+_PARTNERS, _LETTER_PARTNERS = 20, 3
 _BYTES_PER_RESIDUE = {"embeddings": 1_500, "distances": 2_000, "alignment": 3_000}
+_BYTES_PER_FOLLOWING_RESIDUE = 300
 _LIBRARY_BYTES = 6 * 10**8
 
 
@@ -138,18 +141,26 @@ def estimate(sequences: "Sequences", model: str, job: Job = "alignment") -> Esti
     """The cost of `job`, embedding included. A model outside the catalogue counts as 150M."""
     card = MODELS.get(model, MODELS["150M"])
     count, residues = len(sequences), int(sequences.offsets[-1])
-    seconds = card.embedding_seconds(sum(map(len, set(sequences.residues))))
-    seconds += float((sequences.lengths**2).sum()) / _CLOUD_PAIRS_PER_SECOND
-    memory = _LIBRARY_BYTES + 1.5e6 * card.download_megabytes + _BYTES_PER_RESIDUE[job] * residues
+    distinct = set(sequences.residues)
+    share = _usual_share_of_centres(len(distinct)) if job == "alignment" else 1
+    seconds = share * card.embedding_seconds(sum(map(len, distinct)))
+    seconds += share * float((sequences.lengths**2).sum()) / _CLOUD_PAIRS_PER_SECOND
+    per_residue = share * _BYTES_PER_RESIDUE[job] + (1 - share) * _BYTES_PER_FOLLOWING_RESIDUE
+    memory = _LIBRARY_BYTES + 1.5e6 * card.download_megabytes + per_residue * residues
     cells = (residues / count) ** 2
     if job != "embeddings":
         compared = count if job == "distances" else min(count, MOST_ALIGNED_BY_CLUSTER)
         seconds += compared**2 / 2 * cells / _DISTANCE_CELLS_PER_SECOND
         memory += 32 * compared**2
     if job == "alignment":
-        partners = min((count - 1) / 2, _PARTNERS)
+        partners = min((count - 1) / 2, share * _PARTNERS + (1 - share) * _LETTER_PARTNERS)
         seconds += count * partners * cells / _ALIGNMENT_CELLS_PER_SECOND
     return Estimate(seconds, memory)
+
+
+def _usual_share_of_centres(count: int) -> float:
+    """Of Pfam families. A set of remote relatives has more."""
+    return 1 if count < FEWEST_WITH_CENTRES else 0.7 * (FEWEST_WITH_CENTRES / count) ** 0.4
 
 
 def check_job(sequences: "Sequences", model: str, job: Job) -> Estimate:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pha_core.alignment.editing import Editor
+from pha_core.alignment.engine.centres import LEAST_IDENTITY
 from pha_core.analysis import Analysis
 from pha_core.clustering.clusters import Clusters
 from pha_core.limits import MAX_ALL_PAIRS, MOST_ALIGNED_BY_CLUSTER
@@ -84,6 +85,8 @@ def describe_alignment(run: Analysis) -> str:
         return f"{size}, with {counted(run.edited.edits.done, 'edit')} by hand."
     if run.aligns_by_cluster:
         return f"{size}, clustered {describe_choice(run.clusters.epsilon, run.settings)}."
+    if len(run.sequences) <= MOST_ALIGNED_BY_CLUSTER:
+        return f"{size}. With so many, clusters play a part only if you choose an epsilon."
     return f"{size}. Past {MOST_ALIGNED_BY_CLUSTER} sequences, clusters and epsilon play no part."
 
 
@@ -166,11 +169,16 @@ def _aligning(run: Analysis) -> str:
         if run.settings.hits == "posterior"
         else f"the cosine similarity of their embeddings (at least {run.settings.cosine_threshold})"
     )
+    letters = run.aligns_by_centres * (
+        f" Sequences that were at least {LEAST_IDENTITY:.0%} identical to a longer one, and "
+        "plainly paired with it, were not embedded but added by BLOSUM62."
+    )
     order = "first within clusters and then between them"
     return (
         f"Residues were paired by {hits}, made consistent across representative sequences "
         "[probcons], and merged into columns, "
-        f"{order if run.aligns_by_cluster else 'the most alike sequences first'}. {_families(run)}"
+        f"{order if run.aligns_by_cluster else 'the most alike sequences first'}.{letters} "
+        f"{_families(run)}"
     ).strip()
 
 

@@ -155,6 +155,17 @@ class Settings:
         return replace(self, **(PRESETS[preset] if preset else {}) | dict[str, Any](changes))
 
     @property
+    def changed(self) -> dict[str, Any]:
+        """The fields that are not at their defaults."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {name: value for name, value in values.items() if value != getattr(Settings, name)}
+
+    @property
+    def sets_clusters(self) -> bool:
+        """Whether any choice about the clusters is not the default."""
+        return any(name in self.changed for name in CLUSTERING)
+
+    @property
     def distance_kind(self) -> DistanceKind:
         return KINDS[self.distance]
 
@@ -189,6 +200,7 @@ HELP: dict[str, str] = {each.name: each.metadata["help"] for each in fields(Sett
 # The settings that decide a sequence's embedding.
 EMBEDDING = ("model", "device", "precision", "layer", "keep_end_tokens")
 ALIGNING = ("hits", "cosine_threshold", "one_family")
+CLUSTERING = tuple(name for name in HELP if name not in EMBEDDING + ALIGNING)
 CHOICES: dict[str, tuple[Any, ...]] = {
     each.name: get_args(each.type) for each in fields(Settings) if get_origin(each.type) is Literal
 }

@@ -45,10 +45,15 @@ def pair_evidence(run: Analysis, first: int, second: int) -> PairEvidence:
     """What these two sequences say by themselves, before the others vote."""
     cells = int(run.sequences.lengths[[first, second]].prod())
     check_memory(_BYTES_PER_CELL * cells, "The map of this pair", "Choose shorter sequences.")
-    cosines = scores = similarity(run.embeddings, first, second)
+    if run.aligns_by_centres:  # the aligner may have embedded neither
+        rows = list(dict.fromkeys((first, second)))
+        embeddings, pair = run.embed(run.sequences.select(rows)), (0, len(rows) - 1)
+    else:
+        embeddings, pair = run.embeddings, (first, second)
+    cosines = scores = similarity(embeddings, *pair)
     probability, weakest = None, max(run.settings.cosine_threshold, WEAKEST_HIT)
     if run.settings.hits == "posterior":
-        probability = scores = posterior(run.embeddings, first, second)
+        probability = scores = posterior(embeddings, *pair)
         weakest = WEAKEST_HIT
     best = mutual_best(scores)
     strong = scores[best] >= weakest
@@ -103,10 +108,17 @@ class WindowEvidence:
 
 def guidepost_sizes(run: Analysis) -> Ints:
     """For each column, the residues of the guideposts that are drawn there."""
-    sizes = np.zeros(run.alignment.width, np.int64)
+    alignment = _centres_alignment(run)
+    sizes = np.zeros(alignment.width, np.int64)
     for residues in run.network.guideposts.ordered:
-        sizes[_main_column(run.alignment, residues)] += len(residues)
+        sizes[_main_column(alignment, residues)] += len(residues)
     return sizes
+
+
+def _centres_alignment(run: Analysis) -> Alignment:
+    """The rows that the network is about, in all the columns."""
+    centres = run.centres
+    return run.alignment.select_rows(centres.rows) if centres.have_followers else run.alignment
 
 
 def _main_column(alignment: Alignment, residues: Ints) -> int:
@@ -114,12 +126,13 @@ def _main_column(alignment: Alignment, residues: Ints) -> int:
 
 
 def window_evidence(run: Analysis, columns: range, wanted: Sequence[int] = ()) -> WindowEvidence:
-    """Shows the `wanted` rows that are in the network, or else rows spread over the clusters."""
-    network, alignment = run.network, run.alignment
+    """Shows the `wanted` rows' centres that vote, or else rows spread over the clusters."""
+    network, alignment, centres = run.network, _centres_alignment(run), run.centres
     voters = network.pairing.representatives
     if len(voters) < 2:
         raise UnavailableError("A network of hits needs at least two different sequences.")
-    rows = _shown_rows(voters, network.pairing.twins[list(wanted)], run.batches.labels)
+    asked = network.pairing.twins[centres.homes[list(wanted)]]
+    rows = _shown_rows(voters, asked, run.batches.labels)
     sequences, column_of = alignment.sequences, alignment.residue_columns
     row_of = np.repeat(np.arange(len(sequences)), sequences.lengths)
     place_of = np.full(len(sequences), -1)
@@ -149,7 +162,7 @@ def window_evidence(run: Analysis, columns: range, wanted: Sequence[int] = ()) -
     holding, middle = np.flatnonzero(guidepost_sizes(run)), (columns.start + columns.stop - 1) / 2
     return WindowEvidence(
         columns,
-        rows,
+        centres.rows[rows],
         len(voters),
         np.stack([place_of[row_of[ends]], column_of[ends]], axis=2),
         hits.weights[chosen],

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar, Unpack
 
 from pha_core.alignment.editing import Editor
 from pha_core.alignment.engine.batches import Batches
+from pha_core.alignment.engine.centres import Centres, choose_centres
 from pha_core.alignment.engine.columns import align
 from pha_core.alignment.engine.network import HitNetwork, build_network
 from pha_core.alignment.unrelated import describe_unrelated
@@ -14,12 +15,18 @@ from pha_core.analysis.stages import stage
 from pha_core.clustering.clusters import Clusters, find_clusters
 from pha_core.clustering.outliers import Outliers, find_outliers, from_medoid
 from pha_core.clustering.sweep import Sweep, sweep_epsilon
-from pha_core.distances.all_pairs import all_pairs
-from pha_core.distances.fragments import Parents, beside_parents, parents_in
+from pha_core.distances.fragments import Parents, parents_in
 from pha_core.embedding.collecting import collect_embeddings
 from pha_core.embedding.diagrams import embed_diagrams
 from pha_core.errors import InputError
-from pha_core.limits import MOST_ALIGNED_BY_CLUSTER, check_alignable, check_all_pairs
+from pha_core.limits import (
+    FEWEST_WITH_CENTRES,
+    MOST_ALIGNED_BY_CLUSTER,
+    MOST_CHECKED_BY_MATCHES,
+    check_alignable,
+    check_all_pairs,
+    check_job,
+)
 from pha_core.pairs.parents import find_parents
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.settings import EMBEDDING, Preset, SettingChanges, Settings, takes_settings
@@ -92,8 +99,7 @@ class Analysis:
         )
 
     def __repr__(self) -> str:
-        usual = vars(Settings())
-        changed = [f", {k}={v!r}" for k, v in vars(self.settings).items() if v != usual.get(k, v)]
+        changed = [f", {name}={value!r}" for name, value in self.settings.changed.items()]
         kept = ", already aligned" * (self.kept_alignment is not None)
         return f"<Analysis: {counted(len(self.sequences), 'sequence')}{kept}{''.join(changed)}>"
 
@@ -136,9 +142,12 @@ class Analysis:
     def embeddings(self) -> Embeddings:
         """Residue features, H0 bars and mean states of every sequence."""
         check_alignable(len(self.sequences))
-        # Of a small family many may be tested for kinship, and of a large one only a few.
-        encoder = self.encoder if len(self.sequences) <= MOST_ALIGNED_BY_CLUSTER else None
-        return collect_embeddings(self.sequences, encoder.sharing if encoder else self.embedder)
+        return self.embed(self.sequences)
+
+    def embed(self, some: Sequences) -> Embeddings:
+        """Where local matches are likely to be wanted too, one pass of the model serves both."""
+        encoder = self.encoder if self._wants_matches(some) else None
+        return collect_embeddings(some, encoder.sharing if encoder else self.embedder)
 
     @stage("embeddings", "dimension")
     def diagrams(self) -> tuple[Floats, ...]:
@@ -159,17 +168,15 @@ class Analysis:
         """The chosen distance between all pairs."""
         check_all_pairs(len(self.sequences))
         kind = self.settings.distance_kind
-        chosen = (getattr(self.settings, name) for name in kind.settings)
-        measured = all_pairs(self.sequences, kind.measure(self, *chosen))
-        # Past that size the encodings do not come with the embeddings, and would double the wait.
-        few = len(set(self.sequences.residues)) <= MOST_ALIGNED_BY_CLUSTER
-        if kind.checked_by_matches and few and (encoder := self.encoder):
-            from pha_core.pairs.corrected_distances import match_bits, weighed
+        return kind.between(self, *(getattr(self.settings, name) for name in kind.settings))
 
-            measured = weighed(measured, match_bits(measured, self.sequences, encoder))
-        if kind.per_difference is None:
-            return measured
-        return beside_parents(measured, self.parents, self.sequences.lengths, kind.per_difference)
+    def match_bits(self, distances: DistanceMatrix) -> Floats | None:
+        """The evidence of a local match for each pair in doubt; None in a large set."""
+        if not _few_enough_to_match(self.sequences) or not (encoder := self.encoder):
+            return None
+        from pha_core.pairs.doubtful import match_bits
+
+        return match_bits(distances, self.sequences, encoder)
 
     @stage("distances", "min_samples")
     def sweep(self) -> Sweep:
@@ -192,25 +199,44 @@ class Analysis:
             return find_outliers(ids, labels, lambda rows: self.mean_diagram(rows).distances)
         return find_outliers(ids, labels, partial(from_medoid, self.distances))
 
-    @stage("embeddings", "hits", "cosine_threshold", "one_family")
+    @stage("parents")
+    def centres(self) -> Centres:
+        """The sequences that the aligner embeds: in a large family, only some."""
+        check_alignable(len(self.sequences))
+        if not self.aligns_by_centres:
+            return Centres.everyone(self.sequences)
+        return choose_centres(self.sequences, self.parents)
+
+    @stage("centres", *EMBEDDING)
+    def centre_embeddings(self) -> Embeddings:
+        """Those of the centres alone."""
+        if not self.aligns_by_centres:
+            return self.embeddings
+        check_job(self.centres.chosen, self.settings.model, "embeddings")
+        return self.embed(self.centres.chosen)
+
+    @stage("centre_embeddings", "hits", "cosine_threshold", "one_family")
     def network(self) -> HitNetwork:
-        """Residue hits between sequences. They do not depend on epsilon."""
+        """Residue hits between the centres. They do not depend on epsilon."""
         encoder = None if self.settings.one_family else self.encoder
-        return build_network(self.sequences, self.embeddings, self.parents, self.settings, encoder)
+        return build_network(
+            self.centres, self.centre_embeddings, self.parents, self.settings, encoder
+        )
 
     @stage("network", also=lambda run: ["outliers"] * run.aligns_by_cluster)
     def batches(self) -> Batches:
         """The order of the aligner's merges."""
-        rows = self.network.pairing.representatives
+        voters, rows = self.network.pairing.representatives, self.centres.rows
         if self.aligns_by_cluster:
-            return Batches.of_clusters(rows, self.clusters.labels, self.outliers.mask)
-        return Batches.by_likeness(rows, self.sequences, self.embeddings)
+            return Batches.of_clusters(voters, self.clusters.labels[rows], self.outliers.mask[rows])
+        return Batches.by_likeness(voters, self.centres.chosen, self.centre_embeddings)
 
     @stage("edited", also=lambda run: ["network"] * run.awaits_places)
     def editor(self) -> Editor | None:
         """The hand edits in force, with a place for each sequence that was included after them."""
         if self.edited and self.awaits_places:
-            return self.edited.completed(lambda: self.embeddings, self.network.families)
+            families = self.network.families[self.centres.homes]
+            return self.edited.completed(lambda: self.embeddings, families)
         return self.edited
 
     @stage(
@@ -226,14 +252,24 @@ class Analysis:
         batches = self.batches
         key = digest(["merge", Analysis.network.task(self).key, batches])
         return self.store.get_or_compute(
-            key, lambda: align(self.network, self.embeddings.features, batches.labels, batches.late)
+            key, lambda: align(self.network, self.centre_embeddings, self.centres, batches)
         )
 
     @property
+    def aligns_by_centres(self) -> bool:
+        """Whether the aligner may place some sequences by their letters."""
+        return len(set(self.sequences.residues)) >= FEWEST_WITH_CENTRES
+
+    @property
     def aligns_by_cluster(self) -> bool:
-        """Whether the clusters, and so epsilon, have a say in the alignment."""
+        """Whether the clusters, and so epsilon, have a say in the alignment.
+
+        They need every sequence's embedding, so where centres spare that, they must be asked for.
+        """
         computed = self.kept_alignment is None and self.edited is None
-        return computed and len(self.sequences) <= MOST_ALIGNED_BY_CLUSTER
+        if not computed or len(self.sequences) > MOST_ALIGNED_BY_CLUSTER:
+            return False
+        return not self.aligns_by_centres or self.settings.sets_clusters
 
     @property
     def awaits_places(self) -> bool:
@@ -248,6 +284,11 @@ class Analysis:
             key, lambda: frechet_mean(list(map(diagrams.result().__getitem__, rows)))
         )
 
+    def _wants_matches(self, some: Sequences) -> bool:
+        """It changes no result, only which are in the disk cache."""
+        used = self.settings.distance_kind.checked_by_matches or not self.settings.one_family
+        return used and _few_enough_to_match(some)
+
     @property
     def _doubts_of_epsilon(self) -> list[str]:
         suggested = self.settings.epsilon is None and not (
@@ -259,3 +300,7 @@ class Analysis:
     def _measured_by(self) -> tuple[str, ...]:
         kind = self.settings.distance_kind
         return ("embeddings",) * kind.needs_model + kind.settings
+
+
+def _few_enough_to_match(sequences: Sequences) -> bool:
+    return len(set(sequences.residues)) <= MOST_CHECKED_BY_MATCHES

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pha_core.types.sequences import Sequences
 
 
-@common.with_settings(common.MODEL, common.CLUSTERING, common.ALIGNING)
+@common.with_settings(common.EVERY_SETTING)
 def align(
     source: common.Input,
     settings: Settings,

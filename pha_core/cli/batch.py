@@ -13,7 +13,7 @@ from pha_core.settings import Settings
 from pha_core.wording import listing
 
 
-@common.with_settings(common.MODEL, common.CLUSTERING, common.ALIGNING)
+@common.with_settings(common.EVERY_SETTING)
 def batch(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder with a file per family.")],
     output: Annotated[

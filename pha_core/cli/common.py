@@ -15,7 +15,7 @@ import typer
 from pha_core import progress
 from pha_core.formats.choices import Headerless
 from pha_core.runtime.machine import use_threads
-from pha_core.settings import ALIGNING, EMBEDDING, HELP, Preset, Settings
+from pha_core.settings import ALIGNING, CLUSTERING, EMBEDDING, HELP, Preset, Settings
 
 if TYPE_CHECKING:
     from pha_core.limits import Job
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 MODEL = EMBEDDING
-CLUSTERING = tuple(name for name in HELP if name not in MODEL + ALIGNING)
+EVERY_SETTING = MODEL + CLUSTERING + ALIGNING
 _PRESET_HELP = "original is the method as first published. Other options override it."
 LONG_SECONDS = 10
 

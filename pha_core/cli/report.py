@@ -11,7 +11,7 @@ from pha_core.errors import SettingsError
 from pha_core.formats.choices import Reading
 
 
-@common.with_settings(common.MODEL, common.CLUSTERING, common.ALIGNING)
+@common.with_settings(common.EVERY_SETTING)
 def report(
     source: Annotated[
         str,

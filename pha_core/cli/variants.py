@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pha_core.workspace import Workspace
 
 
-@common.with_settings(common.MODEL, common.CLUSTERING, common.ALIGNING)
+@common.with_settings(common.EVERY_SETTING)
 def variants(
     source: Annotated[
         str,

@@ -24,6 +24,13 @@ class Parents:
         read_only(self.rows)
         read_only(self.identities)
 
+    def among(self, rows: Ints) -> "Parents":
+        """Of these rows alone. A parent that is not one of them is forgotten."""
+        places = np.full(len(self.rows) + 1, -1)
+        places[rows] = np.arange(len(rows))
+        kept = places[self.rows[rows]]
+        return Parents(kept, self.identities[rows] * (kept >= 0))
+
 
 def parents_in(alignment: Alignment) -> Parents:
     """As this alignment pairs them."""

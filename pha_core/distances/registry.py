@@ -10,9 +10,11 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Literal, Protocol
 
 if TYPE_CHECKING:
+    from pha_core.distances.fragments import Parents
     from pha_core.distances.measures import Measure
     from pha_core.runtime.arrays import Floats
     from pha_core.types.alignment import Alignment
+    from pha_core.types.distance_matrix import DistanceMatrix
     from pha_core.types.embeddings import Embeddings
     from pha_core.types.sequences import Sequences
 
@@ -30,6 +32,9 @@ class Proteins(Protocol):
     def embeddings(self) -> "Embeddings": ...
     @property
     def diagrams(self) -> tuple["Floats", ...]: ...
+    @property
+    def parents(self) -> "Parents": ...
+    def match_bits(self, distances: "DistanceMatrix") -> "Floats | None": ...
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,20 @@ class DistanceKind:
     per_difference: float | None = None
     checked_by_matches: bool = False
     landmarks: Landmarks | None = None
+
+    def between(self, proteins: Proteins, *settings: object) -> "DistanceMatrix":
+        """All pairs, with the corrections that apply."""
+        from pha_core.distances.all_pairs import all_pairs
+        from pha_core.distances.fragments import beside_parents
+        from pha_core.distances.weighing import weighed
+
+        sequences = proteins.sequences
+        found = all_pairs(sequences, self.measure(proteins, *settings))
+        if self.checked_by_matches and (bits := proteins.match_bits(found)) is not None:
+            found = weighed(found, bits)
+        if self.per_difference is None:
+            return found
+        return beside_parents(found, proteins.parents, sequences.lengths, self.per_difference)
 
 
 def _measures() -> ModuleType:

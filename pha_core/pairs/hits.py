@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of, read_only
+from pha_core.runtime.arrays import Bools, Floats, Ints, numbers_in, offsets_of, read_only
 from pha_core.runtime.compute import kernel
 
 WEAKEST_HIT = 0.01
@@ -38,10 +38,7 @@ class Hits:
 
     def numbers_of(self, pairs: Ints) -> Ints:
         """The numbers of all hits of these pairs of sequences."""
-        sizes = self.starts[pairs + 1] - self.starts[pairs]
-        return np.repeat(self.starts[pairs] - offsets_of(sizes)[:-1], sizes) + np.arange(
-            sizes.sum()
-        )
+        return numbers_in(self.starts, pairs)
 
     def spread(self, per_pair: np.ndarray) -> np.ndarray:
         """A value for each pair of sequences, repeated for each of its hits."""

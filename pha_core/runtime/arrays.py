@@ -32,3 +32,9 @@ def euclidean(points: Floats) -> Floats:
     products = (points @ points.T).astype(float)
     squares = products.diagonal()
     return np.asarray(np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0)))
+
+
+def numbers_in(offsets: Ints, parts: Ints) -> Ints:
+    """The numbers of all that lies in these parts of a concatenation, in the order given."""
+    sizes = offsets[parts + 1] - offsets[parts]
+    return np.repeat(offsets[parts] - offsets_of(sizes)[:-1], sizes) + np.arange(sizes.sum())

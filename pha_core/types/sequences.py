@@ -145,6 +145,11 @@ class Sequences(HasIds):
         )
 
 
+def letters_of(sequences: Sequences, row: int) -> Ints:
+    """ASCII codes."""
+    return sequences.letters[sequences.offsets[row] : sequences.offsets[row + 1]]
+
+
 def first_copies(sequences: Sequences) -> Ints:
     """For each row, the first row with the same residues."""
     first: dict[str, int] = {}

@@ -60,7 +60,10 @@ def alignment() -> Alignment:
     wanted, network = Analysis.alignment.task(run), Analysis.network.task(run)
     if not wanted.ready and not network.ready:
         limits.check_alignable(len(run.sequences))
-        embeddings()
+        if run.aligns_by_centres:
+            limits.check_job(run.sequences, run.settings.model, "alignment")
+        else:
+            embeddings()
         jobs.need(network, "Finding matching residues", note=_cost(run, "alignment"))
     return jobs.need(wanted, "Aligning", subject=network.key)
 

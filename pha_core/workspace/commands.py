@@ -1,11 +1,10 @@
 """The commands that repeat a workspace's clusters and alignment."""
 
 import shlex
-from dataclasses import asdict
 
 from pha_core.formats.nucleotides import nucleotide_rows
 from pha_core.formats.tables import safe_name
-from pha_core.settings import ALIGNING, Settings
+from pha_core.settings import ALIGNING
 from pha_core.workspace.workspace import Workspace
 
 
@@ -16,17 +15,11 @@ def input_name(workspace: Workspace) -> str:
 
 
 def repeating_commands(workspace: Workspace) -> list[str]:
-    changed = {
-        name: value
-        for name, value in asdict(workspace.settings).items()
-        if value != getattr(Settings, name)
-    }
-
     reading = ["--protein"] if nucleotide_rows(workspace.sequences.residues) else []
 
     def command(verb: str, output: str, *more: str, without: tuple[str, ...] = ()) -> str:
         words = ["pha", verb, input_name(workspace), *more, *reading]
-        for name, value in changed.items():
+        for name, value in workspace.settings.changed.items():
             if name not in without:
                 words += [f"--{name.replace('_', '-')}", *[str(value)] * (value is not True)]
         return shlex.join([*words, "-o", output])

@@ -38,6 +38,8 @@ def undeclared(run, name, monkeypatch):
         return object.__getattribute__(settings, attribute)
 
     with monkeypatch.context() as patch:
+        # It only decides what else is cached, as test_centres.py checks.
+        patch.setattr(Analysis, "_wants_matches", lambda *_: True)
         patch.setattr(Settings, "__getattribute__", spy)
         getattr(run, name)
     return (read & SETTINGS) - declared(run, name)

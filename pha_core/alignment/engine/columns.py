@@ -6,31 +6,46 @@ from itertools import pairwise
 import numpy as np
 from scipy.cluster.hierarchy import cophenet, linkage
 
+from pha_core.alignment.engine.batches import Batches
+from pha_core.alignment.engine.centres import Centres
 from pha_core.alignment.engine.confidence import confidence_of
+from pha_core.alignment.engine.following import add_followers
 from pha_core.alignment.engine.merging import Layout
 from pha_core.alignment.engine.network import HitNetwork
 from pha_core.alignment.engine.packing import pack_families
 from pha_core.limits import check_memory
 from pha_core.progress import report
-from pha_core.runtime.arrays import Bools, Floats, Ints
+from pha_core.runtime.arrays import Bools, Ints, numbers_in
 from pha_core.types.alignment import Alignment
+from pha_core.types.coverage import by_size
+from pha_core.types.embeddings import Embeddings
 
 _BYTES_PER_CELL = 16
 
 
-def align(network: HitNetwork, features: Floats, labels: Ints, outliers: Bools) -> Alignment:
-    """Columns, with each residue's confidence and the guideposts marked."""
-    columns = place_residues(network, labels, outliers)
-    confidence = confidence_of(network, features, columns)
-    packed, width = pack_families(columns, network.sequences.lengths, network.families)
+def align(
+    network: HitNetwork, embeddings: Embeddings, centres: Centres, batches: Batches
+) -> Alignment:
+    """Columns, with each residue's confidence and the guideposts marked.
+
+    All but the `centres` themselves is about the sequences that they have chosen.
+    """
+    sequences, labels = centres.sequences, batches.labels
+    columns = place_residues(network, labels, batches.late)
+    confidence = confidence_of(network, embeddings.features, columns)
+    if centres.have_followers:
+        columns, confidence = add_followers(centres, network.families, columns, confidence)
+    families = by_size(network.families[centres.homes])
+    packed, width = pack_families(columns, sequences.lengths, families)
     if network.families.any():
         check_memory(
-            _BYTES_PER_CELL * width * len(labels),
+            _BYTES_PER_CELL * width * len(sequences),
             f"Giving each of {network.families.max() + 1:,} unrelated groups columns of its own",
             "Align one family at a time, or overlay them all as one family.",
         )
-    alignment = Alignment.from_columns(network.sequences, packed, width, confidence)
-    return replace(alignment, guideposts=_guidepost_columns(network, alignment, labels))
+    of_centres = packed[numbers_in(sequences.offsets, centres.rows)]
+    marked = np.isin(np.arange(width), _guidepost_columns(network, of_centres, labels))
+    return replace(Alignment.from_columns(sequences, packed, width, confidence), guideposts=marked)
 
 
 def place_residues(network: HitNetwork, labels: Ints, outliers: Bools) -> Ints:
@@ -83,21 +98,19 @@ def _merge_representatives(layout: Layout, network: HitNetwork, labels: Ints, lo
     return int(groups[-1])
 
 
-def _guidepost_columns(network: HitNetwork, alignment: Alignment, labels: Ints) -> Bools:
+def _guidepost_columns(network: HitNetwork, columns: Ints, labels: Ints) -> Ints:
     """Columns in which one guidepost joins more than half of a family's representatives. If there
     is none, as among remote kin, more than half of those of one cluster will do."""
     voters, lengths = network.pairing.representatives, network.sequences.lengths
     posts = network.guideposts.of_residue(int(lengths.sum()))
     held = np.flatnonzero(posts >= 0)
-    rows, columns = (
-        np.repeat(np.arange(len(lengths)), lengths)[held],
-        alignment.residue_columns[held],
-    )
+    rows, width = np.repeat(np.arange(len(lengths)), lengths)[held], int(columns.max()) + 1
+    columns = columns[held]
     for groups in network.families, labels:
-        keys = (groups[rows] * len(posts) + posts[held]) * alignment.width + columns
+        keys = (groups[rows] * len(posts) + posts[held]) * width + columns
         _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
         group = groups[rows[firsts]]
         needed = np.maximum(np.bincount(groups[voters] + 1)[group + 1] / 2, 1)
         if len(marked := columns[firsts[(counts > needed) & (group >= 0)]]):
             break
-    return np.isin(np.arange(alignment.width), marked)
+    return np.asarray(marked)

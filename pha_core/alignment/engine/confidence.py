@@ -42,7 +42,7 @@ def gather_evidence(network: HitNetwork, features: Floats, columns: Ints) -> Flo
     votes = network.pairing.votes
     for hits, similarity, counts in (
         (network.hits, network.hit_similarity, votes),
-        (network.links, network.link_similarity, np.ones_like(votes)),
+        (network.links, network.link_similarity, network.pairing.sizes.astype(np.float32)),
     ):
         ends = hits.first, hits.second, hits.weights
         _tally(hits.pairs, hits.starts, *ends, similarity, counts, offsets, columns, tallies)

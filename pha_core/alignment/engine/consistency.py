@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from pha_core.pairs.hits import WEAKEST_HIT, Hits
-from pha_core.runtime.arrays import Floats, Ints
+from pha_core.pairs.hits import WEAKEST_HIT, Hits, concatenate
+from pha_core.runtime.arrays import Floats, Ints, offsets_of
 from pha_core.runtime.compute import kernel, thread_map
 
 
@@ -23,14 +23,17 @@ def reinforce(hits: Hits, offsets: Ints) -> Hits:
     links = graph.indptr.astype(np.int64), graph.indices.astype(np.uint32), graph.data
     voters = graph.sum(axis=1)
 
-    def of_sequence(place: int) -> list[tuple[Ints, Ints, Floats]]:
-        found = _two_steps(*links, voters, offsets[members[place]], offsets[members[place] + 1])
-        order = np.argsort(rows[found[1]], kind="stable")
-        cuts = np.searchsorted(rows[found[1][order]], range(place + 2, len(members)))
-        return list(zip(*(np.split(part[order], cuts) for part in found), strict=True))
+    def of_sequence(place: int) -> tuple[Ints, tuple[Ints, Ints, Floats]]:
+        """The number of its hits with each later sequence, and those hits."""
+        start, stop = offsets[members[place]], offsets[members[place] + 1]
+        first, second, weights = _two_steps(*links, voters, start, stop)
+        order = np.argsort(rows[second], kind="stable")
+        counts = np.bincount(rows[second], minlength=len(members))[place + 1 :]
+        return counts, (first[order], second[order], weights[order])
 
-    parts = thread_map(of_sequence, range(len(members) - 1), "Weighing the network")
-    return Hits.join(hits.pairs, [pair for part in parts for pair in part])
+    found = thread_map(of_sequence, range(len(members) - 1), "Weighing the network")
+    starts = offsets_of(np.concatenate([counts for counts, _ in found]))
+    return Hits(hits.pairs, starts, *concatenate([part for _, part in found]))
 
 
 @kernel

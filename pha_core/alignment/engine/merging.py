@@ -3,10 +3,13 @@
 import numpy as np
 
 from pha_core.pairs.chaining import heaviest_chain
-from pha_core.runtime.arrays import Floats, Ints
+from pha_core.progress import report
+from pha_core.runtime.arrays import Floats, Ints, numbers_in, offsets_of
 from pha_core.runtime.compute import kernel
 
 COHESION = 0.15
+# Positions in a new sequence, the residues that they pair with, and the weights of the pairs.
+Votes = tuple[Ints, Ints, Floats]
 
 
 class Layout:
@@ -35,6 +38,28 @@ class Layout:
         places = np.full(len(self._names), -1, np.int32)
         places[self._orders[group]] = np.arange(len(self._orders[group]))
         return places[self._names]
+
+
+def add_rows(
+    offsets: Ints, columns: Ints, width: int, votes: dict[int, Votes]
+) -> tuple[Ints, Ints]:
+    """Lay rows, in the order of `votes`, against `width` finished columns.
+
+    `columns` has one for each residue, or -1. Returns the same afterwards, and where the old
+    columns went. A new residue that pairs with nothing has a column of its own.
+    """
+    rows = np.array(list(votes), np.int64)
+    # To the layout, the old columns are the residues of a first sequence.
+    starts, names = offsets_of([width, *np.diff(offsets)[rows]]), columns.astype(np.int32)
+    names[numbers_in(offsets, rows)] = range(width, starts[-1])
+    layout = Layout(starts)
+    for group, (own, theirs, weights) in enumerate(votes.values(), 1):
+        report("Adding the sequences", group, len(votes))
+        held = names[theirs] >= 0
+        ends = names[theirs[held]], (own[held] + starts[group]).astype(np.int32)
+        layout.merge(0, group, *ends, weights[held])
+    places = layout.columns(0)
+    return np.append(places, -1)[names], places[:width]
 
 
 @kernel

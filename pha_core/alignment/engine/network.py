@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pha_core.alignment.engine.centres import Centres
 from pha_core.alignment.engine.consistency import reinforce
 from pha_core.alignment.engine.fragments import leaders_of, letter_hits, strays
 from pha_core.alignment.engine.guideposts import Guideposts, find_guideposts
@@ -51,16 +52,18 @@ class HitNetwork:
 
 
 def build_network(
-    sequences: Sequences,
+    centres: Centres,
     embeddings: Embeddings,
     parents: Parents,
     settings: Settings,
     encoder: "Encoder | None",
 ) -> HitNetwork:
-    """Without an `encoder` to tell them apart, all are one family."""
+    """Among the centres, whose `embeddings` these are. Without an `encoder` to tell them apart,
+    all are one family."""
+    sequences, parents = centres.chosen, parents.among(centres.rows)
     offsets, finder = sequences.offsets, hit_finder(embeddings, settings)
     leaders = leaders_of(parents, sequences.lengths)
-    pairing = plan_pairs(sequences, embeddings, leaders)
+    pairing = plan_pairs(sequences, embeddings, leaders, centres.sizes)
 
     def link(row: int, partner: int) -> tuple[Ints, Ints, Floats]:
         return letter_hits(sequences, row, partner) if leaders[row] >= 0 else finder(row, partner)

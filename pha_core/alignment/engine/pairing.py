@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pha_core.embedding.neighbours import most_similar, sketches
-from pha_core.runtime.arrays import Bools, Floats, Ints, read_only
+from pha_core.runtime.arrays import Bools, Floats, Ints, numbers_in, read_only
 from pha_core.types.embeddings import Embeddings
 from pha_core.types.sequences import Sequences, first_copies
 
@@ -21,28 +21,29 @@ _BLOCK = 1024
 class Pairing:
     """`representatives` are sorted rows. `links` pair each other sequence with partners that
     are aligned before it, in the order of aligning. `twins[row]` is the first row with the same
-    residues; only those rows take part, and their copies follow them."""
+    residues; only those rows take part, and their copies follow them. `sizes` says for how many
+    sequences each row stands, itself included."""
 
     representatives: Ints
     links: Ints
     twins: Ints
+    sizes: Ints
 
     @property
     def votes(self) -> Floats:
         """What each representative's word is worth beside a link's: one for itself and for each
         sequence that it is nearest to. Fewer representatives have more links, so get more."""
-        nearest = self.links[np.unique(self.links[:, 0], return_index=True)[1], 1]
-        followers = np.bincount(nearest, minlength=len(self.twins))
+        linked, nearest = self.links[np.unique(self.links[:, 0], return_index=True)[1]].T
+        followers = np.bincount(nearest, self.sizes[linked], len(self.twins))
         scale = MOST_REPRESENTATIVES / len(self.representatives)
-        return np.asarray((1 + followers) * scale, np.float32)
+        return np.asarray((self.sizes + followers) * scale, np.float32)
 
     def twin_residues(self, offsets: Ints) -> Ints:
         """For every residue, the number of the same residue in its sequence's first copy."""
-        shifts = np.repeat(offsets[self.twins] - offsets[:-1], np.diff(offsets))
-        return np.arange(offsets[-1]) + shifts
+        return numbers_in(offsets, self.twins)
 
 
-def plan_pairs(sequences: Sequences, embeddings: Embeddings, leaders: Ints) -> Pairing:
+def plan_pairs(sequences: Sequences, embeddings: Embeddings, leaders: Ints, sizes: Ints) -> Pairing:
     """A row that has one of the `leaders` meets only that, and after all the others."""
     twins = first_copies(sequences)
     distinct = np.unique(twins)
@@ -75,7 +76,8 @@ def plan_pairs(sequences: Sequences, embeddings: Embeddings, leaders: Ints) -> P
         )
         links.append(rows[np.stack(np.broadcast_arrays(own, partners), -1)[partners < own]])
     links.append(np.stack([led, twins[leaders[led]]], axis=1))
-    return Pairing(*map(read_only, (np.sort(rows[:count]), np.concatenate(links), twins)))
+    parts = np.sort(rows[:count]), np.concatenate(links), twins, sizes
+    return Pairing(*map(read_only, parts))
 
 
 def _pieces(lengths: Ints) -> Bools:

@@ -8,13 +8,12 @@ import numpy as np
 
 from pha_core.alignment.engine.anchors import Anchors
 from pha_core.alignment.engine.fragments import letter_hits
-from pha_core.alignment.engine.merging import Layout
+from pha_core.alignment.engine.merging import Votes, add_rows
 from pha_core.alignment.engine.network import find_hits, hit_finder, similarity_of
 from pha_core.alignment.engine.pairing import NEAR_OTHERS
 from pha_core.alignment.engine.relatedness import plainly_kin, unrelated_rows
 from pha_core.embedding.neighbours import most_similar, sketches
 from pha_core.pairs.hits import concatenate
-from pha_core.progress import report
 from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of
 from pha_core.settings import Settings
 from pha_core.types.alignment import Alignment, make_room
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
 
 NEAR_ANCHORS = 16
 Embed = Callable[[Sequences], tuple[Embeddings, "Encoder | None"]]
-# Positions in a new sequence, the residues that they pair with, and the weights of the pairs.
-Votes = tuple[Ints, Ints, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,16 +51,11 @@ def place_rows(
         own, theirs, weights = letter_hits(every, row, leader := anchors.leaders[row - count])
         votes[row] = own - offsets[row], theirs, weights
         unrelated += [row] * int(leader in unrelated)
-    # To the layout, the old columns are the residues of a first sequence.
-    starts = offsets_of([width, *every.lengths[count:]])
-    names, layout = np.append(alignment.residue_columns, range(width, starts[-1])), Layout(starts)
-    for done, (row, (own, theirs, weights)) in enumerate(votes.items()):
-        report("Adding the sequences", done, len(votes))
-        group, held = row - count + 1, names[theirs] >= 0
-        ends = names[theirs[held]].astype(np.int32), (own[held] + starts[group]).astype(np.int32)
-        layout.merge(0, group, *ends, weights[held])
+    known = np.append(alignment.residue_columns, np.full(offsets[-1] - offsets[count], -1))
+    columns, old = add_rows(offsets, known, width, votes)
     # Residues that pair with nothing share their new columns, to keep the alignment narrow.
-    columns = layout.columns(0)
+    starts = offsets_of([width, *every.lengths[count:]])
+    columns = np.append(old, columns[offsets[count] :])
     kept = np.bincount(columns) > 1
     kept[columns[:width]] = True
     paired = np.where(kept[columns], kept.cumsum()[columns] - 1, -1)

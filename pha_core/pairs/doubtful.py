@@ -1,6 +1,4 @@
-"""Distances set right by local matches, which know what chance gives tags and membrane helices."""
-
-from dataclasses import dataclass
+"""The local matches of the pairs whose distance leaves it open whether they are related."""
 
 import numpy as np
 
@@ -15,28 +13,6 @@ from pha_core.types.sequences import Sequences, first_copies
 # No tag or helix brings unrelated chains this close; nor as close as the second, if they are long.
 _SURE, _SURE_IF_LONG, _LONG = 0.2, 0.5, 200
 _HOPELESS = 0.9
-_DOUBTFUL, _CHANCE = 0.66, 0.72
-_PROOF, _PER_BIT_OF_PROOF = 16, 0.05
-
-
-@dataclass(frozen=True)
-class Weighing:
-    """A pair whose match has an E-value of 2 ** -`even_bits` gains nothing by it. The distance
-    itself keeps a `share` of the say, and can lose the share `pull` of its doubtful part."""
-
-    even_bits: float = 13
-    per_bit: float = 0.008
-    share: float = 0.5
-    pull: float = 0.8
-
-    def __call__(self, distances: Floats, bits: Floats) -> Floats:
-        """`bits` are minus the binary logarithms of the E-values. Plain kin keep their distance."""
-        judged = _CHANCE + self.share * (np.maximum(distances, _DOUBTFUL) - _CHANCE)
-        judged -= self.per_bit * (bits - self.even_bits) + _PER_BIT_OF_PROOF * (bits - _PROOF).clip(
-            0
-        )
-        least = distances - self.pull * (distances - _DOUBTFUL).clip(0)
-        return np.clip(judged, least, 1)
 
 
 def in_doubt(distances: Floats, lengths: Ints) -> Bools:
@@ -66,10 +42,3 @@ def match_bits(distances: DistanceMatrix, sequences: Sequences, encoder: Encoder
     places = np.zeros(len(sequences), np.int64)
     places[rows] = np.arange(len(rows))
     return np.where(doubtful, bits, np.nan)[np.ix_(places[originals], places[originals])]
-
-
-def weighed(
-    distances: DistanceMatrix, bits: Floats, weighing: Weighing | None = None
-) -> DistanceMatrix:
-    judged = (weighing or Weighing())(distances.values, bits)
-    return DistanceMatrix(distances.ids, np.where(np.isnan(bits), distances.values, judged))

@@ -1,0 +1,113 @@
+"""Large families, of which only the centres are embedded."""
+
+import numpy as np
+import pytest
+
+from pha_core import Analysis, compare, make_sequences, methods_of, open_example
+from pha_core.alignment.engine.centres import FEWEST_CENTRES, choose_centres
+from pha_core.analysis import run as wiring
+from pha_core.analysis.evidence import guidepost_sizes, pair_evidence, window_evidence
+from pha_core.pairs.parents import find_parents
+
+RAS = sorted(set(open_example("ras").sequences.residues))[::8]
+CYTOCHROMES = open_example("cytochromes").sequences.residues
+INSERT = "WGDPNCW"
+
+
+def centres_of(residues):
+    sequences = make_sequences(residues)
+    return choose_centres(sequences, find_parents(sequences))
+
+
+def variants(residues, count):
+    return [residues[:at] + "W" + residues[at + 1 :] for at in range(count)]
+
+
+def columns_of(alignment, row):
+    return np.flatnonzero(alignment.filled[row]).tolist()
+
+
+@pytest.fixture(scope="module")
+def ras():
+    return Analysis(make_sequences(RAS), model="8M")
+
+
+def test_centres_give_nearly_the_alignment_of_embedding_everyone(ras, monkeypatch):
+    alignment = ras.alignment
+    assert FEWEST_CENTRES <= len(ras.centre_embeddings) < len(RAS) / 2
+    assert not Analysis.embeddings.task(ras).ready
+    assert [row.replace("-", "") for row in alignment.rows] == RAS
+    assert "were not embedded" in str(methods_of(ras))
+    monkeypatch.setattr(wiring, "FEWEST_WITH_CENTRES", 1000)
+    whole = Analysis(ras.sequences, model="8M").alignment
+    found = compare(alignment, whole)
+    assert found.sp > 0.97
+    assert alignment.confidence.mean() == pytest.approx(whole.confidence.mean(), abs=0.05)
+    sure = alignment.confidence > 0.9
+    assert found.residue_agreement[sure].mean() > np.nanmean(found.residue_agreement[~sure]) + 0.05
+
+
+def test_what_is_cached_changes_nothing(ras, tmp_path, monkeypatch):
+    expected = ras.alignment
+    monkeypatch.setenv("PHA_CACHE_DIR", str(tmp_path))
+    run = Analysis(ras.sequences, model="8M")
+    # Some are cached by an analysis that has no use for local matches.
+    Analysis(ras.sequences[::3], model="8M", one_family=True, distance="mean").embeddings  # noqa: B018
+    assert run.alignment.rows == expected.rows
+    assert (run.alignment.confidence == expected.confidence).all()
+
+
+def test_the_order_of_the_input_does_not_change_the_centres():
+    assert set(centres_of(RAS).chosen.residues) == set(centres_of(RAS[::-1]).chosen.residues)
+
+
+def test_a_long_stretch_that_no_centre_has_is_embedded():
+    longest = max(RAS, key=len)
+    odd = longest[:120] + CYTOCHROMES[0][:15]
+    chosen = centres_of([*RAS, odd, longest[:135]]).chosen.residues
+    assert odd in chosen and longest[:135] not in chosen
+
+
+def test_copies_pieces_insertions_and_strangers_keep_their_places(ras):
+    follower = int(np.setdiff1d(range(len(RAS)), ras.centres.rows)[0])
+    host = RAS[follower]
+    grown = [host[15:70] + INSERT + host[70:], host[16:70] + INSERT + host[70:]]
+    extra = [host, host[30:45], *grown, *CYTOCHROMES[:6]]
+    run, copy = Analysis(make_sequences([*RAS, *extra]), model="8M"), len(RAS)
+    alignment = run.alignment
+    assert not {follower, copy, copy + 1, copy + 3} & set(run.centres.rows)
+    assert alignment.rows[copy] == alignment.rows[follower]
+    assert columns_of(alignment, copy + 1) == columns_of(alignment, follower)[30:45]
+    assert columns_of(alignment, copy + 3) == columns_of(alignment, copy + 2)[1:]
+    assert alignment.coverage.families.tolist() == [0] * (copy + 4) + [1] * 6
+
+
+def test_variants_of_one_protein_need_few_centres_and_no_gaps():
+    run = Analysis(make_sequences(variants(CYTOCHROMES[0], 102)), model="8M")
+    assert len(run.centres.rows) == FEWEST_CENTRES
+    assert run.alignment.filled.all() and run.alignment.confidence.mean() > 0.95
+
+
+def test_a_centre_counts_for_all_its_followers_in_the_confidence():
+    residues = [*RAS[:50], *variants(CYTOCHROMES[0], 100)]
+    mixed = Analysis(make_sequences(residues), model="8M", one_family=True).alignment
+    joined = (mixed.filled[:50].mean(axis=0) > 0.8) & mixed.filled[50:].all(axis=0)
+    # A third of the pairs of a Ras residue are right there.
+    assert joined.sum() > 20 and mixed.spread(mixed.confidence, 0)[:50, joined].mean() < 0.6
+
+
+def test_the_evidence_is_shown_for_rows_that_were_not_embedded(ras):
+    followers = np.setdiff1d(range(len(RAS)), ras.centres.rows)[[0, -1]].tolist()
+    assert pair_evidence(ras, *followers).followed_by(ras.alignment).mean() > 0.85
+    start = int(guidepost_sizes(ras).argmax())
+    window = window_evidence(ras, range(start, start + 20), followers)
+    assert window.rows.tolist() and set(window.rows) <= set(ras.centres.rows)
+    assert ras.alignment.filled[window.rows, start : start + 20][window.anchored].all()
+    assert window.anchored.any() and ras.alignment.guideposts.any()
+
+
+def test_a_chosen_epsilon_has_its_say_and_keeps_the_network(ras):
+    chosen = ras.replace(epsilon=0.2)
+    assert chosen.aligns_by_cluster and not ras.aligns_by_cluster
+    assert chosen.network is ras.network
+    assert compare(chosen.alignment, ras.alignment).sp > 0.97
