@@ -23,16 +23,11 @@ WITH_EXAMPLES = [
 
 
 def test_editors_and_python_find_the_same_names_in_the_same_homes():
-    imports = ast.walk(ast.parse((PACKAGE / "__init__.py").read_text("utf-8")))
-    homes = {
-        alias.name: node.module
-        for node in imports
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("pha_core")
-        for alias in node.names
-    }
+    stub = ast.parse((PACKAGE / "__init__.pyi").read_text("utf-8"))
+    homes = {alias.asname: node.module for node in stub.body for alias in node.names}
     assert sorted(homes) == sorted(pha_core.__all__) == dir(pha_core)
     for name, home in homes.items():
-        assert getattr(pha_core, name) is getattr(import_module(home), name)
+        assert getattr(pha_core, name) is getattr(import_module(f"pha_core.{home}"), name)
 
 
 def test_the_manual_mentions_every_name():
