@@ -64,7 +64,9 @@ def app(
     if device:
         _use_device(device)
     from pha_core.server.access import SHARED_VARIABLE, addresses_for_others, is_loopback
+    from pha_core.server.visit_folders import clear_abandoned
 
+    clear_abandoned()
     port = _free_port(host, port)
     shared = shared or embedded or not is_loopback(host)
     if shared:

@@ -24,6 +24,7 @@ from pha_core.search.database import open_database
 from pha_core.search.index import is_index, open_index
 from pha_core.search.uniprot import download_uniprot
 from pha_core.server.access import OFFER_VARIABLE, existing_file
+from pha_core.server.visit_folders import new_folder
 from pha_core.settings import Settings
 from pha_core.shortcuts.searches import build_index, find_homologs
 from pha_core.tasks import digest
@@ -90,7 +91,7 @@ def private_upload(data: bytes, name: str) -> Entry:
         raise LimitError(limit)
     if data.startswith(b"\x1f\x8b"):
         raise InputError("The gzip file is damaged, or packed twice. Upload it unpacked.")
-    folder = tempfile.TemporaryDirectory(prefix="pha-visit-")
+    folder = new_folder()
     path = Path(folder.name, "upload")
     entry = Entry("upload", shorten(name, 100), str(path), secrets.token_hex(8), folder)
     try:
