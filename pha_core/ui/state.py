@@ -62,13 +62,13 @@ def add_to_group(name: str, ids: Iterable[str]) -> None:
 def load(new: Workspace, key: str | None = None) -> None:
     """Replace everything. The sidebar offers the way back. `key` names work that is resumed."""
     visitor, old = visit.current(), workspace()
-    _check(new)
+    _check(new)  # before the old work is set aside
     visitor.previous.pop(key or "", None)
     if old.source is not None:
         _set_aside(visitor, old)
     in_use = {each.work_key for each in visit.open_elsewhere()}
     visitor.work_key = key if key and key not in in_use else visit.new_key()
-    keep(new)
+    _hold(new)
     jobs.leave_all()
     st.session_state.pop("replacing", None)  # the Sequences page shows what was loaded
 
@@ -119,6 +119,10 @@ def offered_models() -> list[str]:
 def keep(new: Workspace) -> None:
     """Every change passes here, from widgets, links and project files alike."""
     _check(new)
+    _hold(new)
+
+
+def _hold(new: Workspace) -> None:
     visitor = visit.current()
     visitor.workspace = new
     if SAVED and new.source is not None:
