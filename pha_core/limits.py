@@ -18,6 +18,7 @@ MAX_ALL_PAIRS = 5_000
 MAX_RESIDUES = 40_000
 MAX_ROWS = 200_000
 MAX_LEAVES = 50_000
+MAX_FEATURES, MAX_FEATURE_KINDS = 100_000, 200
 MAX_BYTES = 200 * 10**6
 MAX_CELLS = 10**7  # lines and cells of one file, each of which takes far more memory than its text
 MAX_DATABASE_SEQUENCES = 2_000_000
@@ -69,6 +70,16 @@ def check_rows(count: int) -> None:
 def check_leaves(count: int) -> None:
     if count > MAX_LEAVES:
         raise LimitError(f"The tree is past the limit of {MAX_LEAVES:,} leaves. Prune it first.")
+
+
+def check_features(count: int, kinds: int = 0) -> None:
+    if count > MAX_FEATURES:
+        raise LimitError(f"There can be up to {MAX_FEATURES:,} features and marks. Give fewer.")
+    if kinds > MAX_FEATURE_KINDS:
+        raise LimitError(
+            f"The features are of {kinds:,} types, and each makes a track. Use up to "
+            f"{MAX_FEATURE_KINDS}, and put what differs in the label."
+        )
 
 
 def check_length(name: str, length: int) -> None:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
+from string import punctuation
+from urllib.parse import quote, unquote
 
 import numpy as np
 
@@ -22,10 +24,11 @@ from pha_core.types.tracks import (
     Span,
     Track,
 )
-from pha_core.wording import listing
+from pha_core.wording import listing, shorten
 
 STOCKHOLM = "the Stockholm file"
 _LONGEST_SITE = 3  # residues; longer features are drawn as boxes
+_ECHO = 0.7  # of its columns
 _BLANKS = "._-~ "
 # DSSP's letters, which Stockholm uses.
 _STATES = dict.fromkeys("HGI", HELIX) | {"E": STRAND, "T": TURN} | dict.fromkeys("CSBP", COIL)
@@ -42,18 +45,19 @@ def feature_tracks(
         kinds.setdefault(each.kind, []).append(each)
     tracks = []
     for name, members in kinds.items():
-        is_shape = name == SECONDARY_STRUCTURE and all(k.label in _STATES.values() for k in members)
+        is_shape = all(each.state for each in members)
         if is_shape:
             owner = reference if any(each.id == reference for each in members) else members[0].id
             members = [each for each in members if each.id == owner]
-        pieces = [(each, piece) for each in members for piece in each.pieces]
-        spans = {
-            Span(int(columns[0]), int(columns[-1]) + 1, each.label)
-            for each, piece in pieces
-            if len(columns := _columns(alignment, rows[each.id], piece))
-        }
-        kind: Kind = "marks" if max(len(p) for _, p in pieces) <= _LONGEST_SITE else "spans"
-        kind = "structure" if is_shape else "marks" if name == MARKS else kind
+        by_row: dict[str, set[Span]] = {reference: set()}
+        for each in members:
+            by_row.setdefault(each.id, set()).update(_spans(alignment, rows[each.id], each))
+        longest = max(len(piece) for each in members for piece in each.pieces)
+        is_site = name == MARKS or longest <= _LONGEST_SITE
+        kind: Kind = "structure" if is_shape else "marks" if is_site else "spans"
+        spans = set().union(*by_row.values())
+        if kind == "spans":
+            spans = _without_echoes(by_row.values(), alignment.width)
         source = listing(dict.fromkeys(each.id for each in members), 3)
         if spans:
             tracks.append(Track(name, kind, alignment.width, tuple(sorted(spans)), source=source))
@@ -95,11 +99,26 @@ def stockholm_features(source: Alignment) -> list[Feature]:
         if each.feature == "SS":
             features += structure_features(each.id, each.marks)
         else:
-            kind = _SITES.get(each.feature, each.feature.replace("_", " "))
+            kind = _kind_of(each.feature)
             features += [
                 Feature(each.id, *run.span(), kind) for run in re.finditer(r"\*+", each.marks)
             ]
     return features
+
+
+def line_name(kind: str) -> str:
+    """A kind of feature as one ASCII word for `#=GR`, apart from those that mean something else.
+
+    >>> [line_name(each) for each in ("Binding site", "Hélice", "SS")]
+    ['Binding_site', 'H%C3%A9lice', 'SS_']
+    """
+    word = quote(kind.replace(" ", "_"), punctuation.replace("%", ""), errors="replace")
+    return word + "_" * (word in ("", "SS", "SA", "PP"))
+
+
+def _kind_of(line: str) -> str:
+    words = " ".join(unquote(line).replace("_", " ").split())
+    return _SITES.get(line) or shorten(words or line)
 
 
 def _holds_features(line: ResidueTrack) -> bool:
@@ -128,9 +147,8 @@ def _origins(alignment: Alignment, source: Alignment) -> Ints:
     if np.array_equal(now.index, before.index):
         return np.arange(source.width)
     new, old = now.residue_columns.astype(np.int64), before.residue_columns
-    moves, counts = np.unique(
-        (new * source.width + old)[(new >= 0) & (old >= 0)], False, False, True
-    )
+    pairs = (new * source.width + old)[(new >= 0) & (old >= 0)]
+    moves, counts = np.unique(pairs, return_counts=True)
     origins, placed = np.full(alignment.width, -1), set()
     for move in moves[np.argsort(-counts, kind="stable")].tolist():
         column, origin = divmod(move, source.width)
@@ -162,7 +180,26 @@ def _runs(states: Iterable[str], bridged: str = "") -> Iterator[Span]:
             yield Span(places[0], places[-1] + 1, state)
 
 
-def _columns(alignment: Alignment, row: int, positions: range) -> Ints:
-    start, stop = alignment.sequences.offsets[row : row + 2]
-    columns = alignment.residue_columns[start:stop][positions.start : positions.stop]
-    return np.asarray(columns[columns >= 0])
+def _spans(alignment: Alignment, row: int, feature: Feature) -> Iterator[Span]:
+    for piece in feature.pieces:
+        columns = alignment.columns_of(row)[piece.start : piece.stop]
+        if len(columns := columns[columns >= 0]):
+            yield Span(int(columns[0]), int(columns[-1]) + 1, feature.label)
+
+
+def _without_echoes(by_row: Iterable[set[Span]], width: int) -> set[Span]:
+    """A family's rows each list its domain, with ends that differ a little. So a span is left out
+    where those of earlier rows, under the same label, cover most of it."""
+    by_label: dict[str, dict[int, list[Span]]] = {}
+    for number, spans in enumerate(by_row):
+        for each in spans:
+            by_label.setdefault(each.label, {}).setdefault(number, []).append(each)
+    kept = set()
+    for rows in by_label.values():
+        covered = np.zeros(width, bool)
+        for own in rows.values():
+            new = [each for each in own if covered[each.start : each.stop].mean() <= _ECHO]
+            for each in new:
+                covered[each.start : each.stop] = True
+            kept.update(new)
+    return kept

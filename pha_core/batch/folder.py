@@ -11,17 +11,23 @@ from typing import Literal
 from pha_core import limits
 from pha_core.batch.journal import Journal
 from pha_core.errors import InputError, LimitError, OutputError, PhaError, UnavailableError
-from pha_core.formats import format_alignment, read_alignment, read_sequences
+from pha_core.formats import format_alignment, parse_sequences, read_alignment
 from pha_core.formats.choices import Format, Headerless, Part
 from pha_core.formats.disk import writing_to
+from pha_core.formats.reading import parse_to_realign
+from pha_core.formats.text import read_bytes
 from pha_core.formats.writing import as_written, write_formatted, writing_notices
 from pha_core.progress import report
 from pha_core.settings import Settings
+from pha_core.types.alignment import Alignment, sequences_of
 from pha_core.types.sequences import Sequences
 from pha_core.wording import counted
 
 _SEQUENCE_FILES = ".fa .fasta .faa .fas .fsa .fst .pep .pro .pir"
 _ALIGNMENT_FILES = ".afa .mfa .a2m .a3m .sto .sth .stk .aln .clw .phy .phylip .msf .nex .nexus .meg"
+
+
+Family = Sequences | Alignment  # an alignment only for the sake of its annotation
 
 
 @dataclass(frozen=True)
@@ -66,26 +72,28 @@ def passed_over(folder: Path) -> list[Path]:
     return [path for path in _files(folder) if _plain_name(path).stem not in names]
 
 
-def _is_finished(target: Path, sequences: Sequences, format: Format, journal: Journal) -> bool:
+def _is_finished(target: Path, family: Family, format: Format, journal: Journal) -> bool:
     """A result counts only if it is a whole alignment of exactly these sequences."""
     try:
         found, content = read_alignment(target, protein=True).sequences, target.read_bytes()
     except (PhaError, OSError):
         return False
-    names = "headers" if format in ("afa", "a3m") else "ids"
+    sequences, names = sequences_of(family), "headers" if format in ("afa", "a3m") else "ids"
     same_names = getattr(found, names) == getattr(sequences, names)
     same_residues = found.residues == as_written(sequences, format).residues
-    return same_names and same_residues and journal.agrees_with(content)
+    return same_names and same_residues and journal.agrees_with(content, family)
 
 
-def _align(sequences: Sequences, settings: Settings, format: Format) -> _Aligned | Exception:
+def _align(family: Family, settings: Settings, format: Format) -> _Aligned | Exception:
     """A fault of this family is returned. One that every family would meet is raised."""
     from pha_core.alignment.unrelated import describe_unrelated
     from pha_core.analysis import Analysis
+    from pha_core.curation.annotated import with_annotation_of
 
+    sequences = sequences_of(family)
     try:
         limits.check_job(sequences, settings.model, "alignment")
-        alignment = Analysis(sequences, settings).alignment
+        alignment = with_annotation_of(family, Analysis(sequences, settings).alignment)
         notices = tuple(describe_unrelated(alignment))
         return _Aligned(format_alignment(alignment, format), alignment.width, notices)
     except (InputError, LimitError, UnavailableError) as error:
@@ -118,27 +126,29 @@ def align_folder(
     with writing_to(output):
         output.mkdir(parents=True, exist_ok=True)
     journal = Journal(output, settings)
+    parse = parse_to_realign if format == "sto" else parse_sequences
     settled: list[Outcome] = []
 
-    def unfinished() -> Iterator[tuple[Path, Sequences]]:
+    def unfinished() -> Iterator[tuple[Path, Family]]:
         for path, target in targets.items():
             try:
                 if claims[target.name.casefold()] > 1 or target.resolve() == path.resolve():
                     raise OutputError(f"{target.name} would overwrite an input or another result.")
-                sequences = read_sequences(path, headerless=headerless, protein=protein, part=part)
+                family = parse(read_bytes(path), headerless=headerless, protein=protein, part=part)
             except PhaError as error:
                 settled.append(Outcome(path, "failed", (str(error),)))
                 continue
-            if _is_finished(target, sequences, format, journal):
+            if _is_finished(target, family, format, journal):
                 settled.append(Outcome(path, "skipped", (f"{target.name} is finished.",)))
             else:
-                yield path, sequences
+                yield path, family
 
-    def save(path: Path, sequences: Sequences, result: _Aligned | Exception) -> Outcome:
+    def save(path: Path, family: Family, result: _Aligned | Exception) -> Outcome:
         if isinstance(result, Exception):
             return Outcome(path, "failed", (str(result),))
+        sequences = sequences_of(family)
         try:
-            journal.record(result.text.encode())
+            journal.record(result.text.encode(), family)
             id_map = write_formatted(result.text, sequences, targets[path], format)
         except OutputError as error:
             return Outcome(path, "failed", (str(error),))
@@ -150,7 +160,7 @@ def align_folder(
         )
 
     work = partial(_align, settings=settings, format=format)
-    results: Iterable[tuple[Path, Sequences, _Aligned | Exception]]
+    results: Iterable[tuple[Path, Family, _Aligned | Exception]]
     if scheduler:
         from pha_core.runtime.distributing import on_cluster
 
@@ -158,7 +168,7 @@ def align_folder(
             work, unfinished(), scheduler, lambda: report("Aligning on the cluster")
         )
     else:
-        results = ((path, sequences, work(sequences)) for path, sequences in unfinished())
+        results = ((path, family, work(family)) for path, family in unfinished())
     for result in results:
         outcome = save(*result)
         yield from settled

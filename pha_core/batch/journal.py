@@ -7,6 +7,8 @@ from pathlib import Path
 from pha_core.formats.disk import check_writable, writing_to
 from pha_core.settings import Settings
 from pha_core.tasks import digest
+from pha_core.types.alignment import Alignment
+from pha_core.types.sequences import Sequences
 
 _NAME = ".pha-batch"
 
@@ -24,10 +26,16 @@ class Journal:
                 content, _, maker = line.partition("\t")
                 self._makers.setdefault(content, set()).add(maker)
 
-    def agrees_with(self, result: bytes) -> bool:
+    def agrees_with(self, result: bytes, family: Sequences | Alignment) -> bool:
         makers = self._makers.get(hashlib.sha256(result).hexdigest())
-        return makers is None or self._settings in makers
+        return makers is None or self._maker(family) in makers
 
-    def record(self, result: bytes) -> None:
+    def record(self, result: bytes, family: Sequences | Alignment) -> None:
         with writing_to(self._path), self._path.open("a") as file:
-            file.write(f"{hashlib.sha256(result).hexdigest()}\t{self._settings}\n")
+            file.write(f"{hashlib.sha256(result).hexdigest()}\t{self._maker(family)}\n")
+
+    def _maker(self, family: Sequences | Alignment) -> str:
+        """Annotation is carried into the result, so a change in it counts like one of settings."""
+        if isinstance(family, Sequences):
+            return self._settings
+        return digest([self._settings, family.annotations, family.index])[:16]

@@ -64,20 +64,24 @@ def align(
         raise SettingsError("An alignment that is added to has no confidence. Use --max-gaps.")
     if source == str(add_to) == "-":
         raise SettingsError("Only one of SEQS and --add-to can come from standard input.")
-    sequences = files.load_sequences(source, reading)
     from pha_core.formats.ids import row_named
+    from pha_core.formats.reading import parse_sequences, parse_to_realign
+    from pha_core.types.alignment import sequences_of
 
+    annotates = format == "sto" and not add_to
+    loaded = files.load(source, parse_to_realign if annotates else parse_sequences, reading)
+    sequences = sequences_of(loaded)
     if add_to:
         alignment, notices = _added(sequences, add_to, settings, reading, keep_length)
     else:
         if reference is not None:
             row_named(reference, sequences)  # refused before any work
-        seed = _annotated(source, sequences, reading) if format == "sto" else None
-        alignment, notices = _aligned(seed.sequences if seed else sequences, settings)
-        if seed:
-            from pha_core.curation.annotated import Tracks
+        alignment, notices = _aligned(sequences, settings)
+        if annotates:
+            from pha_core.curation.annotated import with_annotation_of
 
-            alignment = Tracks(alignment, seed.ids[0], seed).annotated
+            alignment = with_annotation_of(loaded, alignment)
+
     from pha_core.alignment.trim import trim
     from pha_core.formats.hmm import format_hmm
     from pha_core.formats.writing import format_alignment, needs_id_map, writing_notices
@@ -102,15 +106,6 @@ def align(
     extras = files.id_map_file(alignment.sequences, output, id_map) if wants_map else {}
     files.emit(format_alignment(alignment, format, reference=alignment.ids[row]), output, extras)
     common.notify(*notices)
-
-
-def _annotated(source: str, sequences: "Sequences", reading: Reading) -> "Alignment | None":
-    """A stream cannot be read twice."""
-    from pha_core.formats import read_alignment
-
-    if not Path(source).is_file():
-        return None
-    return files.annotated_form(sequences, lambda: read_alignment(source, **reading))
 
 
 def _aligned(sequences: "Sequences", settings: Settings) -> tuple["Alignment", list[str]]:

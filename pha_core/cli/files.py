@@ -2,9 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from pha_core.cli.common import notify
 from pha_core.errors import InputError, OutputError
@@ -13,8 +13,9 @@ from pha_core.formats.disk import check_writable, is_stream, write_together
 from pha_core.formats.tables import format_id_map
 
 if TYPE_CHECKING:
-    from pha_core.types.alignment import Alignment
     from pha_core.types.sequences import Sequences
+
+Loaded = TypeVar("Loaded")
 
 
 def check_outputs(
@@ -74,23 +75,19 @@ def naming_the_option() -> Iterator[None]:
         raise InputError(f"{error} Name it with --part.") from error
 
 
-def load_sequences(source: str, reading: Reading) -> "Sequences":
-    from pha_core.formats import read_sequences
+def load(source: str, parse: Callable[..., Loaded], reading: Reading) -> Loaded:
+    from pha_core.formats.text import read_bytes
 
     if source == "-" and sys.stdin.isatty():
         notify("Paste the sequences, then press Ctrl+D.")
     with naming_the_option():
-        return read_sequences(source, **reading)
+        return parse(read_bytes(source), **reading)
 
 
-def annotated_form(sequences: "Sequences", read: Callable[[], "Alignment"]) -> "Alignment | None":
-    """The same file as an alignment, if it has annotation that could follow its residues."""
-    from pha_core.formats.cleaning import LOST_ANNOTATIONS
+def load_sequences(source: str, reading: Reading) -> "Sequences":
+    from pha_core.formats import parse_sequences
 
-    if LOST_ANNOTATIONS in sequences.notices:
-        with suppress(InputError):
-            return read()
-    return None
+    return load(source, parse_sequences, reading)
 
 
 def id_map_file(

@@ -1,6 +1,5 @@
 """`pha report`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -51,14 +50,15 @@ def report(
     """Write every table and figure, with an offline index.html and a methods paragraph."""
     from pha_core.analysis import Analysis
     from pha_core.family.imported_tree import import_tree
-    from pha_core.formats import parse_alignment, parse_sequences
     from pha_core.formats.ids import row_named
     from pha_core.formats.labels import read_labels
+    from pha_core.formats.reading import parse_alignment, parse_to_realign
     from pha_core.formats.structures import parse_structure
     from pha_core.formats.text import read_bytes
     from pha_core.project import is_project, open_project
     from pha_core.report import check_destination, write_report
     from pha_core.tasks import Store
+    from pha_core.types.alignment import Alignment
     from pha_core.workspace import LABEL_PREFIX, StructureFile, UploadedFile, Workspace, annotating
 
     check_destination(output)
@@ -68,13 +68,12 @@ def report(
     if is_project(data):
         workspace = open_project(data, store)
     else:
-        parse = parse_alignment if keep_alignment else parse_sequences
         with files.naming_the_option():
-            workspace = Workspace.of(parse(data, **reading), name)
-        if seed := files.annotated_form(
-            workspace.sequences, partial(parse_alignment, data, **reading)
-        ):
-            workspace = workspace.replace(source=seed, realign=True)
+            loaded = (parse_alignment if keep_alignment else parse_to_realign)(data, **reading)
+        realign = isinstance(loaded, Alignment) and not keep_alignment
+        workspace = Workspace(source=loaded, name=name, realign=realign)
+        if keep_alignment:
+            workspace = Workspace.of(loaded, name)
     workspace = workspace.with_settings(**changes).replace(chain=chain or workspace.chain)
     if reference is not None:
         included = workspace.analysis(store).sequences

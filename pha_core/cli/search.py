@@ -60,17 +60,11 @@ def search(
     if queries == database == "-":
         raise InputError("Only one of the queries and the database can be standard input.")
     files.check_outputs(output, sequences, inputs=[queries, database])
-    from pha_core.formats import format_sequences, parse_input
-    from pha_core.formats.text import read_bytes
-    from pha_core.types.alignment import Alignment
+    from pha_core.formats import format_sequences, parse_input, parse_sequences
+    from pha_core.types.alignment import sequences_of
 
-    with files.naming_the_option():
-        given = (
-            parse_input(read_bytes(queries), **reading)
-            if profile
-            else files.load_sequences(queries, reading)
-        )
-    common.notify(*(given.sequences if isinstance(given, Alignment) else given).notices)
+    given = files.load(queries, parse_input if profile else parse_sequences, reading)
+    common.notify(*sequences_of(given).notices)
     from pha_core.shortcuts.searches import find_homologs
 
     with common.showing_progress(), files.naming_the_option():

@@ -115,11 +115,9 @@ def _open(
 ) -> "Workspace":
     from pha_core.formats.ids import row_named
     from pha_core.formats.reading import parse_input
-    from pha_core.formats.text import read_bytes
     from pha_core.workspace import Workspace
 
-    with files.naming_the_option():
-        loaded = parse_input(read_bytes(source), **reading)
+    loaded = files.load(source, parse_input, reading)
     workspace = Workspace(source=loaded, settings=settings, realign=align)
     if reference is None:
         return workspace

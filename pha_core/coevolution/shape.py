@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pha_core.coevolution.mapping import map_chain
-from pha_core.errors import InputError
+from pha_core.errors import InputError, LimitError
 from pha_core.formats.structures import Chain, format_pdb, parse_structure
 from pha_core.limits import check_memory
 from pha_core.runtime.arrays import Floats, read_only
@@ -29,12 +29,12 @@ class Shape:
 
 
 def shape_of(data: bytes, chain: str | None, record: Record) -> Shape | None:
-    """None if the structure cannot be read, or is of nothing like this sequence."""
+    """None if the structure cannot be read, is too large, or is of nothing like this sequence."""
     try:
         mapped = map_chain(parse_structure(data), record.residues, chain)
-    except InputError:
+        states = np.array([*secondary_structure(mapped.chain), "."])[mapped.residues]
+    except (InputError, LimitError):
         return None
-    states = np.array([*secondary_structure(mapped.chain), "."])[mapped.residues]
     buried = np.append(burial(mapped.chain), np.nan)[mapped.residues]
     return Shape(record.id, mapped.chain.name, "".join(states), read_only(buried))
 

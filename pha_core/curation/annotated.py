@@ -1,6 +1,5 @@
 """An alignment with all that is known about its residues, as tracks and as files."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -17,13 +16,10 @@ from pha_core.types.alignment import Alignment
 from pha_core.types.annotations import Annotations, ResidueTrack, select_marks
 from pha_core.types.frames import counting, table
 from pha_core.types.numbering import BY_NAME, Numberings, split_range
+from pha_core.types.sequences import Sequences
 from pha_core.types.tracks import (
     BURIAL,
     COIL,
-    HELIX,
-    SECONDARY_STRUCTURE,
-    STRAND,
-    TURN,
     Feature,
     Track,
     colour_of,
@@ -32,8 +28,6 @@ from pha_core.wording import listing
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_LETTERS = {HELIX: "H", STRAND: "E", TURN: "T", COIL: "C"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,7 +67,8 @@ class Tracks:
     def to_frame(self) -> "pd.DataFrame":
         """What each track says about each column, from 1."""
         notes = {each.name: each.notes() if each.values is None else each.values for each in self}
-        return table("column", counting(self.alignment.width)).assign(**notes)
+        frame = table("column", counting(self.alignment.width), **notes)
+        return frame.rename(columns={"column": "column (track)"})
 
     def feature_table(self) -> "pd.DataFrame":
         """In the proteins' own numbers. It can be read again as a table of features."""
@@ -123,7 +118,7 @@ class Tracks:
             stem, named = split_range(ids[each.id])
             first, kind = 1 if named is None else named.start, _plain(each.kind)
             owner = (stem, -1) if stems[stem] == 1 else ("ID_NOT_SPECIFIED", row)
-            if each.kind == SECONDARY_STRUCTURE and each.label in _LETTERS:
+            if each.state:
                 kind = each.label
             kinds[kind] = "ffffff|4d5560|absolute|0|1" if score else colour_of(kind)[1:]
             joined = each.kind.lower() == "disulfide bond"  # the one bond that it knows
@@ -161,14 +156,13 @@ class Tracks:
         lines = {(each.id, each.feature): each for each in notes.residues}
         marks: dict[tuple[str, str], list[str]] = {}
         for each in self._own:
-            record, state = sequences[each.id], _LETTERS.get(each.label)
-            is_state = each.kind == SECONDARY_STRUCTURE and state
-            key = each.id, "SS" if is_state else re.sub(r"[^!-~]", "_", each.kind)
+            record = sequences[each.id]
+            key = each.id, "SS" if each.state else laying.line_name(each.kind)
             if key not in marks:
                 marks[key] = list(lines[key].marks if key in lines else "." * len(record))
             for piece in each.pieces:
-                marks[key][piece.start : piece.stop] = (is_state or "*") * len(piece)
-            if each.label and not is_state:
+                marks[key][piece.start : piece.stop] = (each.state or "*") * len(piece)
+            if each.label and not each.state:
                 where = self.numbers(record).span(each.start, each.stop, "-")
                 labels.append((each.id, "CC", f"{each.kind} {where}: {each.label}"))
         lines |= {key: ResidueTrack(*key, "".join(each)) for key, each in marks.items()}
@@ -181,7 +175,7 @@ class Tracks:
 
     def _for_jalview(self) -> Iterator[tuple[Feature, tuple[str, ...]]]:
         """Each with its score, if it has one. What is said of columns goes on the reference."""
-        yield from ((each, ()) for each in self.features if each.label != COIL)
+        yield from ((each, ()) for each in self.features if each.state != "C")
         if self.reference not in self.alignment.ids:
             return
         index = self.alignment.index[self.alignment.row_of(self.reference)]
@@ -195,6 +189,13 @@ class Tracks:
                     held = [k for k in index[start:stop].tolist() if k >= 0]
                     if held and label != COIL:
                         yield Feature(self.reference, held[0], held[-1] + 1, track.name, label), ()
+
+
+def with_annotation_of(source: Sequences | Alignment, realigned: Alignment) -> Alignment:
+    """Any Stockholm annotation of `source` follows its residues into their new columns."""
+    if isinstance(source, Sequences):
+        return realigned
+    return Tracks(realigned, source.ids[0], source).annotated
 
 
 def _plain(text: str) -> str:

@@ -7,17 +7,17 @@ from string import ascii_letters
 import numpy as np
 
 from pha_core.coevolution.mapping import pair_letters
-from pha_core.errors import InputError, LimitError
+from pha_core.errors import InputError
 from pha_core.formats.features import Listed, Protein, parse_features
+from pha_core.limits import check_features, check_length
 from pha_core.progress import report
 from pha_core.runtime.arrays import Ints
-from pha_core.types.alignment import Alignment
+from pha_core.types.alignment import Alignment, sequences_of
 from pha_core.types.numbering import Numbering, Numberings, name_and_number, split_range
 from pha_core.types.sequences import Record, Sequences
 from pha_core.types.tracks import Feature
 from pha_core.wording import counted, listing, naming, shorten
 
-MOST_FEATURES, MOST_KINDS = 100_000, 200
 _SAME_PROTEIN = 0.9  # identity
 _MOST_UNNAMED = 20  # entries that are looked for by their letters
 _BONDS = ("disulfide bond", "disulphide bond", "cross-link")
@@ -43,7 +43,7 @@ def place_features(
     for a file about one protein."""
     notices: list[str] = []
     proteins = parse_features(data, notices)
-    sequences = source.sequences if isinstance(source, Alignment) else source
+    sequences = sequences_of(source)
     if onto and len(proteins) > 1:
         raise InputError(f"The file is about {len(proteins):,} proteins, so it cannot go on one.")
     rows, features, strangers, outside = _rows_by_name(source), dict[Feature, None](), [], 0
@@ -63,18 +63,13 @@ def place_features(
             placed = [each for ruler in usable if (each := ruler.place(listed))]
             features |= dict.fromkeys(placed)
             outside += not placed
-        if len(features) > MOST_FEATURES:
-            raise LimitError(f"There can be up to {MOST_FEATURES:,} features. Give fewer.")
+            check_features(len(features))
     if len(strangers) == len(proteins):
         raise InputError(_no_owner(strangers, onto))
     if not features:
         own = numbers(sequences[onto or reference])
         raise InputError(f"No feature lies within its sequence. {own.describe()}")
-    if len(kinds := {each.kind for each in features}) > MOST_KINDS:
-        raise LimitError(
-            f"The features are of {len(kinds):,} types, and each makes a track. Use up to "
-            f"{MOST_KINDS}, and put what differs in the label."
-        )
+    check_features(len(features), len({each.kind for each in features}))
     owners = dict.fromkeys(each.id for each in features)
     notices.insert(0, naming(f"Put {counted(len(features), 'feature')} on ", owners))
     if outside:
@@ -139,6 +134,7 @@ def _ruler(protein: Protein, record: Record, numbers: Numberings, asked: bool) -
     """None if the protein's letters show that this is another one."""
     own, positions = numbers(record), np.arange(len(record))
     if protein.residues:
+        check_length(shorten(protein.names[0]), len(protein.residues))
         theirs = _pairing(record, protein.residues, asked)
         if theirs is None:
             return None

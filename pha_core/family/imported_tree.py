@@ -11,6 +11,8 @@ from pha_core.formats.newick_reading import parse_newick
 from pha_core.types.sequences import Sequences
 from pha_core.wording import counted, listing, naming
 
+JOINED_SUPPORT = "; where that joins branches, the highest support stands"
+
 
 @dataclass(frozen=True, eq=False)
 class ImportedTree(Phylogeny):
@@ -65,8 +67,7 @@ def describe_pruning(found: ImportedTree) -> str:
     """Empty if no leaf was pruned."""
     if len(found.tree) == found.leaf_count:
         return ""
-    joined = "; where that joins branches, the highest support stands"
     return (
         f"It was pruned to {len(found.tree):,} of its {counted(found.leaf_count, 'tip')}"
-        f"{joined * (found.tree.support is not None)}."
+        f"{JOINED_SUPPORT * (found.tree.support is not None)}."
     )

@@ -26,7 +26,7 @@ _THREE_LETTER_CODES = re.compile(
     r"(?:ALA|ARG|ASN|ASP|CYS|GL[NUY]|HIS|ILE|LEU|LYS|MET|PHE|PRO|SER|THR|TRP|TYR|VAL){5,}+"
 )
 _ALIGNED = ("Clustal", "Stockholm", "PHYLIP", "MSF", "NEXUS", "MEGA")
-LOST_ANNOTATIONS = (
+_LOST_ANNOTATIONS = (
     "The file's annotation lines (#=GF, #=GS, #=GC, #=GR) describe its own alignment, and are "
     "not carried over to a new one."
 )
@@ -45,7 +45,7 @@ def to_sequences(records: Records) -> Sequences:
     elif records.format in _ALIGNED and (problem := _misfit(sequences.ids, rows)):
         notices.append(f"This {records.format} file may be cut short or edited: {problem}")
     if records.markup:
-        notices.append(LOST_ANNOTATIONS)
+        notices.append(_LOST_ANNOTATIONS)
     return replace(sequences, notices=tuple(notices))
 
 

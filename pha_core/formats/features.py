@@ -8,11 +8,19 @@ from urllib.parse import unquote
 from pha_core.errors import InputError
 from pha_core.formats.databases import read_entries
 from pha_core.formats.ids import first_word
-from pha_core.formats.sheets import NO_NUMBER, Row, id_rank, lacks_first_cell, plain_values, rows_of
+from pha_core.formats.sheets import (
+    MOST_TITLES,
+    NO_NUMBER,
+    Row,
+    id_rank,
+    lacks_first_cell,
+    plain_values,
+    rows_of,
+)
 from pha_core.formats.text import to_text
 from pha_core.formats.workbook import is_workbook, sheets_of
 from pha_core.types.numbering import ends_in
-from pha_core.types.tracks import HELIX, SECONDARY_STRUCTURE, STRAND, TURN
+from pha_core.types.tracks import HELIX, LONGEST_LABEL, SECONDARY_STRUCTURE, STRAND, TURN
 from pha_core.wording import counted, shorten
 
 USUAL_KIND = "Features"
@@ -57,12 +65,11 @@ _HEADINGS = {
     "kind": "type|kind|track|feature|category|class",
     "label": "label|description|desc|note|comment|text|annotation",
 }
-_FILLER = re.compile(r"\b(?:feature|residue|position|pos|res|aa|number|no|seq)s?\b|\(.*\)")
+_FILLER = re.compile(r"\b(?:feature|residue|position|pos|res|aa|number|no|seq)s?\b|\([^()]*\)")
 _GFF_ROW = re.compile(
     r"^[^#\t\n][^\t\n]*\t[^\t\n]*\t[^\t\n]+\t *\d+ *\t *\d+ *\t[^\t\n]*\t *[-+.?] *\t", re.M
 )
 _JALVIEW_ROW = re.compile(r"^[^\t\n]*\t[^\t\n]+\t-1\t\d+\t\d+\t[^\t\n]|\tID_NOT_SPECIFIED\t", re.M)
-_MOST_TITLES = 10
 
 
 class Listed(NamedTuple):
@@ -92,7 +99,9 @@ class Protein:
         kind, label = " ".join(kind.split()) or USUAL_KIND, " ".join(label.split())
         if state := _STATES.get(kind.lower().replace("_", " ")):
             kind, label = SECONDARY_STRUCTURE, state
-        self.features.append(Listed(str(first), str(last), shorten(kind), shorten(label, 200)))
+        self.features.append(
+            Listed(str(first), str(last), shorten(kind), shorten(label, LONGEST_LABEL))
+        )
 
 
 def parse_features(data: str | bytes, notices: list[str]) -> list[Protein]:
@@ -140,7 +149,7 @@ def _uniprot(text: str, notices: list[str]) -> list[Protein]:
 def _label(details: dict[str, Any]) -> str:
     keys = ("ligand", "note", "description", "signature_desc", "name")
     text = next((str(details[key]) for key in keys if details.get(key)), "")
-    return re.sub(r"\s*\{ECO:.*", "", text).removesuffix(".")
+    return text.partition("{ECO:")[0].rstrip().removesuffix(".")
 
 
 def _gff(text: str) -> list[Protein]:
@@ -200,7 +209,7 @@ def _find_table(text: str) -> tuple[dict[str, list[int]], list[Row], str] | None
         except InputError as error:
             fault = fault or error
             continue
-        for at, heading in enumerate(rows[:_MOST_TITLES]):
+        for at, heading in enumerate(rows[:MOST_TITLES]):
             body = [row for row in rows[at + 1 :] if row != heading and row[0][:1] != "#"]
             if body and lacks_first_cell(heading, body):
                 heading = ["", *heading]

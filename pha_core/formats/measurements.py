@@ -33,7 +33,7 @@ from pha_core.formats.workbook import is_workbook, sheets_of
 from pha_core.runtime.arrays import Floats, read_only
 from pha_core.wording import counted, listing, naming, shorten
 
-_LOOKED_AT = 200  # rows, to find the layout
+_LOOKED_AT = 200  # rows and columns, to find the layout
 _LEAST_LETTERS = 5  # in the heading of a matrix
 _POSITION = re.compile(r"(?i)(?:aa[ _.]?)?(?:pos(?:ition)?|site|res(?:i|num|idue(?:[ _.]?n\w+)?))")
 _OLD = re.compile(r"(?i)(?:aa[ _.]?)?(?:wt|wild[ _.-]?type|ref\w*|from|orig\w*)(?:[ _.]?\w+)?")
@@ -109,9 +109,10 @@ def _layout(text: str) -> _Layout | None:
 def _layouts(rows: list[Row], delimiter: str) -> Iterator[_Layout]:
     """Each way to read the rows that finds variants beside numbers."""
     top = rows[:_LOOKED_AT]
-    for column in range(max(map(len, top), default=0)):
+    numeric = [k for k, row in enumerate(top) if _has_number(row)]
+    for column in range(min(max(map(len, top), default=0), _LOOKED_AT)):
         naming = partial(_named, column)
-        if named := [k for k, row in enumerate(top) if _is_datum(naming, row)]:
+        if named := [k for k in numeric if _is_datum(naming, top[k])]:
             heading, body = _around(rows, named[0], column)
             yield _Layout(delimiter, heading, body, (column,), naming, _found(naming, body))
     for at, row in enumerate(top[:20]):
@@ -153,7 +154,7 @@ def _has_number(row: Row) -> bool:
 
 def _is_datum(naming: Naming, row: Row) -> bool:
     with suppress(InputError, IndexError):
-        return _has_number(row) and bool(naming(row))
+        return bool(naming(row)) and _has_number(row)
     return False
 
 

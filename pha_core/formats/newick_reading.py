@@ -25,7 +25,7 @@ _TOKEN = re.compile(
     r"|(?P<word>(?:[^(),:;\[]++|;(?=\w))++)|(?P<unclosed>\[))"
 )
 _START = re.compile(
-    r"""^[^\S\n]*+(?:u?tree\b[^=\n]*+=\s*+)?(?:\[[^\]\n]*+\]\s*+)*+["']?(?=\()""", re.M | re.I
+    r"""^[^\S\n]*+(?:u?tree\b[^=\n]*+=\s*+)?(?:\[[^\]\n]*+\]\s*+){0,20}+["']?(?=\()""", re.M | re.I
 )
 _TRANSLATE = re.compile(r"^[^\S\n]*+translate\s", re.M | re.I)
 _TRANSLATION = re.compile(rf"\s*+([^\s,;]++)\s++({_QUOTED}|[^\s,;]++)\s*+,?")

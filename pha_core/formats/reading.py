@@ -1,6 +1,7 @@
 """The one reader behind the app, the command line and the API."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from numbers import Number
 from typing import Any
 
@@ -84,6 +85,21 @@ def parse_input(
     except UnalignedError as error:
         records.notices.append(f"{error.problem} The rows are read as unaligned sequences.")
         return to_sequences(records)
+
+
+def parse_to_realign(
+    data: str | bytes,
+    *,
+    headerless: Headerless | None = None,
+    protein: bool = False,
+    part: Part = None,
+) -> Sequences | Alignment:
+    """An alignment if it has annotation that could follow its residues, and otherwise sequences."""
+    records = _proteins(data, headerless, protein, part)
+    with suppress(UnalignedError):
+        if records.markup:
+            return to_alignment(records)
+    return to_sequences(records)
 
 
 def read_sequences(

@@ -25,7 +25,7 @@ NO_SEQUENCE = re.compile(
 )
 _NUMBER = r"[+-]?(?:[1-9]\d?\d?(?:[%s]\d{3})+|\d+)(?:[%s]\d+)?(?:[eE][+-]?\d+)?"
 _WITH_COMMA, _WITH_POINT = re.compile(_NUMBER % (". ", ",")), re.compile(_NUMBER % (", ", "."))
-_MOST_TITLES = 10
+MOST_TITLES = 10  # rows above a heading
 
 
 def rows_of(text: str, delimiter: str) -> list[Row]:
@@ -34,12 +34,12 @@ def rows_of(text: str, delimiter: str) -> list[Row]:
     reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
     tidy = ([as_typed(" ".join(cell.split())) for cell in row] for row in reader)
     try:
-        *rows, last = islice(filter(any, tidy), limits.MAX_ROWS + _MOST_TITLES + 1)
+        *rows, last = islice(filter(any, tidy), limits.MAX_ROWS + MOST_TITLES + 1)
     except csv.Error as error:
         raise InputError(
             f"Line {reader.line_num:,} of the table has a cell that is too long. Check its quotes."
         ) from error
-    limits.check_rows(len(rows) - _MOST_TITLES + 1)
+    limits.check_rows(len(rows) - MOST_TITLES + 1)
     if last != [_END]:
         raise InputError(f"The table's row for {shorten(last[0])} has a quote that is not closed.")
     return rows

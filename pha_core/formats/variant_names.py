@@ -14,12 +14,12 @@ _THREE = {name.upper(): letter for name, letter in protein_letters_3to1.items()}
 _RESIDUE = f"{'|'.join(_THREE)}|[A-Z]"
 # The letter after the number is a structure's insertion code only if a residue follows it.
 _CHANGE = re.compile(rf"({_RESIDUE})(-?[0-9]{{1,9}}[A-Z]??)(?:-?>|→)?({_RESIDUE}|=)")
-_SITE = re.compile(rf"({_RESIDUE})?(-?[0-9]{{1,9}})")
+_SITE = re.compile(rf"({_RESIDUE})?(-?[0-9]{{1,9}}(?(1)|[A-Z]?))")  # G184A is a variant
 _NO_SUBSTITUTION = re.compile(r"[0-9](?:[A-Z]{0,3}(?:DEL|INS|DUP|FS|EXT)|TER|STOP|[*X?-]$)|[0-9]\*")
 _WILD_TYPE = re.compile(r"_?(?:WT|SY|WILD[ _-]?TYPE|=)")
 _PREFIX = re.compile(r"^[^\s:]*[:\s]\s*(?=P\.)")  # as in NP_004976.2:p.Gly12Val
 _JOINERS = re.compile(r"[\s:;,/+_|&]+")
-_LIST_ITEM = re.compile(r"(?:\[[^\]\n]*\]|\s*[:+/&]\s*|[^\s,;])+")
+_LIST_ITEM = re.compile(r"(?:\[[^][]*\]| ?[:+/&] ?|[^ ,;])+")
 
 
 class Substitution(NamedTuple):
@@ -49,12 +49,12 @@ def parse_variant(text: str) -> Variant:
     plain = _plain(text)
     if _WILD_TYPE.fullmatch(plain):
         return ()
+    if _NO_SUBSTITUTION.search(plain):
+        raise UnscoredError(
+            f"{shorten(text.strip())} has no score: stops, insertions and deletions have none."
+        )
     changes = []
     for word in _JOINERS.split(plain):
-        if _NO_SUBSTITUTION.search(plain):
-            raise UnscoredError(
-                f"{shorten(text.strip())} has no score: stops, insertions and deletions have none."
-            )
         found = _CHANGE.fullmatch(word)
         old = one_letter(found[1]) or found[1] if found else ""
         new = found and (old if found[3] == "=" else one_letter(found[3]))
@@ -68,7 +68,7 @@ def parse_variant(text: str) -> Variant:
 
 
 def parse_site(text: str) -> tuple[str, str] | None:
-    """The letter, if any, and the number of a residue such as G12, Gly12 or 12."""
+    """The letter, if any, and the number of a residue such as G12, Gly12, 12 or 184A."""
     found = _SITE.fullmatch(_plain(text))
     return (_THREE.get(found[1], found[1] or ""), found[2]) if found else None
 
@@ -89,7 +89,7 @@ def split_list(text: str) -> list[str]:
     >>> split_list("G12V, G13D\\nG12V + Q61L; p.[Gly12Val;Gln61Leu]")
     ['G12V', 'G13D', 'G12V + Q61L', 'p.[Gly12Val;Gln61Leu]']
     """
-    lines = (line.partition("#")[0] for line in text.splitlines())
+    lines = (" ".join(line.partition("#")[0].split()) for line in text.splitlines())
     return [item for line in lines for item in _LIST_ITEM.findall(line)]
 
 

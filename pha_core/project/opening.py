@@ -12,6 +12,7 @@ from pha_core.errors import InputError
 from pha_core.examples import EXAMPLES
 from pha_core.formats.text import read_bytes
 from pha_core.project.archive import Unpacker, is_project
+from pha_core.project.checking import check_workspace
 from pha_core.project.codec import UnknownFieldError, decode, decode_alignment, decode_fields
 from pha_core.project.migrations import FORMAT, VERSION, Manifest, upgraded
 from pha_core.project.provenance import RESTORED, Provenance, restore_provenance
@@ -112,11 +113,7 @@ def _workspace(manifest: Manifest, unpacker: Unpacker) -> Workspace:
         source = decode_alignment(uploaded, sequences, unpacker)
     choices = {name: value for name, value in manifest.items() if name not in _NOT_CHOICES}
     saved = Workspace(source=source, **decode_fields(Workspace, choices, unpacker))
-    _check_names(saved)
-    if saved.search:
-        saved.search.check()
-    for edits in filter(None, [saved.kept_edits, saved.own_edits]):
-        edits.check(sequences.lengths)
+    check_workspace(saved)
     return replace(
         saved,
         example=saved.example if saved.example in EXAMPLES else None,
@@ -124,17 +121,3 @@ def _workspace(manifest: Manifest, unpacker: Unpacker) -> Workspace:
         pinned=tuple(map(_for_this_machine, saved.pinned)),
         selected_ids=tuple(name for name in saved.selected_ids if name not in saved.excluded),
     )
-
-
-def _check_names(saved: Workspace) -> None:
-    lengths = dict(zip(saved.sequences.ids, saved.sequences.lengths.tolist(), strict=True))
-    named = [*saved.excluded, *saved.selected_ids, *filter(None, [saved.reference])]
-    named += [name for members in saved.groups.values() for name in members]
-    if any(name not in lengths for name in named) or any(
-        not 0 <= position < lengths.get(name, 0) for name, position in saved.column_anchors
-    ):
-        raise ValueError("it refers to a sequence or a residue that it does not hold")
-    if labels := saved.labels:
-        width = len(labels.columns)
-        if not width or [len(row) for row in labels.rows] != [width] * len(labels.ids):
-            raise ValueError("the label table is ragged")

@@ -8,12 +8,12 @@ from pha_core.family.logo import Numbering
 from pha_core.figures.alignment_cells import Cells
 from pha_core.figures.theme import translucent
 from pha_core.types.alignment import Alignment
-from pha_core.types.tracks import COIL, HELIX, STRAND, TURN, Track, colour_of
+from pha_core.types.tracks import COIL, HELIX, STATE_LETTERS, STRAND, Track, colour_of
 
 SHOWN_ROWS = 100
 _SHOWN_CELLS = 50_000
 _RULER_STEP = 10
-_STATES = {HELIX: "H", STRAND: "E", TURN: "T", COIL: "-"}
+_STATES = STATE_LETTERS | {COIL: "-"}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pha_core.analysis import Analysis
 from pha_core.errors import InputError, warn_caller
 from pha_core.settings import SettingChanges, Settings, takes_settings
 from pha_core.shortcuts.arguments import Aligned, as_alignment
-from pha_core.types.alignment import Alignment
+from pha_core.types.alignment import Alignment, sequences_of
 from pha_core.types.sequences import Sequences
 
 
@@ -36,7 +36,7 @@ def add_to_alignment(
             "read_sequences or make_sequences."
         )
     settings = settings or (alignment.settings if isinstance(alignment, Analysis) else Settings())
-    new = sequences.sequences if isinstance(sequences, Alignment) else sequences
+    new = sequences_of(sequences)
     found = add_sequences(as_alignment(alignment), new, settings.replace(**changes), keep_length)
     warn_caller(found.warnings)
     return found.alignment

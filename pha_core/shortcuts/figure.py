@@ -12,12 +12,12 @@ from pha_core.formats.newick import format_newick
 from pha_core.shortcuts.arguments import Aligned, Groups, as_alignment, as_grouping, reference_row
 from pha_core.tasks import Store
 from pha_core.types.lookup import One, Several
-from pha_core.types.tracks import Feature
 from pha_core.types.tree import Tree
 from pha_core.views.figure import chosen_figure
 from pha_core.views.logos import Family
 from pha_core.views.work import Work
 from pha_core.workspace import UploadedFile, Workspace
+from pha_core.workspace.annotating import with_marks
 from pha_core.workspace.held_groups import groups_of
 from pha_core.workspace.pages.figure import FigureColours
 
@@ -75,7 +75,9 @@ def draw_alignment(
         if not (between := numbering.between(*sorted(positions))):
             raise SettingsError(f"positions {positions!r} hold no residue. {numbering.describe()}")
         chosen["positions"] = between.start + 1, between.stop
-    workspace = workspace.replace(marks=(*workspace.marks, *_marks(workspace, marks)))
+    for residues in [marks] if isinstance(marks, str | int) else marks:
+        label = marks[residues] if isinstance(marks, Mapping) else ""
+        workspace = with_marks(workspace, str(residues), label)
     workspace = workspace.choose(**{f"figure_{k}": v for k, v in chosen.items() if v is not None})
     figure = chosen_figure(Family.of(Work(workspace, workspace.analysis(store))))[0]
     warn_caller(figure.notices)
@@ -95,11 +97,3 @@ def _ids(workspace: Workspace, rows: Several) -> tuple[str, ...]:
 
 def _rooted(tree: Tree) -> bytes:
     return f"[&R] {format_newick(replace(tree, imported=True))}".encode()
-
-
-def _marks(workspace: Workspace, marks: Marks) -> Iterable[Feature]:
-    numbering = workspace.numbering()
-    for number in [marks] if isinstance(marks, str | int) else marks:
-        position = numbering.position_of(number)
-        label = marks[number] if isinstance(marks, Mapping) else ""
-        yield Feature(numbering.id, position, position + 1, label=label)

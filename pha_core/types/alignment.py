@@ -179,6 +179,11 @@ class Alignment(HasIds):
         total = self.spread(self.confidence, 0).sum(axis=0)
         return read_only(total / np.maximum(self.filled.sum(axis=0), 1))
 
+    def columns_of(self, row: int) -> Ints:
+        """The column of each residue of one row; -1 for an insertion."""
+        start, stop = self.sequences.offsets[row : row + 2]
+        return self.residue_columns[start:stop]
+
     def spread(self, per_residue: np.ndarray, gap: float) -> np.ndarray:
         """One value per residue, laid out as rows by columns with `gap` in the gaps."""
         cells = np.full(self.index.shape, gap, per_residue.dtype)
@@ -242,6 +247,10 @@ class Alignment(HasIds):
     def _residue_numbers(self) -> Ints:
         starts = np.repeat(self.sequences.offsets[:-1], self.filled.sum(axis=1))
         return np.asarray(self.index[self.filled] + starts)
+
+
+def sequences_of(source: Sequences | Alignment) -> Sequences:
+    return source.sequences if isinstance(source, Alignment) else source
 
 
 def make_room(columns: Ints, offsets: Ints, width: int) -> tuple[Ints, Ints, int]:

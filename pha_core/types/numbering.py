@@ -45,7 +45,7 @@ def split_range(name: str) -> tuple[str, range | None]:
 def named_range(record: Record) -> tuple[str, range | None]:
     """The protein's name and the range of it that the record holds. A range that does not fit
     the length is part of the name. The id of a repeated name has lost its range to a suffix."""
-    for name in record.id, "".join(record.header.split(None, 1)[:1]):
+    for name in record.id, *record.header.split(None, 1)[:1]:
         stem, numbers = split_range(name)
         if numbers and len(numbers) == len(record):
             return stem, numbers

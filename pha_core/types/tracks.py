@@ -12,6 +12,8 @@ from pha_core.runtime.arrays import Floats, Ints
 Kind = Literal["structure", "values", "spans", "marks", "letters"]
 MARKS, SECONDARY_STRUCTURE, BURIAL = "Marks", "Secondary structure", "Burial"
 HELIX, STRAND, TURN, COIL = "helix", "strand", "turn", "coil"
+STATE_LETTERS = {HELIX: "H", STRAND: "E", TURN: "T", COIL: "C"}
+LONGEST_LABEL = 200
 _COLOURS = {MARKS: "#E8457C", BURIAL: "#7C8DA3", HELIX: "#4C7FC8", STRAND: "#E09A1B"}
 _COLOURS |= {"Active site": "#D55E00", "Binding site": "#9888F8", "Domain": "#56B4E9"}
 _OTHER_COLOURS = ("#009E73", "#1F77C4", "#CC79A7", "#00A8B8", "#70A848", "#A858B8", "#A07848")
@@ -39,6 +41,11 @@ class Feature:
     def __post_init__(self) -> None:
         if not 0 <= self.start < self.stop:
             raise InputError("A feature must hold at least one residue.")
+
+    @property
+    def state(self) -> str:
+        """Its letter if it is a state of secondary structure, and otherwise empty."""
+        return STATE_LETTERS.get(self.label, "") if self.kind == SECONDARY_STRUCTURE else ""
 
     @property
     def pieces(self) -> tuple[range, ...]:

@@ -58,7 +58,7 @@ class Landscape:
     @cached_property
     def columns(self) -> Ints:
         """The column of each position, or -1."""
-        return _columns(self.alignment, self.reference)
+        return self.alignment.columns_of(self.reference)
 
     @cached_property
     def substitutions(self) -> Bools:
@@ -193,15 +193,10 @@ def _contacts(block: ContactMap) -> Floats:
 
 def _conservation(alignment: Alignment, reference: int, weights: Floats) -> Floats:
     """As the Alignment page measures it. A residue that is alone in its column has none."""
-    columns = _columns(alignment, reference)
+    columns = alignment.columns_of(reference)
     shared = alignment.filled.sum(axis=0) > 1
     values = np.where(shared, profile(alignment.codes, weights).conservation, np.nan)
     return np.asarray(np.append(values, np.nan)[columns])
-
-
-def _columns(alignment: Alignment, reference: int) -> Ints:
-    start, stop = alignment.sequences.offsets[reference : reference + 2]
-    return alignment.residue_columns[start:stop]
 
 
 def _codes(residues: str) -> Ints:

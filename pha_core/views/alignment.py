@@ -39,7 +39,7 @@ from pha_core.views.tree import tree_order
 from pha_core.views.work import Work
 from pha_core.wording import shorten
 from pha_core.workspace import UploadedFile
-from pha_core.workspace.workspace import columns_at
+from pha_core.workspace.anchors import columns_at
 
 _FEWEST_TRACED = 10
 _MOST_DESCRIBED = 4

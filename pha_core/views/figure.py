@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pha_core.errors import UnavailableError
+from pha_core.family.imported_tree import JOINED_SUPPORT
 from pha_core.family.representatives import representative_rows
 from pha_core.figures.publication.content import POINTS_PER_MM, Content, Look
 from pha_core.figures.publication.layout import AlignmentFigure, alignment_figure
@@ -128,8 +129,7 @@ def _caption(family: Family, content: Content, shown: ShownTree | None) -> str:
     if shown:
         sentences.append(shown.caption)
         if count < len(shown.tree):
-            joined = "; where that joins branches, the highest support stands"
-            sentences.append(f"It is pruned to these rows{joined * bool(shown.support)}.")
+            sentences.append(f"It is pruned to these rows{JOINED_SUPPORT * bool(shown.support)}.")
     if content.logos and count < total:
         sentences.append("The logos count all sequences.")
     return " ".join(sentences)

@@ -11,7 +11,7 @@ from pha_core.pairs import matches
 from pha_core.pairs.encoding import Encoder
 from pha_core.search.hits import Hit, QueryHits
 from pha_core.settings import Settings
-from pha_core.types.alignment import Alignment
+from pha_core.types.alignment import Alignment, sequences_of
 from pha_core.types.numbering import BY_NAME, Numberings
 from pha_core.types.sequences import Record, Sequences
 from pha_core.views.work import Work
@@ -39,7 +39,7 @@ def loaded_queries(workspace: Workspace, kind: QueryKind) -> Sequences | Alignme
     family = workspace.included
     if kind == "one":
         row = workspace.rows.get(workspace.options.search.sequence or "", workspace.reference_row)
-        return (family.sequences if isinstance(family, Alignment) else family)[[row]]
+        return sequences_of(family)[[row]]
     if workspace.keeps_alignment and workspace.edited:
         family = workspace.edited.alignment
     return family if kind == "family" else family[list(workspace.selected_ids)]

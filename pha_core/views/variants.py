@@ -19,7 +19,7 @@ from pha_core.variants.landscape import Change, Landscape
 from pha_core.variants.result import VariantMap
 from pha_core.views.work import Work
 from pha_core.wording import counted, listing
-from pha_core.workspace.workspace import UploadedFile
+from pha_core.workspace import UploadedFile
 
 _NEAR_IN_CHAIN = 2
 

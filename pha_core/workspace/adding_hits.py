@@ -54,15 +54,8 @@ def family_of_queries(workspace: Workspace, found: QueryHits) -> Workspace:
     asked = search.asked if search.result.family else search.queries[[found.query.id]]
     fresh = Workspace.of(asked, found.query.id, Settings(model=workspace.settings.model))
     options = replace(fresh.options, search=workspace.options.search)
-    loaded = {(each.id, each.residues) for each in workspace.sequences}
-    same = {each.id for each in fresh.sequences if (each.id, each.residues) in loaded}
-    return fresh.replace(
-        search=replace(search, joined=False),
-        options=options,
-        first_numbers={k: first for k, first in workspace.first_numbers.items() if k in same},
-        features=tuple(each for each in workspace.features if each.id in same),
-        marks=tuple(each for each in workspace.marks if each.id in same),
-    )
+    known = workspace.about_residues_in(fresh.source)
+    return fresh.replace(search=replace(search, joined=False), options=options, **known)
 
 
 def newcomers(workspace: Workspace, found: QueryHits, hits: Sequence[Hit], cut: bool) -> Sequences:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from pha_core.curation.features import Placed, place_features
 from pha_core.errors import InputError
-from pha_core.types.tracks import MARKS, SECONDARY_STRUCTURE, Feature
+from pha_core.limits import check_features
+from pha_core.types.tracks import LONGEST_LABEL, MARKS, SECONDARY_STRUCTURE, Feature
 from pha_core.wording import shorten
 from pha_core.workspace.workspace import Workspace
 
@@ -25,6 +26,7 @@ def placed_on(workspace: Workspace, data: str | bytes, onto: str | None = None) 
 def with_features(workspace: Workspace, features: Iterable[Feature]) -> Workspace:
     """Of many new tracks, only the most telling are shown at first."""
     every = tuple(dict.fromkeys((*workspace.features, *features)))
+    check_features(len(every) + len(workspace.marks), len({each.kind for each in every}))
     old = {each.kind for each in workspace.features}
     new = [kind for kind in dict.fromkeys(each.kind for each in every) if kind not in old]
     telling = [kind for kind in new if kind not in _FOLDED_AWAY] or new
@@ -44,9 +46,11 @@ def with_marks(
         places = [(own.id, each.start, each.stop) for each in own.stretches(residues)]
     elif not (places := _selected(workspace)):
         raise InputError("Type the residues to mark, or select their columns.")
-    label, hidden = shorten(" ".join(label.split()), 200), workspace.options.alignment.hidden_tracks
+    label = shorten(" ".join(label.split()), LONGEST_LABEL)
+    hidden = workspace.options.alignment.hidden_tracks
     marks = {(each.id, each.start, each.stop): each for each in workspace.marks}
     marks |= {place: Feature(*place, MARKS, label) for place in places}
+    check_features(len(workspace.features) + len(marks))
     marked = workspace.replace(marks=tuple(marks.values()))
     return marked.choose(alignment_hidden_tracks=[name for name in hidden if name != MARKS])
 

@@ -6,7 +6,7 @@ from cachetools import LRUCache, cached
 
 from pha_core.coevolution.mapping import map_chain
 from pha_core.coevolution.structure_numbers import own_numbering
-from pha_core.errors import InputError
+from pha_core.errors import InputError, LimitError
 from pha_core.formats.structures import parse_structure
 from pha_core.types.numbering import Numbering
 from pha_core.types.sequences import Record
@@ -19,6 +19,6 @@ def structure_numbering(
     """A structure that cannot be read or matched changes nothing. Contacts gives the reason."""
     try:
         chain_map = map_chain(parse_structure(data), record.residues, chain)
-    except InputError:
+    except (InputError, LimitError):
         return Numbering.of(record)
     return own_numbering(record, None, chain_map, insisting)

@@ -7,7 +7,6 @@ from typing import Any
 
 from pha_core.alignment.editing import Editor, Edits
 from pha_core.analysis import Analysis
-from pha_core.clustering.naming import names_within
 from pha_core.curation.cleaning.result import Cleaning, Dropped
 from pha_core.errors import InputError
 from pha_core.family.labels import label_grouping
@@ -16,27 +15,19 @@ from pha_core.grouping import Grouping
 from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.settings import Settings
 from pha_core.tasks import Store
-from pha_core.types.alignment import Alignment
+from pha_core.types.alignment import Alignment, sequences_of
 from pha_core.types.numbering import Numbering, Numberings
 from pha_core.types.reference import usual_reference
 from pha_core.types.sequences import Sequences
 from pha_core.types.tracks import Feature
+from pha_core.workspace.anchors import Anchor, anchors_at, columns_at
+from pha_core.workspace.files import StructureFile, UploadedFile
+from pha_core.workspace.naming import name_cluster, name_group
 from pha_core.workspace.numbers import structure_numbering
 from pha_core.workspace.pages import OPTIONS, Options
 from pha_core.workspace.search import Search
 
 LABEL_PREFIX = "label:"
-Anchor = tuple[str, int]
-
-
-@dataclass(frozen=True)
-class UploadedFile:
-    name: str
-    data: bytes
-
-
-class StructureFile(UploadedFile):
-    """A PDB or mmCIF file."""
 
 
 def _part(noun: str, **default: Any) -> Any:
@@ -115,7 +106,8 @@ class Workspace:
 
     def replace(self, **changes: Any) -> "Workspace":
         if changes.get("source", self.source) is not self.source:  # edits are of one input
-            changes = {"kept_edits": None, "own_edits": None, "origin": ""} | changes
+            unedited = {"kept_edits": None, "own_edits": None, "origin": ""}
+            changes = unedited | self.about_residues_in(changes["source"]) | changes
         changed = replace(self, **changes)
         if changes.keys().isdisjoint({"source", "realign", "excluded"}):
             # The same objects, so that their content is not hashed again.
@@ -132,6 +124,20 @@ class Workspace:
             numbered = {name: each.default for name, each in OPTIONS.items() if each.of_reference}
             object.__setattr__(changed, "options", changed.options.choose(numbered))
         return changed
+
+    def about_residues_in(self, source: Sequences | Alignment | None) -> dict[str, Any]:
+        """The fields that point at residues, for those sequences that `source` has unchanged."""
+        same: set[str] = set()
+        if self.source is not None and source is not None:
+            old, new = self.sequences, sequences_of(source)
+            held = dict(zip(old.ids, old.residues, strict=True))
+            same = {k for k, own in zip(new.ids, new.residues, strict=True) if held.get(k) == own}
+        return {
+            "first_numbers": {k: first for k, first in self.first_numbers.items() if k in same},
+            "features": tuple(each for each in self.features if each.id in same),
+            "marks": tuple(each for each in self.marks if each.id in same),
+            "column_anchors": tuple(each for each in self.column_anchors if each[0] in same),
+        }
 
     def choose(self, **values: Any) -> "Workspace":
         """Set options of the pages, by the names that links use.
@@ -153,7 +159,7 @@ class Workspace:
         """All that were loaded, the excluded ones too."""
         if self.source is None:
             raise InputError("No sequences are loaded.")
-        return self.source.sequences if isinstance(self.source, Alignment) else self.source
+        return sequences_of(self.source)
 
     @property
     def steps(self) -> tuple[str, ...]:
@@ -302,16 +308,7 @@ class Workspace:
         return columns_at(self.column_anchors, alignment)
 
     def anchors_of(self, alignment: Alignment, columns: Iterable[int]) -> tuple[Anchor, ...]:
-        """Each column by the reference's residue, or else by the first that it holds."""
-        reference = self.reference_id
-        preferred = alignment.ids.index(reference) if reference in alignment.ids else 0
-        anchors = []
-        for column in columns:
-            filled = alignment.filled[:, column]
-            row = preferred if filled[preferred] else int(filled.argmax())
-            if filled[row]:
-                anchors.append((alignment.ids[row], int(alignment.index[row, column])))
-        return tuple(anchors)
+        return anchors_at(columns, alignment, self.reference_id)
 
     def with_columns(self, alignment: Alignment, columns: Iterable[int]) -> "Workspace":
         """Select columns. The stretch whose evidence is traced moves to them."""
@@ -342,36 +339,8 @@ class Workspace:
     def with_cluster_name(self, name: str, ids: Iterable[str]) -> "Workspace":
         """Name these members of a cluster, in place of the one name that they had, or with an
         empty `name`, forget it. Several named clusters keep their names inside a larger one."""
-        name, members = " ".join(name.split()), tuple(dict.fromkeys(ids))
-        own, names = set(members), dict(self.cluster_names)
-        included = {old: self.rows.keys() & held for old, held in names.items()}
-        had = names_within(included, own)
-        if len(had) == 1 and (not name or 2 * len(included[had[0]] & own) > len(own)):
-            del names[had[0]]
-        if name in names and own.isdisjoint(names[name]):
-            raise InputError(f"Another cluster is already named {name}.")
-        return self.replace(cluster_names=names | ({name: members} if name else {}))
+        return self.replace(cluster_names=name_cluster(self.cluster_names, name, ids, self.rows))
 
     def with_group(self, name: str, ids: Iterable[str]) -> "Workspace":
         """Add or redefine a group. A sequence is in one group at most, so its members move."""
-        name, members = " ".join(name.split()), tuple(dict.fromkeys(ids))
-        if not name or not members:
-            raise InputError("A group needs a name and at least one selected sequence.")
-        moved = set(members)
-        groups = {key: tuple(i for i in old if i not in moved) for key, old in self.groups.items()}
-        groups[name] = members
-        return self.replace(groups={key: kept for key, kept in groups.items() if kept})
-
-
-def columns_at(anchors: tuple[Anchor, ...], alignment: Alignment) -> tuple[int, ...]:
-    """The columns that hold these residues, in order. Those that it lacks are passed over."""
-    if not anchors:
-        return ()
-    sequences = alignment.sequences
-    rows = {name: row for row, name in enumerate(sequences.ids)}
-    residues = [
-        sequences.offsets[rows[name]] + at
-        for name, at in anchors
-        if name in rows and 0 <= at < sequences.lengths[rows[name]]
-    ]
-    return tuple(sorted(set(alignment.residue_columns[residues].tolist()) - {-1}))
+        return self.replace(groups=name_group(self.groups, name, ids))

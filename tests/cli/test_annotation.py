@@ -24,3 +24,16 @@ def test_contacts_take_the_first_residues_number(pha):
     done = pha("contacts", "seed.sto", "--method", "mi", "--top", 1, "--first-residue", 101)
     i, j, _, own_i, own_j = done.out.splitlines()[1].split("\t")
     assert (int(own_i), int(own_j)) == (int(i) + 100, int(j) + 100)
+
+
+def test_a_pipe_and_a_batch_keep_the_annotation_too(pha):
+    Path("in").mkdir()
+    for seed in SEED, SEED.replace("EEEEEC", "CEEEEC"):  # so the first result is not finished
+        Path("in/seed.sto").write_text(seed)
+        options = "--format", "sto", "--model", "8M"
+        wanted = pha("align", "in/seed.sto", *options).out
+        assert pha("align", "-", *options, stdin=seed).out == wanted
+        assert "1 aligned" in pha("batch", "in", "-o", "out", *options).err
+        assert Path("out/seed.sto").read_text() == wanted
+    assert "1 skipped" in pha("batch", "in", "-o", "out", *options).err
+    assert "not carried" in pha("batch", "in", "-o", "out", "--model", "8M").err

@@ -7,19 +7,23 @@ from pyhmmer.easel import MSAFile
 
 from pha_core import (
     InputError,
+    LimitError,
     add_features,
     add_marks,
+    limits,
     make_sequences,
     open_example,
     parse_alignment,
     tracks_of,
 )
+from pha_core.alignment.addition import add_sequences
 from pha_core.alignment.trim import Trimming, trim
 from pha_core.coevolution.shape import burial, secondary_structure
 from pha_core.formats.structures import parse_structure
 from pha_core.project import open_project, save_project
 from pha_core.types.tracks import SECONDARY_STRUCTURE, Feature
-from pha_core.workspace import Workspace
+from pha_core.workspace import StructureFile, Workspace
+from pha_core.workspace.adding import with_addition
 from pha_core.workspace.annotating import placed_on
 
 SEED = """# STOCKHOLM 1.0
@@ -175,3 +179,57 @@ def test_trypsin_has_two_barrels_a_last_helix_and_a_buried_core():
         > 0.65
         > values[np.isin(kinds, [*"KRE"])].mean()
     )
+
+
+def with_table(*rows, workspace=FAMILY):
+    return add_features(workspace, io.StringIO("\n".join(["id,position,type,label", *rows])))
+
+
+def test_any_type_of_feature_keeps_its_name_and_its_residues_in_every_export():
+    kinds = ["活性位点", "结合位点", "SS", "PP", "column", "self", "50%", "Coiled coil"]
+    rows = (f"RAS,{10 + k},{kind},coil" for k, kind in enumerate(kinds))
+    tracks = tracks_of(with_table("RAS,5-9,helix,", *rows))
+    text = tracks.to_stockholm()
+    with MSAFile(io.BytesIO(text.encode()), "stockholm") as file:
+        assert len(file.read().sequences) == 3
+    again = tracks_of(Workspace.of(parse_alignment(text), "again"))
+    assert [letters_under(again, kind) for kind in kinds] == [[each] for each in "GAGGVGKS"]
+    assert letters_under(again, SECONDARY_STRUCTURE) == ["KLVVV"]
+    assert {each.kind for each in placed(tracks.to_jalview())} >= {*kinds}
+    assert tracks.to_frame().reset_index()["column (track)"][9] == "coil"
+
+
+def test_a_domain_that_every_row_lists_is_drawn_once_and_exported_for_each():
+    rows = "RAB,10-21,Domain,Ras", "RAS,5-16,Domain,Ras", "RHO,2-12,Domain,Ras"
+    tracks = tracks_of(with_table(*rows, "RHO,15-20,Domain,Ras", "RHO,2-12,Domain,Rho"))
+    assert tracks["Domain"].spans == ((0, 12, "Ras"), (1, 12, "Rho"), (16, 22, "Ras"))
+    assert (tracks.feature_table()["type"] == "Domain").sum() == 5
+
+
+def test_the_limits_on_features_count_every_file_and_the_marks(monkeypatch):
+    first = with_table(*(f"RAS,10,a{k}," for k in range(150)))
+    with pytest.raises(LimitError, match="300 types"):
+        with_table(*(f"RAS,10,b{k}," for k in range(150)), workspace=first)
+    monkeypatch.setattr(limits, "MAX_FEATURES", 151)
+    with pytest.raises(LimitError, match="features and marks"):
+        add_marks(first, "10, 11")
+    with pytest.raises(LimitError, match="features and marks"):  # before the wrong letter is met
+        with_table(*(f"RAS,10,a,{k}" for k in range(152)), "RAS,W12,a,")
+    with pytest.raises(LimitError, match="40,000"):
+        placed(GFF.format("RAS", 2, 9) + "##FASTA\n>RAS\n" + "MKVL" * 10_001)
+
+
+def test_what_points_at_a_sequence_goes_when_a_new_source_lacks_it():
+    old = add_marks(add_marks(FAMILY, 12), 9, id="RAB/9-30").with_first_residue(7, "RAB/9-30")
+    old = old.with_columns(FAMILY.source, [0, 14]).replace(excluded=frozenset({"RAB/9-30"}))
+    new = make_sequences({"RAB/9-30": FAMILY.sequences[0].residues[:-1]})  # takes the free id
+    grown = with_addition(old, add_sequences(old.included, new, old.settings.replace(model="8M")))
+    opened = open_project(save_project(grown))
+    assert (opened.marks, opened.column_anchors) == (old.marks[:1], (("RAS/5-24", 0),))
+    assert not opened.first_numbers
+
+
+def test_a_structure_past_the_limits_gives_no_numbers_or_tracks_and_stops_nothing():
+    endless = StructureFile("endless.pdb", b"\n" * (limits.MAX_CELLS + 1))
+    workspace = FAMILY.replace(structure=endless)
+    assert workspace.numbering().source == "name" and tracks_of(workspace).shape is None

@@ -204,3 +204,8 @@ def test_an_imported_tree_stands_in_for_ours_through_a_project():
     assert "ml.nwk, rooted at its midpoint. It was pruned to 5 of its 6" in importing_steps(work)[0]
     with pytest.raises(InputError, match="Fewer than two leaves"):
         import_tree(file.data, workspace.sequences, "acde")
+
+
+def test_a_file_of_comments_alone_is_refused_in_one_pass():
+    with pytest.raises(InputError, match="holds no tree"):
+        import_tree("[a]\n" * 500_000)

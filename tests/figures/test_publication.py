@@ -260,3 +260,16 @@ def test_what_cannot_be_drawn_is_refused():
         draw_alignment(open_example("ras").included, rows=slice(201))
     with pytest.raises(UnavailableError, match="no room"):
         draw_alignment(crowded(), rows=slice(8), width=60, font=12, tree=True, store=STORE)
+
+
+def test_features_that_all_overlap_leave_the_figure_on_its_page():
+    ras = Workspace.of(open_example("ras").included[:4], "ras").replace(colour_by="none")
+    piled = (Feature(ras.reference_id, k % 20, 40 + k % 20, "Peptide", f"p{k}") for k in range(300))
+    (page,) = draw_alignment(ras.replace(features=tuple(piled))).pages
+    assert page.height < PAGE_HEIGHT / 2
+
+
+def test_marks_are_written_as_on_the_page_and_show_though_their_track_was_hidden():
+    ras = Workspace.of(open_example("ras").included[:4], "ras").replace(colour_by="none")
+    figure = draw_alignment(ras.choose(alignment_hidden_tracks=["Marks"]), marks={"10-17": "loop"})
+    assert "loop" in [each.text for each in figure.whole.texts]

@@ -5,7 +5,7 @@ from openpyxl import Workbook
 
 from pha_core.errors import InputError
 from pha_core.formats.measurements import parse_measurements
-from pha_core.formats.variant_names import name_of, parse_variant
+from pha_core.formats.variant_names import name_of, parse_variant, split_list
 from pha_core.types.sequences import AMINO_ACIDS
 
 WANTED = {"G12V": 0.25, "G13D": -1.5, "Q61L": 2.0}
@@ -92,3 +92,16 @@ def test_the_sheet_with_the_variants_is_read():
 def test_an_ambiguous_table_is_refused_with_the_cause(text, words):
     with pytest.raises(InputError, match=words):
         parse_measurements(text)
+
+
+def test_wide_tables_and_long_runs_of_one_sign_are_read_in_one_pass():
+    """Each of these would outlast the tests' timeout if its cost grew with its size squared."""
+    names = [f"A{k}V" for k in range(1, 100_000)]
+    with pytest.raises(InputError, match="needs a column of variants"):
+        parse_measurements(f"{','.join(names)}\n{','.join('1' * len(names))}\n")
+    assert len(parse_variant(":".join(names))) == len(names)
+    assert split_list("G12V" + " " * 10**6 + "[" * 10**6) == ["G12V", "[" * 10**6]
+
+
+def test_a_position_may_have_an_insertion_code():
+    assert read("position,wt,mutant,score\n184,Y,V,1\n184A,G,V,2\n") == {"Y184V": 1, "G184AV": 2}

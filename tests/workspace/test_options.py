@@ -22,11 +22,10 @@ from pha_core.views.alignment import chosen_trimming
 from pha_core.views.logos import Family
 from pha_core.views.tree import chosen_phylogeny
 from pha_core.views.work import Work
-from pha_core.workspace import OPTIONS, Members, Options, Workspace
+from pha_core.workspace import OPTIONS, Members, Options, UploadedFile, Workspace
 from pha_core.workspace.held_groups import groups_of
 from pha_core.workspace.pages import title_of
 from pha_core.workspace.search import Search
-from pha_core.workspace.workspace import UploadedFile
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = open_example("cytochromes").with_settings(model="8M")

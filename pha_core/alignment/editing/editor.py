@@ -13,7 +13,7 @@ from pha_core.alignment.editing.history import Edits, Layout
 from pha_core.errors import InputError
 from pha_core.runtime.arrays import Bools, Ints, read_only
 from pha_core.settings import Settings
-from pha_core.types.alignment import LOW_CONFIDENCE, Alignment
+from pha_core.types.alignment import LOW_CONFIDENCE, Alignment, sequences_of
 from pha_core.types.embeddings import Embeddings
 from pha_core.types.lookup import One, Several
 from pha_core.types.sequences import Sequences
@@ -231,7 +231,7 @@ class Editor:
 
     @property
     def _everyone(self) -> Sequences:
-        return self.source.sequences if isinstance(self.source, Alignment) else self.source
+        return sequences_of(self.source)
 
     @cached_property
     def _sequences(self) -> Sequences:

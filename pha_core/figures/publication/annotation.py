@@ -16,7 +16,7 @@ from pha_core.figures.publication.residues import baseline_in
 from pha_core.figures.publication.slots import Block
 from pha_core.figures.publication.words import clipped, spread_apart
 from pha_core.figures.stacks import add_stacks
-from pha_core.types.tracks import HELIX, STRAND, Span, Track, colour_of
+from pha_core.types.tracks import HELIX, SECONDARY_STRUCTURE, STRAND, Span, Track, colour_of
 
 _GREEK = {HELIX: "α", STRAND: "β"}
 _SYMBOLS = [  # corners round a centre, for a radius of 1
@@ -27,6 +27,7 @@ _SYMBOLS = [  # corners round a centre, for a radius of 1
 ]
 _POINTER = np.array([(0, -1), (1, 0.8), (-1, 0.8)])
 _STEP = 10
+_MOST_LANES = 6
 
 
 def add_tracks(
@@ -57,7 +58,7 @@ def add_tracks(
 
 def _add_title(drawing: Drawing, name: str, look: Look, block: Block, baseline: float) -> None:
     right = block.left - look.small / 2
-    if name == "Secondary structure" and text_width(name, look.small) > right - 1:
+    if name == SECONDARY_STRUCTURE and text_width(name, look.small) > right - 1:
         name = "Structure"
     text = clipped(name, look.small, right - 1)
     drawing.texts.append(Text(right, baseline, text, look.small, "end", colour=QUIET))
@@ -98,11 +99,25 @@ def _add_columns(
 def _add_spans(
     drawing: Drawing, track: Track, look: Look, block: Block, y: float, colour: str
 ) -> float:
-    """In as many lanes as they need. A label lies in its box or, if too long, beside it."""
-    lanes: list[list[tuple[float, float]]] = []
-    pad, height = look.small / 3, look.row * 1.08
+    """In as many lanes as they need. A label lies in its box or, if too long, beside it. Those
+    that find no room in a few lanes share one more, without labels."""
+    lanes: list[list[tuple[float, float]]] = [[] for _ in range(_MOST_LANES)]
+    pad, height, crowded = look.small / 3, look.row * 1.08, []
+
+    def free_lane(start: float, stop: float) -> int | None:
+        fits = (all(b <= start + 0.01 or a >= stop - 0.01 for a, b in each) for each in lanes)
+        return next((k for k, free in enumerate(fits) if free), None)
+
+    def add_box(left: float, width: float, lane: int) -> None:
+        drawing.boxes.append(
+            Box(left + 0.4, y + lane * height, width - 0.8, look.row, colour, 0.28)
+        )
+
     for span in track.spans:
         if not (extent := block.extent(span.start, span.stop)):
+            continue
+        if free_lane(*extent) is None:
+            crowded.append(span)
             continue
         (left, right), label = extent, " ".join(span.label.split())
         rooms = right - left, look.width - right, left - block.left
@@ -113,18 +128,17 @@ def _add_spans(
         middle = [(left + right) / 2, right + width / 2, left - width / 2][side]
         taken = min(left, middle - width / 2 + pad), max(right, middle + width / 2 - pad)
         taken = taken[0] - 5 * pad * (side == 2), taken[1] + 5 * pad * (side == 1)
-        free = (
-            all(b <= taken[0] + 0.01 or a >= taken[1] - 0.01 for a, b in k) for k in [*lanes, []]
-        )
-        lane = next(k for k, fits in enumerate(free) if fits)
-        lanes += [[]] * (lane == len(lanes))
+        if (lane := free_lane(*taken)) is None:
+            crowded.append(span)
+            continue
         lanes[lane].append(taken)
-        top = y + lane * height
-        drawing.boxes.append(Box(left + 0.4, top, right - left - 0.8, look.row, colour, 0.28))
+        add_box(left, right - left, lane)
         if label:
-            baseline = baseline_in(top, look.row, look.small) - 0.3
+            baseline = baseline_in(y + lane * height, look.row, look.small) - 0.3
             drawing.texts.append(Text(middle, baseline, label, look.small, "middle"))
-    return y + len(lanes) * height
+    for run in block.runs(_covered(crowded, block)):
+        add_box(*run, _MOST_LANES)
+    return y + (sum(map(bool, lanes)) + bool(crowded)) * height
 
 
 def _add_element_names(drawing: Drawing, track: Track, look: Look, block: Block, y: float) -> float:

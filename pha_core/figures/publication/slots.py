@@ -92,9 +92,8 @@ def slots_of(alignment: Alignment, columns: Ints, digit_cells: float) -> list[Sl
     A few residues that are in no column are spelt in lower case, and any others are counted.
     """
     hidden: dict[int, list[str]] = {}
-    offsets = alignment.sequences.offsets
     for row, residues in enumerate(alignment.sequences.residues):
-        own = alignment.residue_columns[offsets[row] : offsets[row + 1]]
+        own = alignment.columns_of(row)
         # A residue in no column follows the one before it.
         before = columns.searchsorted(np.maximum.accumulate(own), "right")
         shown = np.isin(own, columns)

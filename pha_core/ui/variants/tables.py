@@ -18,7 +18,7 @@ from pha_core.variants.result import VariantMap
 from pha_core.views import variants as chosen
 from pha_core.views.variants import Choice
 from pha_core.wording import counted, shorten
-from pha_core.workspace.workspace import UploadedFile
+from pha_core.workspace import UploadedFile
 
 _HEADINGS = {
     "score": "Score",
