@@ -5,7 +5,8 @@ from os import PathLike
 from pathlib import Path
 
 from pha_core.errors import InputError, OutputError, SettingsError, warn_caller
-from pha_core.formats import make_sequences, read_sequences
+from pha_core.formats import make_sequences, parse_input, parse_sequences
+from pha_core.formats.text import read_bytes
 from pha_core.limits import check_memory
 from pha_core.pairs import matches
 from pha_core.pairs.encoding import Encoder
@@ -17,8 +18,9 @@ from pha_core.search.finding import search
 from pha_core.search.hits import SearchResult
 from pha_core.search.index import Index, IndexFile, is_index
 from pha_core.settings import Precision, Settings
-from pha_core.types.alignment import Alignment
+from pha_core.types.alignment import Alignment, sequences_of
 from pha_core.types.lookup import One
+from pha_core.types.reference import usual_reference
 from pha_core.types.sequences import Record, Sequences
 
 _BYTES_PER_DOT = 12
@@ -110,14 +112,12 @@ def find_homologs(
     if isinstance(queries, Record):
         queries = Sequences((queries.id,), (queries.header,), (queries.residues,))
     elif not isinstance(queries, Sequences | Alignment):
-        queries = read_sequences(queries, protein=protein)
-        notices = queries.notices
+        parse = parse_input if profile else parse_sequences  # a profile keeps a file's columns
+        queries = parse(read_bytes(queries), protein=protein)
+        notices = sequences_of(queries).notices
     row = None
     if profile:
-        from pha_core.workspace import Workspace
-
-        usual = Workspace(source=queries).reference_row
-        row = usual if reference is None else queries.row_of(reference)
+        row = usual_reference(queries) if reference is None else queries.row_of(reference)
     changes = {"device": device, "precision": precision} | ({"model": model} if model else {})
     result = search(queries, database, options, changes, announce, reference=row, protein=protein)
     warn_caller((*notices, *result.notices))

@@ -3,7 +3,6 @@
 from os import PathLike
 from typing import TYPE_CHECKING, Unpack
 
-from pha_core.analysis import Analysis
 from pha_core.analysis.variants import landscape_task
 from pha_core.errors import warn_caller
 from pha_core.formats.measurements import parse_measurements
@@ -11,6 +10,7 @@ from pha_core.formats.reading import parse_input
 from pha_core.formats.text import Source, read_bytes
 from pha_core.settings import SettingChanges, takes_settings
 from pha_core.shortcuts.arguments import Unaligned, as_analysis
+from pha_core.types.alignment import sequences_of
 from pha_core.types.lookup import One
 from pha_core.types.numbering import Numbering
 from pha_core.types.reference import usual_reference
@@ -49,7 +49,7 @@ def predict_variants(
     workspace = source if isinstance(source, Workspace) else None
     if isinstance(source, str | PathLike):
         source = parse_input(read_bytes(source))
-        warn_caller(Analysis(source).sequences.notices)
+        warn_caller(sequences_of(source).notices)
     run = as_analysis(source.analysis() if isinstance(source, Workspace) else source, **changes)
     usual = (
         workspace.reference_row

@@ -4,9 +4,16 @@ import shlex
 
 import pytest
 
-from pha_core import Analysis, make_sequences, predict_contacts
+from pha_core import (
+    Analysis,
+    clean_up,
+    find_homologs,
+    make_sequences,
+    open_example,
+    predict_contacts,
+    read_alignment,
+)
 from pha_core.cli.main import main
-from pha_core.examples import open_example
 from pha_core.formats import format_alignment, format_sequences, parse_alignment
 from pha_core.workspace import Workspace
 from pha_core.workspace.commands import input_name, repeating_commands
@@ -48,3 +55,15 @@ def test_the_offered_commands_repeat_the_workspace(kept, tmp_path, monkeypatch):
     assert [int(line.split()[1]) for line in lines] == run.clusters.labels.tolist()
     assert run.clusters.count == (4 if kept else 1)
     assert kept or (tmp_path / "aligned.afa").read_text() == format_alignment(run.alignment, "afa")
+
+
+def test_python_keeps_the_columns_of_a_file_as_the_app_and_the_commands_do(tmp_path):
+    globins = open_example("globins").sequences[:3]
+    rows = ["-" * 90 * (k == 2) + each[:140] for k, each in enumerate(globins.residues)]
+    path = tmp_path / "shifted.afa"  # as PHA would never align them
+    path.write_text("".join(f">s{k}\n{row:-<230}\n" for k, row in enumerate(rows)))
+    given = path, read_alignment(path)
+    by_path, kept = (find_homologs(k, globins, profile=True, model="8M") for k in given)
+    assert by_path.to_table() == kept.to_table()
+    by_path, kept = (clean_up(k, outsiders=False, max_identity=None, model="8M") for k in given)
+    assert by_path.ids == kept.ids == {"s2"}
