@@ -17,7 +17,8 @@ from pha_core.runtime.compute import kernel, thread_map
 from pha_core.types.sequences import Sequences, first_copies, letters_of
 
 NEAR_CENTRES = 3
-_PREFERENCE = 4  # a partner's say is its identity to this power
+_PREFERENCE = 2  # a partner's say is its identity to this power
+_LEAST_SAY = np.float32(0.05)  # of a residue that has no confidence
 _BLOCK = 128
 
 
@@ -30,7 +31,8 @@ def add_followers(
     placed = numbers_in(sequences.offsets, centres.rows)
     every = np.full(sequences.offsets[-1], -1)
     every[placed] = columns
-    every = add_rows(sequences.offsets, every, int(columns.max()) + 1, votes)[0]
+    trusted = _by_confidence(votes, sequences, placed, confidence)
+    every = add_rows(sequences.offsets, every, int(columns.max()) + 1, trusted)[0]
     agreement, trust = np.zeros((2, len(every)), np.float32)
     agreement[placed], trust[placed] = 1, confidence
     for row, (own, theirs, weights) in votes.items():
@@ -44,6 +46,19 @@ def add_followers(
     near, sizes = counts[group], np.bincount(every)[every]
     right = agreement * (near - 1 + trust * (sizes - near))
     return every, np.asarray(right / np.maximum(sizes - 1, 1), np.float32)
+
+
+def _by_confidence(
+    votes: dict[int, Votes], sequences: Sequences, placed: Ints, confidence: Floats
+) -> dict[int, Votes]:
+    """Or one misaligned centre would take all its close relatives with it."""
+    sure, weighed = np.zeros(sequences.offsets[-1], np.float32), dict[int, Votes]()
+    sure[placed] = confidence
+    for row, (own, theirs, weights) in votes.items():
+        start, length = sequences.offsets[row], sequences.lengths[row]
+        weighed[row] = own, theirs, weights * (sure[theirs] + _LEAST_SAY)
+        sure[start : start + length] = np.bincount(own, weights * sure[theirs], length)
+    return weighed
 
 
 def _gather_votes(centres: Centres, families: Ints) -> dict[int, Votes]:

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from pha_core import Analysis, compare, make_sequences, methods_of, open_example
-from pha_core.alignment.engine.centres import FEWEST_CENTRES, choose_centres
+from pha_core.alignment.engine.centres import FEWEST_CENTRES, Centres, choose_centres
+from pha_core.alignment.engine.following import add_followers
 from pha_core.analysis import run as wiring
 from pha_core.analysis.evidence import guidepost_sizes, pair_evidence, window_evidence
 from pha_core.pairs.parents import find_parents
@@ -86,6 +87,20 @@ def test_variants_of_one_protein_need_few_centres_and_no_gaps():
     run = Analysis(make_sequences(variants(CYTOCHROMES[0], 102)), model="8M")
     assert len(run.centres.rows) == FEWEST_CENTRES
     assert run.alignment.filled.all() and run.alignment.confidence.mean() > 0.95
+
+
+def test_a_doubtful_centre_does_not_take_its_followers_with_it():
+    close, size = CYTOCHROMES[0], len(CYTOCHROMES[0])
+    others = [
+        "".join("A" if at % 5 in odd else x for at, x in enumerate(close)) for odd in ((0,), (3,))
+    ]
+    sequences = make_sequences([close, *others, close[:-1] + "W"])
+    centres = Centres(sequences, np.array([0, 1, 2, 0]), np.zeros(4, bool))
+    columns = np.concatenate([np.arange(size) + 3, np.arange(size), np.arange(size)])
+    for confidence, shift in (0.1, 0), (0.9, 3):
+        sure = np.repeat(np.float32([confidence, 1 - confidence, 1 - confidence]), size)
+        found = add_followers(centres, np.zeros(3, int), columns, sure)[0]
+        assert (found[-size:] == found[size : 2 * size] + shift)[: size - 3].all()
 
 
 def test_a_centre_counts_for_all_its_followers_in_the_confidence():
