@@ -11,12 +11,13 @@ import shlex
 import shutil
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 import typer
 
-from pha_core import Analysis, read_sequences, write_alignment
+from pha_core import Analysis, Workspace, read_sequences, write_alignment
 from pha_core.cli.main import cli, main
 from pha_core.embedding.catalogue import MODELS
 from pha_core.examples import FOLDER
@@ -99,3 +100,9 @@ def test_every_option_is_documented():
     ]
     named = [names for names in options if names[0].startswith("-")]
     assert [names for names in named if not any(name in text for name in names)] == []
+
+
+def test_every_field_of_a_project_is_documented():
+    text = (ROOT / "docs" / "formats.md").read_text("utf-8")
+    saved = (each.name for each in fields(Workspace) if each.name != "source")
+    assert [name for name in saved if f"`{name}`" not in text] == []
