@@ -11,7 +11,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pha_core import Alignment, Analysis, Settings, make_sequences, read_sequences
+from pha_core import (
+    Alignment,
+    Analysis,
+    Settings,
+    draw_alignment,
+    make_sequences,
+    read_sequences,
+    tracks_of,
+)
 from pha_core.errors import InputError, LimitError
 from pha_core.examples import FOLDER
 from pha_core.formats import parse_alignment
@@ -22,11 +30,13 @@ from pha_core.project.codec import decode, encode
 from pha_core.project.provenance import provenance_of
 from pha_core.runtime.arrays import Floats
 from pha_core.tasks import Store, digest
+from pha_core.types.tracks import Feature
 from pha_core.workspace import Members, StructureFile, UploadedFile, Workspace
 
 # Written by release 0.1.0. Never regenerate it: every later release must open it.
 VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.pha"
 VERSION_2 = VERSION_1.with_name("version-2.pha")  # likewise, by 0.3.0
+VERSION_3 = VERSION_1.with_name("version-3.pha")  # likewise, with this format's first writer
 SAVED_DEFAULTS = Settings(cosine_threshold=0.8)
 
 
@@ -60,9 +70,46 @@ def with_options(workspace):
     )
 
 
+def with_residues(workspace):
+    """All that version 3 added."""
+    first, second = (workspace.sequences["B1"].residues[k] + str(101 + k) for k in (2, 4))
+    table = f"variant,reads,fitness\n{first}P,9,0.1\n{second}P,7,0.8\n"
+    return workspace.replace(
+        first_numbers={"B1": 101, "A2": -3},
+        numbered_by_structure=True,
+        features=(
+            Feature("B1", 2, 9, "Binding site", "=<b>Ünï"),
+            Feature("A1", 1, 12, "Disulfide bond", bond=True),
+        ),
+        marks=(Feature("B1", 4, 5, label="hot"),),
+        tree=UploadedFile("theirs.nwk", b"((A1:1,A2:2)95:1,(B1:1,B2:1)80:2,C1:3);"),
+        measurements=UploadedFile("scan.csv", table.encode()),
+    ).choose(
+        alignment_colours="Zappo",
+        alignment_conserved=0.3,
+        alignment_hidden_tracks=("Disulfide bond",),
+        alignment_order="tree",
+        figure_width=85,
+        figure_count=4,
+        figure_columns="all",
+        figure_positions=(2, 30),
+        figure_colours="grey",
+        figure_similar=0.8,
+        figure_font=6,
+        figure_tree=True,
+        figure_logos=True,
+        variants_tab="measured",
+        variants_chosen=f"{first}P",
+        variants_evidence="model",
+        variants_listed=f"{first}P:{second}P",
+        variants_measure="reads",
+        variants_painted="conservation",
+    )
+
+
 @pytest.fixture(scope="module")
 def saved():
-    workspace, store = with_options(full_workspace()), Store()
+    workspace, store = with_residues(with_options(full_workspace())), Store()
     run = workspace.analysis(store)
     assert run.diagrams and run.alignment
     assert run.replace(preset="original", epsilon=40).clusters
@@ -163,6 +210,20 @@ def test_version_2_still_opens(no_model):
     workspace = open_project(VERSION_2, store)
     assert_same_choices(workspace, with_options(full_workspace()))
     assert workspace.analysis(store).alignment.confidence.mean() > 0
+
+
+def test_version_3_still_opens(no_model):
+    store = Store()
+    workspace = open_project(VERSION_3, store)
+    assert_same_choices(workspace, with_residues(with_options(full_workspace())))
+    assert tracks_of(workspace, store).feature_table().to_numpy().tolist() == [
+        ["B1", "103", "109", "Binding site", "=<b>Ünï"],
+        ["A1", "2", "12", "Disulfide bond", ""],
+        ["B1", "105", "105", "Marks", "hot"],
+    ]
+    figure = draw_alignment(workspace, store=store)
+    assert "2 of 14 sequences, at residues 102 to 130 of B1" in figure.caption
+    assert "theirs.nwk" in figure.caption and "85 mm" in repr(figure)
 
 
 def test_the_figure_of_version_2_keeps_its_tree_and_logos():
