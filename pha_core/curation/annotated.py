@@ -90,9 +90,7 @@ class Tracks:
             columns = tuple(laying.carried_marks(alignment, self.source).items())
             notes = replace(self.source.annotations.select_rows(alignment.ids), columns=columns)
         if alignment.confidence is not None:  # the file's are of another alignment
-            residues = tuple(each for each in notes.residues if each.feature != "PP")
-            columns = tuple(each for each in notes.columns if each[0] != "PP_cons")
-            notes = replace(notes, residues=residues, columns=columns)
+            notes = notes.without_confidence()
         notes = self._with_own(notes)
         return (
             alignment if notes == alignment.annotations else replace(alignment, annotations=notes)
@@ -193,8 +191,9 @@ class Tracks:
 
 def with_annotation_of(source: Sequences | Alignment, realigned: Alignment) -> Alignment:
     """Any Stockholm annotation of `source` follows its residues into their new columns."""
-    if isinstance(source, Sequences):
+    if isinstance(source, Sequences) or not source.annotations:
         return realigned
+    source = replace(source, annotations=source.annotations.without_confidence())
     return Tracks(realigned, source.ids[0], source).annotated
 
 

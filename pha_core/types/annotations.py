@@ -53,6 +53,12 @@ class Annotations:
             residues=tuple(each for each in self.residues if each.id in kept),
         )
 
+    def without_confidence(self) -> "Annotations":
+        """That is true of one alignment only, whereas the rest is true of the residues."""
+        residues = tuple(each for each in self.residues if each.feature != "PP")
+        columns = tuple(each for each in self.columns if each[0] != "PP_cons")
+        return replace(self, residues=residues, columns=columns)
+
     def select_columns(self, columns: Ints | Bools) -> "Annotations":
         """A column of -1 is a new one, and is marked with a dot."""
         tracks = ((feature, select_marks(marks, columns)) for feature, marks in self.columns)

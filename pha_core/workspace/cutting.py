@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from pha_core.alignment.tracks import stockholm_features
 from pha_core.curation.domains.result import Copy, Domains
 from pha_core.formats.labels import LabelTable
 from pha_core.settings import Settings
+from pha_core.types.alignment import Alignment
 from pha_core.types.tracks import Feature
 from pha_core.wording import counted, uncited
 from pha_core.workspace.workspace import Workspace
@@ -33,6 +35,8 @@ def cut_to_domain(workspace: Workspace, domains: Domains, domain: int) -> Worksp
         f"({domains.summary(domain)}), found from local matches between embeddings of ESM-2 [esm] "
         f"({uncited(domains.model)}) with an E-value of at most {domains.max_evalue:g}."
     )
+    source = workspace.source
+    read = stockholm_features(source) if isinstance(source, Alignment) else []
     return Workspace(
         source=cut,
         name=f"Domain {domain} of {workspace.name}",
@@ -49,7 +53,7 @@ def cut_to_domain(workspace: Workspace, domains: Domains, domain: int) -> Worksp
             if each.id in workspace.first_numbers
         },
         numbered_by_structure=workspace.numbering().source == "structure",
-        features=_inside(workspace.features, copies),
+        features=_inside(tuple(dict.fromkeys([*read, *workspace.features])), copies),
         marks=_inside(workspace.marks, copies),
         reference=next((k for k in cut.ids if parents[k] == workspace.reference_id), None),
         colour_by=workspace.colour_by,

@@ -19,12 +19,14 @@ from pha_core import (
 from pha_core.alignment.addition import add_sequences
 from pha_core.alignment.trim import Trimming, trim
 from pha_core.coevolution.shape import burial, secondary_structure
+from pha_core.curation.domains.result import Copy, Domains
 from pha_core.formats.structures import parse_structure
 from pha_core.project import open_project, save_project
 from pha_core.types.tracks import SECONDARY_STRUCTURE, Feature
 from pha_core.workspace import StructureFile, Workspace
 from pha_core.workspace.adding import with_addition
 from pha_core.workspace.annotating import placed_on
+from pha_core.workspace.cutting import cut_to_domain
 
 SEED = """# STOCKHOLM 1.0
 #=GS RAS/5-24 AC P00001.2
@@ -233,3 +235,15 @@ def test_a_structure_past_the_limits_gives_no_numbers_or_tracks_and_stops_nothin
     endless = StructureFile("endless.pdb", b"\n" * (limits.MAX_CELLS + 1))
     workspace = FAMILY.replace(structure=endless)
     assert workspace.numbering().source == "name" and tracks_of(workspace).shape is None
+
+
+def test_stockholm_annotation_outlasts_adding_to_a_realignment_and_cutting_to_a_domain():
+    old = FAMILY.replace(realign=True).with_settings(model="8M")
+    new = make_sequences({"new": FAMILY.sequences[0].residues})
+    grown = with_addition(old, add_sequences(old.analysis().alignment, new, old.settings))
+    assert letters_under(tracks_of(grown), "Active site") == ["K"]
+    assert letters_under(tracks_of(grown), "SS_cons") == ["KLVVV", "GAGGVG", "KSALTIQLI"]
+    domains = Domains(FAMILY.sequences, (Copy("RAS/5-24", 1, 6, 20, 0.0),), "8M", 0.01)
+    assert cut_to_domain(FAMILY, domains, 1).features == (
+        Feature("RAS/10-24", 6, 7, "Active site"),
+    )
