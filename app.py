@@ -1,57 +1,35 @@
-"""The PHA app: navigation and the shared sidebar. Start it with `pha app`."""
+"""The PHA app: what surrounds every page. Start it with `pha app`."""
 
 import warnings
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
 from pha_core.errors import PhaNotice
 from pha_core.server.garbage import shorten_pauses
-from pha_core.ui import frame, jobs, state, text
+from pha_core.server.links import leads_to_figure
+from pha_core.ui import frame, jobs, navigation, state, text
 from pha_core.ui.charts import LIBRARY_ROUTE
 from pha_core.ui.middleware import MIDDLEWARE
 from pha_core.ui.sidebar import show_sidebar
 
 PAGES = Path(__file__).resolve().parent / "pages"
-TITLES = {
-    "sequences": "Sequences",
-    "search": "Search",
-    "diagrams": "Diagrams",
-    "epsilon": "Epsilon",
-    "alignment": "Alignment",
-    "projections": "Projections",
-    "tree": "Tree",
-    "logos": "Logos",
-    "contacts": "Contacts",
-    "variants": "Variants",
-    "share": "Save and share",
-}
-FOLLOW_EPSILON = {"diagrams", "alignment", "projections", "tree", "logos", "contacts", "variants"}
-
-
-@cache
-def lesson_title(path: Path) -> str:
-    """The first line of the page's docstring."""
-    return path.read_text("utf-8").partition("\n")[0].strip('".')
 
 
 def main() -> None:
-    pages = [
-        st.Page(PAGES / f"{name}.py", title=title, url_path=name) for name, title in TITLES.items()
-    ]
-    lessons = [
-        st.Page(path, title=lesson_title(path), url_path=path.stem.partition("_")[2])
-        for path in sorted(PAGES.glob("learn/[0-9]*.py"))
-    ]
-    page = st.navigation({"": pages, "Learn": lessons}, position="top")
-    st.session_state["page_titles"] = {each.url_path: each.title for each in pages + lessons}
+    page = navigation.show_bar(PAGES)
+    name = page.url_path or "sequences"
+    moved = name == "logos" and leads_to_figure(st.query_params.to_dict())
     frame.begin_page(page.url_path)
-    show_sidebar(choices=page.url_path in FOLLOW_EPSILON)
+    if moved:
+        st.switch_page("pages/figure.py")
+    show_sidebar(choices=name in navigation.STOPS and navigation.STOPS[name].choices)
     settings = state.workspace().settings
     try:
         with text.explained():
             page.run()
+        if not (name == "sequences" and "replacing" in st.session_state):
+            navigation.show_next_steps(name, state.workspace())
         jobs.end_run()
     finally:
         frame.warm_up_behind_page(settings)

@@ -19,7 +19,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import Browser
 
-from benchmarks.browser import App, chromium
+from benchmarks.browser import App, chromium, nav_link
 from benchmarks.everything import make_case
 from benchmarks.visitor import PHA, Server, running_server
 from pha_core.examples import FOLDER
@@ -75,8 +75,7 @@ def timed(app: App, click: Callable[[], object]) -> list[float]:
 
 
 def time_visit(app: App, title: str) -> float:
-    link = app.page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True)
-    return timed(app, link.click)[1]
+    return timed(app, nav_link(app.page, title).click)[1]
 
 
 def time_move(app: App, share: float) -> list[float]:

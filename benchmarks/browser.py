@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlencode, urlsplit
 
-from playwright.sync_api import Browser, Locator, Route, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, Route, sync_playwright
 
+Words = str | re.Pattern[str]
 PATIENCE_MS = 180_000  # a fresh installation compiles its kernels first
 SETTLING_SECONDS = 0.3
+NAV_GROUPS = "[data-testid=stTopNavSection]:not([inert] *)"  # the inert ones did not fit
 
 # Idle for a while on end, because a finished job and the rerun that shows it are separate steps.
 _IDLE = """(settling) => {
@@ -33,6 +35,21 @@ def chromium() -> Iterator[Browser]:
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
+
+
+def nav_link(page: Page, title: str) -> Locator:
+    """A page's link in the navigation bar, with its group opened."""
+    groups = page.locator(NAV_GROUPS).filter(visible=True)
+    groups.first.wait_for()
+    links = page.get_by_test_id("stTopNavDropdownLink").filter(visible=True)
+    for group in groups.all():
+        group.click()
+        links.first.wait_for()
+        if (link := links.filter(has_text=title)).count():
+            return link.first
+        page.keyboard.press("Escape")
+        links.first.wait_for(state="hidden")
+    raise LookupError(f"The navigation has no page called {title}.")
 
 
 class App:
@@ -66,14 +83,9 @@ class App:
 
     def go(self, title: str) -> Self:
         """Change page by the navigation bar, which keeps the visit."""
-        links = self.page.get_by_test_id("stTopNavLink").filter(visible=True)
-        links.first.wait_for()
-        link = links.filter(has_text=title)
-        if not link.count():
-            self.page.get_by_test_id("stTopNavSection").filter(visible=True).last.click()
-            link = self.page.get_by_role("link", name=title).filter(visible=True)
-        path = urlsplit(link.first.get_attribute("href")).path
-        link.first.click()
+        link = nav_link(self.page, title)
+        path = urlsplit(link.get_attribute("href")).path
+        link.click()
         self.page.wait_for_url(lambda url: urlsplit(url).path == path)
         return self.idle()
 
@@ -83,11 +95,11 @@ class App:
         self.page.get_by_label("Paste sequences").fill(text)
         return self.click("Use these sequences")
 
-    def click(self, name: str) -> Self:
+    def click(self, name: Words) -> Self:
         self.page.get_by_role("button", name=name).first.click()
         return self.idle()
 
-    def choose(self, label: str, option: str) -> Self:
+    def choose(self, label: Words, option: Words) -> Self:
         """Pick an option of a select box."""
         self.page.get_by_test_id("stSelectbox").filter(has_text=label).locator(
             "input"

@@ -1,9 +1,10 @@
 """A class on one server, over loopback: python -m benchmarks.classroom [--visitors 30]
 
-Run `pha prepare` first. All visitors follow the same link at once and tour the pages, UMAP and
-logos included. Then each pastes sequences of their own and tours again. After each first tour the
-pages are viewed once more, in an order and at a pace of each visitor's own, and those views are
-timed: from the request to the last element sent, without the browser's drawing.
+Run `pha prepare` first. All visitors follow the same link at once and tour the pages, with a
+search, UMAP, a variant and the figure. Then each pastes sequences of their own and tours again.
+After each first tour the pages are viewed once more, in an order and at a pace of each visitor's
+own, and those views are timed: from the request to the last element sent, without the browser's
+drawing.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import psutil
@@ -23,7 +25,10 @@ import psutil
 from benchmarks.visitor import View, Visitor, running_server
 from pha_core.examples import open_example
 
-PAGES = ("sequences", "diagrams", "epsilon", "alignment", "projections", "tree", "logos")
+PAGES = (
+    *("sequences", "search", "diagrams", "epsilon", "alignment", "projections", "tree", "logos"),
+    *("variants", "figure"),
+)
 OWN_SEQUENCES = 12
 MOST_VISITORS = 60
 _MARK = re.compile(rb"student(\d+)x")
@@ -42,23 +47,31 @@ class Student:
     def __init__(self, number: int, visitor: Visitor, pause: float, record: Record) -> None:
         self.number, self.visitor, self.pause, self.record = number, visitor, pause, record
         self.random = random.Random(number)
+        self.has_own = False
 
     def paste_own(self) -> None:
         chosen = self.random.sample(open_example("fn3").sequences.residues, OWN_SEQUENCES)
         text = "".join(f">student{self.number}x{k}\n{row}\n" for k, row in enumerate(chosen))
-        if not _MARK.search(self.visitor.paste(text).raw):
-            self.record.faults.append(f"visitor {self.number} lost their own sequences")
+        self.has_own = True
+        self._check("sequences", self.visitor.paste(text))
 
     def tour(self) -> None:
         for page in PAGES:
             start = time.perf_counter()
             self._check(page, self.visitor.open(page))
-            if page == "projections":
-                view = self.visitor.use({"Methods": ["PCA", "UMAP"]})
-                self._check(page, view)
-                if b"UMAP 1" not in view.raw:
-                    self.record.faults.append(f"visitor {self.number} got no UMAP")
+            if page == "search":
+                self._ask(page, {"Find relatives": None}, b"Search again")
+            elif page == "projections":
+                self._ask(page, {"Methods": ["PCA", "UMAP"]}, b"UMAP 1")
+            elif page == "variants":
+                self._ask(page, {"Variant or residue": str(10 + self.number)}, b"Conservation")
             self.record.first[page].append(time.perf_counter() - start)
+
+    def _ask(self, page: str, values: dict[str, Any], answer: bytes) -> None:
+        view = self.visitor.use(values)
+        self._check(page, view)
+        if answer not in view.raw:
+            self.record.faults.append(f"visitor {self.number} got no answer on {page}")
 
     def revisit(self) -> None:
         for page in self.random.sample(PAGES, len(PAGES)):
@@ -71,7 +84,10 @@ class Student:
     def _check(self, page: str, view: View) -> None:
         if view.crashed or page not in view.title.lower():
             self.record.faults.append(f"{page} failed for visitor {self.number}: {view.messages}")
-        if others := {int(each) for each in _MARK.findall(view.raw)} - {self.number}:
+        owners = {int(each) for each in _MARK.findall(view.raw)}
+        if self.has_own and self.number not in owners:
+            self.record.faults.append(f"visitor {self.number} lost their own sequences on {page}")
+        if others := owners - {self.number}:
             self.record.faults.append(f"visitor {self.number} saw the sequences of {others}")
 
 

@@ -13,7 +13,7 @@ import time
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.browser import chromium
+from benchmarks.browser import chromium, nav_link
 from benchmarks.visitor import running_server
 from pha_core.types.sequences import AMINO_ACIDS
 
@@ -55,8 +55,9 @@ def open_alignment(page: Page, url: str, size: int) -> float:
     upload = {"name": "random.afa", "mimeType": "text/plain", "buffer": random_alignment(size)}
     page.locator("input[type=file]").first.set_input_files(upload)  # type: ignore[arg-type]
     page.get_by_test_id("stSidebar").get_by_text(f"{size:,} sequences").wait_for()
+    link = nav_link(page, "Alignment")
     started = time.perf_counter()
-    page.get_by_test_id("stTopNavLink").filter(has_text="Alignment", visible=True).click()
+    link.click()
     page.get_by_text(f"{size:,} rows, {size:,} columns").wait_for()
     seconds = time.perf_counter() - started
     page.locator(".pha-legend").wait_for()  # the clusters, which regroup the rows

@@ -7,7 +7,6 @@ from pha_core.ui.alignment.accuracy import show_accuracy
 from pha_core.ui.alignment.comparison import current_comparison, show_comparison
 from pha_core.ui.alignment.editing import editing_switch, keep_viewer_up
 from pha_core.ui.alignment.evidence import show_evidence
-from pha_core.ui.alignment.figure import show_figure
 from pha_core.ui.alignment.files import download_control, trimming_control
 from pha_core.ui.alignment.tracks import tracks_control
 from pha_core.ui.alignment.view import look_controls, show_view
@@ -58,10 +57,5 @@ with controls:
     editing_switch()
 show_view(work, alignment, rows, trimming, comparison, tracks)
 
-tabs = {
-    "accuracy": show_accuracy,
-    "evidence": show_evidence,
-    "compare": show_comparison,
-    "figure": show_figure,
-}
+tabs = {"accuracy": show_accuracy, "evidence": show_evidence, "compare": show_comparison}
 options.tabs("alignment_tab", tabs, alignment)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pha_core.coevolution import choices
-from pha_core.ui import charts, options, results, text
+from pha_core.ui import charts, options, results, text, widgets
 from pha_core.ui.contacts import panels, structure
 from pha_core.views import contacts as chosen
 
@@ -31,9 +31,9 @@ depth_slot = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     method = options.control("contacts_method", width=165)
     options.control("contacts_below", width=165)
-    sliders = st.container(horizontal=True, wrap=False, width="stretch")
-    structure_slot = st.popover("Structure")
-    with st.popover("More"):
+    sliders = st.container(horizontal=True, wrap=False, width="stretch", key="contact-sliders")
+    structure_slot = widgets.Popover("Structure")
+    with widgets.Popover("More"):
         options.control("contacts_layer")
         length = len(chosen.reference_residues(work))
         options.positions("contacts_residues", chosen.chosen_residues(work), length)

@@ -113,7 +113,7 @@ with right:
         st.caption(
             "The silhouette leaves the noise out, so it can rise merely because there is more."
         )
-    with st.container(horizontal=True, wrap=False):
+    with st.container(horizontal=True):
         widgets.page_button(
             "Align with these clusters" if run.aligns_by_cluster else "Align",
             "alignment",

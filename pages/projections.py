@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pha_core.family.projection import FEWEST
-from pha_core.ui import jobs, options, results, text
+from pha_core.ui import jobs, options, results, text, widgets
 from pha_core.ui.projections import panel
 from pha_core.views.projections import chosen_colouring, chosen_space, point_colours, projecting
 
@@ -34,7 +34,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     options.control("projections_source", width=190)
     options.control("projections_colour", offered=point_colours(work.workspace), width=140)
     options.control("projections_solid")
-    with st.popover("More"):
+    with widgets.Popover("More"):
         options.control("projections_neighbours")
         options.control("projections_seed", st.number_input)
 

@@ -53,12 +53,11 @@ if workspace.source is None or "replacing" in st.session_state:
 else:
     text.header("Sequences", "What was read, and what goes into the analysis.", EXPLANATION)
     adding.finish_adding()
-    listed, choices = st.columns([7, 4], gap="large")
-    with listed:
+    summary, ways_on = st.columns([7, 4], gap="large")
+    with summary:
         table.show_summary()
         input_panel.show_reading_offer()
-        table.show_table()
-    with choices:
+    with ways_on:
         with st.container(horizontal=True):
             if len(workspace.included) == 1:
                 widgets.page_button("Find its relatives", "search", primary=True)
@@ -72,11 +71,16 @@ else:
             type="tertiary",
             on_click=lambda: st.session_state.update(replacing=True),
         )
+    with st.container():  # one slot, so that the table is not built anew
+        curation.show_tools()
+    listed, choices = st.columns([7, 4], gap="large")
+    with listed:
+        table.show_table()
+    with choices:
         adding.show_adding()
         st.subheader("Model", anchor=False)
         model_panel.show_model_choice()
         with st.expander("Labels and groups", key="labels-and-groups"):
             groups_panel.show_labels()
             groups_panel.show_groups()
-    curation.show_tools()
 charts.load_library()

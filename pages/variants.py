@@ -4,7 +4,7 @@ import streamlit as st
 
 from pha_core.errors import InputError, UnavailableError
 from pha_core.figures.variants import MEAN, variant_figure
-from pha_core.ui import charts, options, results, state, text
+from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.ui.contacts.structure import show_structure_controls
 from pha_core.ui.variants import residue, tables
 from pha_core.variants.choices import NOT_CLINICAL
@@ -40,7 +40,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     typed = options.control("variants_chosen", width=150, placeholder=f"Such as {example}")
     answer = st.container(width="stretch", key="variant-answer")
     options.control("variants_evidence", width=155)
-    structure_slot, download_slot = st.popover("Structure"), st.popover("Download")
+    structure_slot, download_slot = widgets.Popover("Structure"), st.popover("Download")
 
 try:
     found = chosen.chosen_map(work)

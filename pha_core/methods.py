@@ -96,10 +96,11 @@ def methods_of(
     options: "Options | None" = None,
     steps: Sequence[str] = (),
     origin: str = "",
+    preparation: Sequence[str] = (),
 ) -> Methods:
     """What `run` does, and how the named `views` of a report were made. The model is not run.
 
-    `steps` are a workspace's sentences on how its sequences were prepared.
+    Sentences on the sequences' `preparation` come first, and those on further `steps` last.
     `origin` says how a kept alignment came about, if it was not simply supplied.
     """
     from pha_core.project.provenance import provenance_of
@@ -110,6 +111,7 @@ def methods_of(
         f"We analysed {counted(len(run.sequences), 'protein sequence')} with PHA "
         f"{provenance.versions.get('pha', '')}, which implements Persistent Homology Alignment "
         "[pha], an adaptation of vcMSA [vcmsa].",
+        *preparation,
     ]
     if not run.kept_alignment or settings.distance_kind.needs_model or "variants" in views:
         revision = provenance.model_revision

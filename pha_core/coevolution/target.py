@@ -14,8 +14,8 @@ from pha_core.wording import counted
 STATES = GAP_CODE + 1
 _DEEP, _USABLE = 5.0, 1.0  # effective rows per column
 DEEPER_ALIGNMENT = (
-    "For a deeper alignment, search the reference with jackhmmer, HHblits or ColabFold, "
-    "or take its Pfam family's full alignment from InterPro."
+    "For a deeper alignment, search a large database with PHA, jackhmmer, HHblits or ColabFold, "
+    "or take the Pfam family's full alignment from InterPro."
 )
 
 

@@ -80,7 +80,10 @@ EXAMPLES = {
         preset="original",
     ),
     "myoglobin": Example(
-        "Myoglobin", "One protein, to look at its diagrams.", _ARTICLE, "myoglobin.fa"
+        "Myoglobin",
+        "One protein. Search for its family, as the tutorial does.",
+        _ARTICLE,
+        "myoglobin.fa",
     ),
 }
 

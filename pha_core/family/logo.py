@@ -127,6 +127,12 @@ class Numbering:
 
 
 def main_columns(numbering: Numbering, logos: Iterable[Logo]) -> Ints:
-    """The reference's columns, and those that are well filled in any of the logos."""
-    filled = [logo.profile.occupancy >= WELL_FILLED for logo in logos]
-    return np.flatnonzero(np.any([numbering.index >= 0, *filled], axis=0))
+    """The reference's columns, and those that are well filled in any of the logos. In a pair one
+    row is enough for that, so a pair counts only if it lies mostly outside the reference."""
+    own = numbering.index >= 0
+    main = own.copy()
+    for logo in logos:
+        filled = logo.profile.occupancy >= WELL_FILLED
+        if logo.slot is None or logo.size > 2 or 2 * (filled & own).sum() < filled.sum():
+            main |= filled
+    return np.flatnonzero(main)

@@ -23,8 +23,12 @@ def residue_map_figure(cloud: ResidueCloud) -> go.Figure:
     bar = above | {"title": {"text": "Distance", "side": "top"}}
     cells = _cells(cloud.distances, positions, "residues %{x} and %{y}", bar)
     axis = {"title": title, "showgrid": False}
-    margin = {"t": 64, "b": 52}
-    layout = {"xaxis": axis, "yaxis": axis | {"autorange": "reversed"}, "margin": margin}
+    margin = {"t": 64, "b": 52, "r": 16}  # fixed, or a last tick near the edge displaces the title
+    layout = {
+        "xaxis": axis | {"automargin": False},
+        "yaxis": axis | {"autorange": "reversed"},
+        "margin": margin,
+    }
     return theme.build([cells], layout)
 
 

@@ -49,7 +49,7 @@ def _from_2(manifest: Manifest) -> None:
     else:
         options.pop("figure_count", None)
     if options.get("logos_tab") == "figure":
-        options |= {"logos_tab": "logos", "alignment_tab": "figure"}
+        options["logos_tab"] = "logos"
 
 
 _STEPS: dict[int, Callable[[Manifest], None]] = {1: _from_1, 2: _from_2}

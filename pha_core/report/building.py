@@ -77,14 +77,14 @@ def build_report(
     items = [item for each in sections.values() for item in each]
     drawn = {name for name, each in sections.items() if not all(item.reason for item in each)}
     shown = [item.view.name for item in items if not item.reason]
-    steps = [*workspace.steps, *classifying_steps(workspace) * ("classes" in shown)]
+    steps = [*classifying_steps(workspace) * ("classes" in shown)]
     if workspace.tree and "tree" in shown:
         shown.remove("tree")
         steps += importing_steps(work)
     numbering = workspace.numbering()
     steps += [uncited(numbering.describe())] * (not numbering.is_plain)
     options = workspace.options.renumbered(numbering)
-    methods = methods_of(run, shown, options, steps, workspace.origin)
+    methods = methods_of(run, shown, options, steps, workspace.origin, workspace.steps)
     script = reproducing_script(workspace)
     missing = [Missing(item.view.title, item.reason) for item in items if item.reason]
     files = {path: content for item in items for path, content in item.files.items()}

@@ -75,11 +75,13 @@ def edit_link(workspace: Workspace, old: Mapping[str, str], new: Mapping[str, st
     return workspace.with_settings(**settings).replace(**shared).choose(**options)
 
 
-def _current(parameters: Mapping[str, str]) -> Mapping[str, str]:
+def leads_to_figure(parameters: Mapping[str, str]) -> bool:
     """In saved links, the figure may be a view of the Logos page."""
-    if parameters.get("logos_tab") != "figure":
-        return parameters
-    return {**parameters, "logos_tab": "logos", "alignment_tab": "figure"}
+    return parameters.get("logos_tab") == "figure"
+
+
+def _current(parameters: Mapping[str, str]) -> Mapping[str, str]:
+    return {**parameters, "logos_tab": "logos"} if leads_to_figure(parameters) else parameters
 
 
 def _fresh(workspace: Workspace) -> Workspace:

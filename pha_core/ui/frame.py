@@ -42,7 +42,7 @@ def begin_page(page: str) -> None:
         _reload(page)
     place = st.empty()  # always there, so that a message does not make the page's charts remount
     if refusal := st.session_state.pop("refusal", None):
-        with place:
+        with place.container(key="refusal"):
             text.show_error(refusal)
 
 

@@ -10,14 +10,17 @@ from pha_core.workspace import Workspace
 def show_numbering(workspace: Workspace) -> None:
     own = workspace.numbering()
     label = f"Residues {own.label(0)} to {own.label(len(own) - 1)}"
-    with st.popover(text.plain(label), type="tertiary", key="numbering"), st.container(width=320):
+    with (
+        widgets.Popover(text.plain(label), type="tertiary", key="numbering"),
+        st.container(width=320),
+    ):
         st.caption(text.plain(own.describe()))
         widgets.linked(
             st.number_input,
             "Number of the first residue",
             workspace.first_numbers.get(own.id),
             on_change=lambda new: state.keep(state.workspace().with_first_residue(new)),
-            key=widgets.key_for("first-residue", own),
+            key="first-residue",
             min_value=-LARGEST_NUMBER,
             max_value=LARGEST_NUMBER,
             step=1,
@@ -35,7 +38,7 @@ def show_numbering(workspace: Workspace) -> None:
                 "Number as in the structure",
                 workspace.numbered_by_structure,
                 on_change=lambda new: state.update(numbered_by_structure=new),
-                key=widgets.key_for("by-structure", workspace.numbered_by_structure),
+                key="by-structure",
                 help="Even if it is of a relative, as with chymotrypsin's numbers for proteases.",
             )
             if workspace.numbered_by_structure and own.source != "structure":

@@ -81,7 +81,7 @@ def positions(name: str, shown: tuple[int, int], length: int) -> None:
 
     low, high, *ends = own.numbers[[0, length - 1, shown[0] - 1, shown[1] - 1]].tolist()
     if low < high:
-        key = widgets.key_for(name, own)
+        key = f"{name}-{low}-{high}"  # a slider keeps its old ends otherwise
         control(name, shown=tuple(ends), to_option=held, min_value=low, max_value=high, key=key)
 
 

@@ -1,14 +1,31 @@
 """Controls that show the workspace and change it. `options` has those of the pages' options."""
 
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from typing import Any
 
 import streamlit as st
 
 from pha_core.errors import PhaError
 from pha_core.settings import HELP
-from pha_core.tasks import digest
 from pha_core.ui import jobs, state
+
+_POPOVERS = ContextVar("popovers", default=0)
+
+
+class Popover:
+    """`st.popover`, for one that holds linked widgets."""
+
+    def __init__(self, label: str, **look: Any) -> None:
+        self.box = st.popover(label, **look)
+
+    def __enter__(self) -> None:
+        self.box.__enter__()
+        _POPOVERS.set(_POPOVERS.get() + 1)
+
+    def __exit__(self, *error: Any) -> None:
+        _POPOVERS.set(_POPOVERS.get() - 1)
+        self.box.__exit__(*error)
 
 
 def linked(
@@ -21,22 +38,32 @@ def linked(
     **options: Any,
 ) -> None:
     """A widget that shows `value`, wherever it was last set, and hands a new one to `on_change`."""
-    st.session_state[key] = value
+    names = {}
     if words := options.get("format_func"):
         names = distinct_names(options["options"], words)
         options["format_func"] = lambda each: names.get(each) or words(each)
+    if _POPOVERS.get():
+        key = _renewed(key, value, names)
+    st.session_state[key] = value
 
     def changed() -> None:
         if key in st.session_state:  # unless its page has been left
+            st.session_state["just-used"] = key
             on_change(st.session_state[key])
 
     widget(label, key=key, on_change=guarded(changed), **options)
 
 
-def key_for(name: str, *content: object) -> str:
-    """Makes a widget anew when its content changes. One in a closed popover misses a new value,
-    and the browser would send its old one back as a choice."""
-    return f"{name}-{digest(content)[:12]}"
+def _renewed(name: str, *content: object) -> str:
+    """A key that changes when something other than its widget changes the content. A widget in a
+    closed popover misses a new value, and the browser would send its old one back as a choice."""
+    turn, before = st.session_state.get(f"turn-of-{name}", (0, content))
+    if st.session_state.get("just-used") == f"{name}-{turn}":
+        del st.session_state["just-used"]
+    elif content != before:
+        turn += 1
+    st.session_state[f"turn-of-{name}"] = turn, content
+    return f"{name}-{turn}"
 
 
 def distinct_names(values: Iterable[Any], words: Callable[[Any], str]) -> dict[Any, str]:
@@ -90,12 +117,13 @@ def download(label: str, make: Callable[[], str | bytes], file_name: str, **look
     st.download_button(label, make, file_name, on_click="ignore", disabled=disabled, **look)
 
 
-def page_button(label: str, page: str, *, primary: bool = False) -> None:
-    """A button that leads to one of the main pages, named as in its address."""
+def page_button(label: str, page: str, *, primary: bool = False, **chosen: Any) -> None:
+    """A button that leads to one of the main pages, named as in its address, with these options."""
     if st.button(
         label,
         type="primary" if primary else "secondary",
         icon=":material/arrow_forward:",
         icon_position="right",
     ):
+        state.choose(**chosen)
         st.switch_page(f"pages/{page}.py")

@@ -47,7 +47,9 @@ def _rows(family: Family, columns: Ints, shown: ShownTree | None) -> tuple[list[
     if options.rows == "selected":
         rows = [workspace.rows[name] for name in workspace.selected_ids]
         if not rows:
-            raise UnavailableError("No sequence is selected. Drag over names in the viewer.")
+            raise UnavailableError(
+                "No sequence is selected. Drag over names on the Alignment page."
+            )
     else:
         among = columns, family.grouping.labels, allowed, workspace.reference_row, options.count
         rows = work.run.task(representative_rows, alignment, *among).result()

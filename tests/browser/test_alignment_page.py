@@ -203,10 +203,9 @@ def test_selections_become_two_groups_and_the_last_outlives_leaving_at_once(app)
         expect(app.page.get_by_label("Group name")).to_have_value(name)
         app.click("Save group").page.keyboard.press("Escape")
     expect(app.sidebar.locator(".pha-legend")).to_have_text("Group 11Group 21Ungrouped43")
-    link = app.page.get_by_role("link", name="Epsilon").first.bounding_box()
     viewer.drag((3, None), (5, None))
-    viewer.mouse.click(link["x"] + 9, link["y"] + 9, delay=60)
-    expect(app.main.locator("h1")).to_have_text("Epsilon")
+    app.main.get_by_role("link", name="Logos").click(delay=60)
+    expect(app.main.locator("h1")).to_have_text("Logos")
     expect(app.idle().sidebar).to_contain_text("3 sequences selected")
 
 

@@ -16,6 +16,7 @@ PAGES = [
     "logos",
     "contacts",
     "variants",
+    "figure",
     "share",
 ]
 RESULTS = ("bidi_component", "imgs", "download_button", "alert")

@@ -84,6 +84,21 @@ def test_new_input_starts_afresh_and_the_example_stays_under_previous_work(app):
     assert address(app)["tree_shape"] == "radial"
 
 
+def test_a_closed_popover_does_not_send_back_an_earlier_choice(app):
+    def limit():
+        return app.page.get_by_role("slider", name="Largest share of gaps")
+
+    app.open("alignment", "globins").go("Sequences").click("Load other").click("Cytochromes")
+    app.go("Alignment").click("Trim")
+    for key in "ArrowLeft", "ArrowLeft":  # the slider keeps the focus
+        (app.page.keyboard if "max_gaps" in app.page.url else limit()).press(key)
+        app.idle()
+    assert "alignment_max_gaps=0.9&" in app.page.url + "&"
+    app.page.keyboard.press("Escape")
+    app.click("Previous work").choose("Group and colour by", "Nothing")
+    assert "example=globins" in app.page.url and "max_gaps" not in app.page.url
+
+
 def test_a_shared_server_keeps_nothing_on_disk(new_visitor, start_server, tmp_path):
     with start_server("--shared", env={"PHA_STATE_DIR": str(tmp_path)}) as url:
         app = new_visitor(url).paste(">a\nMKVLAAGIW\n")

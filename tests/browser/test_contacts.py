@@ -35,12 +35,11 @@ def test_an_uploaded_structure_is_drawn_offline_and_scores_the_pairs(app):
 
     def upload(name, data):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-        app.page.locator("input[type=file]").last.set_input_files(file)
+        # A refusal is drawn first, while the picker that it came from is still to be replaced.
+        app.idle().page.locator("input[type=file]").last.set_input_files(file)
 
     upload("notes.pdb", b"not a structure")
     expect(app.main).to_contain_text("not a PDB or mmCIF")
-    if not app.page.locator("input[type=file]").count():
-        app.click("Structure")
     upload("**a**.pdb.gz", (FOLDER / "cytochromes.pdb.gz").read_bytes())
     expect(app.main).to_contain_text("L is 103")
     app.page.keyboard.press("Escape")

@@ -96,12 +96,11 @@ def test_a_kept_alignment_is_explored_and_saved(app):
     expect(app.sidebar).to_contain_text("3 sequences and 1 column selected")
     assert app.idle().download("PDF").startswith(b"%PDF")
 
-    app.go("Alignment").main.get_by_role("tab", name="Figure for a paper").click()
-    expect(app.idle().main.locator(".paper svg")).to_contain_text("L4")
+    expect(app.go("Figure").main.locator(".paper svg")).to_contain_text("L4")
     expect(app.main.locator(".paper svg")).to_have_css("color", "rgb(28, 37, 48)")
     expect(app.main.locator(".paper")).to_have_css("background-color", "rgb(255, 255, 255)")
     app.choose("Columns", "Selected columns").choose("Width", "85 mm, one column")
-    figure = app.download(app.main.locator(".st-key-svg-figure button")).decode()
+    figure = app.download("SVG").decode()
     assert 'width="240.94pt"' in figure
     assert ">s_5</text>" in figure
     assert ">L4</text>" in figure

@@ -65,7 +65,7 @@ def test_a_job_runs_once_through_clicks_and_reloads_and_can_be_cancelled_and_ret
         expect(app.sidebar).to_contain_text("Reading the sequences")
         app.click("More model settings")
         expect(app.page.get_by_text("Number format")).to_be_visible()
-        assert not app.page.locator(".st-key-other-model, .st-key-setting-device").count()
+        assert not app.page.locator("[class*=other-model], [class*=setting-device]").count()
         app.page.keyboard.press("Escape")
 
         pinned = open_example("kinases").replace(pinned=(Settings(model="../a/folder"),))

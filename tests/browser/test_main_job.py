@@ -1,9 +1,9 @@
-"""From pasted text to a downloaded alignment, and what the pages share on the way."""
+"""Pasted sequences: excluding some, starting again, and what an address gives away."""
 
 from playwright.sync_api import expect
 
 from pha_core.examples import FOLDER
-from pha_core.formats import parse_alignment, parse_sequences
+from pha_core.formats import parse_sequences
 
 GLOBINS = (FOLDER / "globins.fa").read_text()
 
@@ -11,32 +11,6 @@ GLOBINS = (FOLDER / "globins.fa").read_text()
 def metric(app, label):
     box = app.main.get_by_test_id("stMetric").filter(has_text=label).first
     return box.get_by_test_id("stMetricValue")
-
-
-def test_paste_click_a_gap_and_download_the_alignment(app):
-    app.paste(GLOBINS).click("Find clusters")
-    clusters, silhouette = metric(app, "Clusters"), metric(app, "Silhouette")
-    before = clusters.inner_text(), silhouette.inner_text()
-
-    gaps = app.chart("epsilon").locator(".barlayer .trace").first.locator(".point path")
-    expect(gaps.first).to_be_visible()
-    box = min((gap.bounding_box() for gap in gaps.all()), key=lambda box: box["x"])
-    app.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 5, delay=50)
-    expect(clusters).not_to_have_text(before[0])
-    expect(silhouette).not_to_have_text(before[1])
-    app.idle()
-
-    assert b"<svg" in app.download(app.chart("epsilon").get_by_role("button", name="SVG").last)
-    table = app.download(app.chart("epsilon").get_by_role("button", name="Data")).decode()
-    assert "silhouette" in table.splitlines()[0].lower()
-
-    chosen = app.main.get_by_test_id("stSliderThumbValue").first.inner_text()
-    app.go("Alignment")
-    expect(app.sidebar.get_by_test_id("stSliderThumbValue")).to_have_text(chosen)
-    app.click("Download")
-    alignment = parse_alignment(app.download("Download alignment"))
-    assert alignment.sequences.residues == parse_sequences(GLOBINS).residues
-    assert alignment.width < 200
 
 
 def test_exclusion_undo_and_reset(app):

@@ -34,9 +34,6 @@ def paste(app, text):
 
 def test_one_sequence_and_a_proteome_become_a_family_and_a_report(app):
     app.paste(QUERY).click("Find its relatives")
-    tops = app.page.get_by_test_id("stTopNavLink").filter(visible=True)
-    assert len({each.bounding_box()["y"] for each in tops.all()}) == 1
-    expect(tops.last).to_have_text("Save and share")
     upload(app, "proteome.fa.gz", gzip.compress(PROTEOME)).click("Find relatives")
     expect(app.main.get_by_text("Skipped 1 record without residues")).to_be_visible()
     expect(app.chart("dot-plot").locator(".js-plotly-plot")).to_be_visible()

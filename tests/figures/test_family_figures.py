@@ -11,7 +11,7 @@ from pha_core.analysis import Analysis
 from pha_core.analysis.contacts import predict_contacts
 from pha_core.errors import UnavailableError
 from pha_core.family.conservation import MAX_BITS
-from pha_core.family.logo import LogoStyle, Numbering, family_logo, main_columns
+from pha_core.family.logo import Logo, LogoStyle, Numbering, family_logo, main_columns
 from pha_core.family.phylogeny import phylogeny
 from pha_core.family.projection import project
 from pha_core.family.space import alignment_space
@@ -80,6 +80,14 @@ def test_numbering_follows_the_reference_through_gaps_and_insertions():
     assert numbering.between(2, 3).tolist() == [2, 3, 4, 5]
     assert main_columns(numbering, [family_logo(alignment.codes)]).tolist() == [1, 2, 4, 5, 6]
     assert Numbering.of(alignment.select_columns([1, 5])).names == ("M1", "V3")
+
+
+def test_a_pair_adds_main_columns_only_if_it_has_few_of_the_references():
+    alignment = alignment_of(["--MKV---", "AAMKV---", "--MKV---", "-----WWW", "-----WWW"])
+    tailed, apart = (
+        Logo("", 2, family_logo(alignment.codes[k : k + 2]).profile, 0) for k in (1, 3)
+    )
+    assert main_columns(Numbering.of(alignment), [tailed, apart]).tolist() == [2, 3, 4, 5, 6, 7]
 
 
 def test_a_wrapped_logo_shows_every_column_once():

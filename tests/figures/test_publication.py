@@ -255,6 +255,11 @@ def test_shortened_names_stay_distinct():
     assert fitted_names(["sp|P01112|RASH_HUMAN", "b"], 6, 60) == ["RASH_HUMAN", "b"]
 
 
+def test_a_renumbered_row_does_not_show_the_range_in_its_name():
+    svg = draw_alignment(parse_alignment(">a/5-8\nMKVL\n>b/1-99\nMKIL\n"), first_residue=20).svg()
+    assert ">a</text>" in svg and ">b/1-99</text>" in svg
+
+
 def test_what_cannot_be_drawn_is_refused():
     with pytest.raises(LimitError, match="200 sequences"):
         draw_alignment(open_example("ras").included, rows=slice(201))

@@ -229,7 +229,7 @@ def test_version_3_still_opens(no_model):
 def test_the_figure_of_version_2_keeps_its_tree_and_logos():
     chosen = {"logos_tab": "figure", "figure_columns": "all"}
     options = open_project(edited(lambda m, _: m["options"].update(chosen), VERSION_2)).options
-    assert (options.alignment.tab, options.logos.tab) == ("figure", "logos")
+    assert options.logos.tab == "logos"
     assert options.figure.tree and options.figure.logos
     assert (options.figure.count, options.figure.columns) == (24, "all")
 

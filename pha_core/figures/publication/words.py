@@ -25,8 +25,11 @@ def clipped(text: str, size: float, room: float, bold: bool = False, head: float
 
 
 def plain_names(numberings: Sequence[Numbering]) -> list[str]:
-    """Without the range that the numbers repeat, unless it tells two rows apart."""
-    stems = [split_range(each.id)[0] if each.source == "name" else each.id for each in numberings]
+    """Without the range that the numbers repeat or replace, unless it tells two rows apart."""
+    stems = []
+    for each in numberings:
+        stem, numbers = split_range(each.id)
+        stems.append(stem if numbers and len(numbers) == len(each) else each.id)
     counts = Counter(stems)
     return [s if counts[s] == 1 else each.id for s, each in zip(stems, numberings, strict=True)]
 

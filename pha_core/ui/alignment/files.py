@@ -31,7 +31,7 @@ _USES: dict[Format, str] = {
 
 def trimming_control(work: Work, alignment: Alignment) -> trim.Trimming | None:
     """None while no column is trimmed."""
-    with st.popover("Trim", icon=":material/content_cut:"):
+    with widgets.Popover("Trim", icon=":material/content_cut:"):
         if alignment.confidence is not None:
             options.control("alignment_min_confidence")
         options.control("alignment_max_gaps")
@@ -53,7 +53,7 @@ def download_control(
 ) -> None:
     workspace, alignment = state.workspace(), tracks.alignment
     with (
-        st.popover("Download", icon=":material/download:", type="primary"),
+        widgets.Popover("Download", icon=":material/download:", type="primary"),
         st.container(width=380, gap="xsmall"),
     ):
         format = options.control("alignment_format")

@@ -19,7 +19,7 @@ _FILES = (
 
 
 def tracks_control(work: Work, tracks: Tracks) -> None:
-    with st.popover("Tracks", icon=":material/flag:"), st.container(width=400, gap="xsmall"):
+    with widgets.Popover("Tracks", icon=":material/flag:"), st.container(width=400, gap="xsmall"):
         with st.container():
             choose_tracks(work, tracks)
         marks, features, structure = st.tabs(["Mark residues", "Add features", "Add a structure"])
@@ -50,7 +50,6 @@ def choose_tracks(work: Work, tracks: Tracks) -> None:
         label="Tracks shown",
         placeholder="None",
         max_selections=MOST_DRAWN,
-        key=widgets.key_for("tracks", names, hidden),
     )
 
 
@@ -79,7 +78,7 @@ def _marks(workspace: Workspace) -> None:
             on_change=lambda kept: state.update(
                 marks=tuple(k for k in state.workspace().marks if k in kept or k not in marks)
             ),
-            key=widgets.key_for("marks", marks, own),
+            key="marks",
             options=marks,
             format_func=lambda each: annotating.describe_mark(workspace, each),
         )

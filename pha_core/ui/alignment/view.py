@@ -16,7 +16,7 @@ from pha_core.figures.alignment_colours import fades
 from pha_core.grouping import Grouping
 from pha_core.types.alignment import Alignment
 from pha_core.types.numbering import names_residues
-from pha_core.ui import jobs, options, results, state, text
+from pha_core.ui import jobs, options, results, state, text, widgets
 from pha_core.ui.alignment import editing
 from pha_core.ui.alignment.families import show_families
 from pha_core.ui.alignment.viewer import show_scene
@@ -44,7 +44,7 @@ def look_controls(work: Work, alignment: Alignment, comparing: bool) -> range:
         first = options.control(
             "alignment_first_row", offered=spans, label_visibility="collapsed", width=270
         )
-    with st.popover("View", icon=":material/visibility:"):
+    with widgets.Popover("View", icon=":material/visibility:"):
         options.control("alignment_order", st.radio, horizontal=True)
         options.control("alignment_numbering", st.radio, horizontal=True)
         options.control("alignment_conserved")

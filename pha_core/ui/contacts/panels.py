@@ -25,19 +25,15 @@ _QUICK_DCA_COLUMNS = 300
 
 
 def show_depth(target: Target) -> None:
-    with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
-        st.metric(
-            "Effective depth per column",
-            f"{target.depth_per_column:.2f}",
-            width="content",
-            help="Sequences that are 80% identical count as one. That count is divided by the "
-            "number of the reference's residues in the map.",
-        )
-        advice = f" Combined leans on ESM-2 here. {DEEPER_ALIGNMENT}" if target.is_shallow else ""
-        st.markdown(
-            f"**{target.verdict}**  \n:small[{target.summary}{advice}]",
-            width="stretch",
-        )
+    sign = ":orange[:material/warning:] " * target.is_shallow
+    advice = f" Combined leans on ESM-2 here. {DEEPER_ALIGNMENT}" * target.is_shallow
+    partial_map = target.width < len(target.sequence) or bool(target.strangers)
+    st.caption(
+        f"{sign}**Effective depth per column: {target.depth_per_column:.2f}.** {target.verdict}"
+        + f" {target.summary}" * partial_map,
+        help="Sequences that are 80% identical count as one. That count is divided by the number "
+        f"of the reference's residues in the map. {target.summary}{advice}",
+    )
 
 
 def contact_map(target: Target, method: Method, rows: int, label: str) -> ContactMap | None:

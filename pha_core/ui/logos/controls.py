@@ -5,7 +5,7 @@ import streamlit as st
 from pha_core.family.logo import STACKED
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Ints
-from pha_core.ui import options
+from pha_core.ui import options, widgets
 from pha_core.ui.alignment.tracks import choose_tracks
 from pha_core.views.logos import NO_COLUMNS, Family
 from pha_core.views.tracks import all_tracks
@@ -18,7 +18,7 @@ def logo_controls(work: Work, grouping: Grouping) -> None:
     options.groups(
         "logos_groups", grouping, work.options.logos.groups, placeholder=usual, width=190
     )
-    with st.popover("More"):
+    with widgets.Popover("More"):
         for name in "weighted", "corrected", "scaled", "per_line":
             options.control(f"logos_{name}")
         choose_tracks(work, all_tracks(work, work.alignment()))

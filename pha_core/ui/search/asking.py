@@ -46,7 +46,7 @@ def show_form() -> None:
             on_click=widgets.guarded(_start),
         )
         _show_settings()
-        if not state.workspace().search:
+        if state.workspace().source is None:
             st.button(
                 "Try it: find myoglobin's relatives in plants",
                 type="tertiary",
@@ -149,13 +149,15 @@ def _is_profile(asked: Sequences | Alignment) -> bool:
 
 def _show_settings() -> None:
     model = text.plain(state.workspace().settings.model)
-    with st.popover("Search settings", icon=":material/tune:", type="tertiary"):
+    with widgets.Popover("Search settings", icon=":material/tune:", type="tertiary"):
         options.control("search_rounds")
         options.control("search_max_hits")
         if not state.serves_others():
             options.control("search_route")
-    models = st.popover(f"ESM-2 {model}", type="tertiary", key="search-model", on_change="rerun")
-    if models.open:
+    models = widgets.Popover(
+        f"ESM-2 {model}", type="tertiary", key="search-model", on_change="rerun"
+    )
+    if models.box.open:
         with models:
             show_model_choice(details=False)
 

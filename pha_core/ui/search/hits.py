@@ -148,8 +148,9 @@ def show_way_on() -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             size = counted(len(workspace.included), "sequence")
             st.markdown(f":green[:material/check:] **The family has {size}.**", width="stretch")
+            widgets.page_button("Clean up", "sequences", primary=True, curation_tool="cleaning")
             if "clusters" in workspace.colourings:
-                widgets.page_button("Find clusters", "epsilon", primary=True)
+                widgets.page_button("Find clusters", "epsilon")
             widgets.page_button(
                 "View the alignment" if workspace.keeps_alignment else "Align", "alignment"
             )

@@ -51,20 +51,22 @@ def _show_done(last: Cleaning) -> None:
 
 
 def _show_preview(found: Cleaning) -> None:
-    st.markdown(
-        f"This would leave out {found.describe()}."
-        if found.dropped
-        else "These rules leave nothing out."
-    )
+    if not found.dropped:
+        st.markdown("These rules leave nothing out.")
+    else:
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.markdown(f"This would leave out {found.describe()}.", width="stretch")
+            st.button(
+                f"Leave out {counted(len(found.dropped), 'sequence')}",
+                type="primary",
+                on_click=widgets.guarded(
+                    lambda: state.keep(state.workspace().with_cleaning(found))
+                ),
+            )
     for notice in found.notices:
         text.caution(text.plain(notice))
     if found.dropped:
         _show_reasons(found)
-        st.button(
-            f"Leave out {counted(len(found.dropped), 'sequence')}",
-            type="primary",
-            on_click=widgets.guarded(lambda: state.keep(state.workspace().with_cleaning(found))),
-        )
 
 
 def _show_reasons(found: Cleaning) -> None:

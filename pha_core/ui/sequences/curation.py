@@ -1,4 +1,4 @@
-"""The tools under the table of sequences. None runs until it is chosen."""
+"""The tools above the table of sequences. None runs until it is chosen."""
 
 import streamlit as st
 
@@ -17,6 +17,7 @@ def show_tools() -> None:
         key="curation-tool",
         options=list(names),
         format_func=names.get,
+        label_visibility="collapsed",
     )
     if chosen:
         from pha_core.ui.sequences import (

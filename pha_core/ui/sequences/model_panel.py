@@ -34,7 +34,7 @@ def show_model_choice(*, details: bool = True) -> None:
     if state.workspace().edited:
         st.caption("The alignment was edited by hand, so it stays as it is under another model.")
     if details:
-        with st.popover("More model settings", icon=":material/tune:", type="tertiary"):
+        with widgets.Popover("More model settings", icon=":material/tune:", type="tertiary"):
             _show_details(settings)
 
 

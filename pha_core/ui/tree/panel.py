@@ -4,7 +4,7 @@ import streamlit as st
 
 from pha_core.family.imported_tree import import_tree
 from pha_core.limits import MAX_ALL_PAIRS
-from pha_core.ui import options, state
+from pha_core.ui import options, state, widgets
 from pha_core.ui.uploads import upload
 from pha_core.views.work import Work
 from pha_core.workspace import UploadedFile
@@ -26,7 +26,7 @@ def tree_controls(work: Work) -> None:
     midpoint = options.control("tree_method", width=170) == "nj"
     _choose_outgroup(work, "None: root at the midpoint" if midpoint else "None")
     options.control("tree_replicates", width=140)
-    with st.popover("More"):
+    with widgets.Popover("More"):
         options.control("tree_correction", st.radio)
     with st.popover("Import"):
         upload(

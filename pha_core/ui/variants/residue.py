@@ -7,11 +7,12 @@ from pha_core.coevolution.mapping import ChainMap
 from pha_core.figures import theme
 from pha_core.figures import variants as figures
 from pha_core.figures.molecule import SHADES, UNMAPPED
-from pha_core.ui import charts, options, results, state, text
+from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.ui.contacts.molecule import show_key, show_molecule
 from pha_core.variants.result import VariantMap
 from pha_core.views import variants as chosen
 from pha_core.views.variants import Choice
+from pha_core.workspace.annotating import with_marks
 
 _SUGGESTED = 6
 _MOST_COLUMNS = 4
@@ -31,11 +32,31 @@ def show_residue(found: VariantMap, choice: Choice | None, chain_map: ChainMap |
             if len(choice.positions) > 1:
                 st.markdown(f"##### {text.plain(found.numbering.label(at))}")
             _show_facts(chosen.residue_facts(found, at, chain_map))
+        _offer_mark(found, choice)
     # Last, because the groups may have to be computed.
     with left if chain_map else right:
         for at, new in choice.cells[:_MOST_COLUMNS]:
             if chosen.has_relatives(found, at):
                 _show_column(found, at, new)
+
+
+def _offer_mark(found: VariantMap, choice: Choice) -> None:
+    def mark() -> None:
+        workspace = state.workspace()
+        for at, new in choice.cells:
+            residue = found.numbering.label(at)
+            workspace = with_marks(workspace, residue, residue + new * (new != figures.MEAN))
+        state.keep(workspace)
+
+    own = [each for each in state.workspace().marks if each.id == found.numbering.id]
+    if {(at, at + 1) for at in choice.positions} <= {(each.start, each.stop) for each in own}:
+        st.caption(":material/flag: Marked. **Tracks**, on the Alignment page, removes marks.")
+    else:
+        st.button(
+            "Mark it in the alignment and the figure",
+            icon=":material/flag:",
+            on_click=widgets.guarded(mark),
+        )
 
 
 def _suggest(found: VariantMap) -> None:

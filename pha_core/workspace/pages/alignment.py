@@ -20,12 +20,7 @@ class AlignmentOptions(PageOptions):
     TITLE, VIEW = "Alignment", "alignment-trimmed"
     SENTENCE = "In the trimmed alignment, columns were removed {}."
 
-    tab: str = tab(
-        accuracy="Accuracy",
-        evidence="How this was built",
-        compare="Compare",
-        figure="Figure for a paper",
-    )
+    tab: str = tab(accuracy="Accuracy", evidence="How this was built", compare="Compare")
     colours: str = option("Colour-blind safe", "Colours")
     conserved: float = option(
         CONSERVED,

@@ -1,4 +1,4 @@
-"""The options of the figure on the Alignment page."""
+"""The options of the Figure page."""
 
 from dataclasses import dataclass
 from typing import Literal

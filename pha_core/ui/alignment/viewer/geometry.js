@@ -2,6 +2,7 @@
 
 const CELL_WIDTHS = [2, 3, 5, 8, 10, 13, 16, 20, 26];
 const USUAL_ZOOM = 5;
+const LONG_TAILS = 12; // columns before the consensus begins
 const BAND = 16; // the group colours, left of the names
 const LANES = { numbers: 20, mark: 9, letters: 20, track: 26, lane: 16 };
 

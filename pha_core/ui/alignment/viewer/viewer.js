@@ -87,7 +87,9 @@ class Viewer {
     this.rebuild();
     if (!resumes) this.parts.scroller.scrollTo(place?.left ?? 0, place?.top ?? 0);
     // A few long tails would otherwise make the first screen nearly all gaps.
-    if (!resumes && !place) this.reveal([], [Math.max(scene.consensus.search(/[^-]/), 0)]);
+    const tails = scene.consensus.search(/[^-]/);
+    if (!resumes && !place && tails > LONG_TAILS)
+      this.parts.scroller.scrollTo((tails - 2) * this.locate().cellWidth, 0);
     const edited = old?.editing && scene.editing && old.matches.length === scene.matches.length;
     if (!edited && String(scene.matches) !== String((old ?? place)?.matches)) this.goToMatch(0);
     if (selectedElsewhere) this.revealSelection();
