@@ -22,13 +22,10 @@ def residue_map_figure(cloud: ResidueCloud) -> go.Figure:
     above = {"orientation": "h", "y": 1, "yanchor": "bottom", "ypad": 4}
     bar = above | {"title": {"text": "Distance", "side": "top"}}
     cells = _cells(cloud.distances, positions, "residues %{x} and %{y}", bar)
-    axis = {"title": title, "showgrid": False}
-    margin = {"t": 64, "b": 52, "r": 16}  # fixed, or a last tick near the edge displaces the title
-    layout = {
-        "xaxis": axis | {"automargin": False},
-        "yaxis": axis | {"autorange": "reversed"},
-        "margin": margin,
-    }
+    # The axes are alike, so one title serves. plotly sometimes pushed a lower one onto the cells.
+    down = {"title": title, "showgrid": False, "autorange": "reversed"}
+    margin = {"t": 64, "b": 52}
+    layout = {"xaxis": {"showgrid": False}, "yaxis": down, "margin": margin}
     return theme.build([cells], layout)
 
 
