@@ -12,7 +12,7 @@ from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.cost import check_fits
 from pha_core.coevolution.covariance import inverse_covariance, mutual_information
 from pha_core.coevolution.language import language_logits
-from pha_core.coevolution.pairs import PairTables
+from pha_core.coevolution.pairs import PairTables, excess_overlap
 from pha_core.coevolution.potts import fit_potts
 from pha_core.coevolution.target import STATES, Target, choose_target
 from pha_core.errors import SettingsError, UnavailableError, warn_caller
@@ -22,6 +22,9 @@ from pha_core.tasks import Task, digest
 from pha_core.types.alignment import GAP_CODE
 from pha_core.types.numbering import Numbering
 from pha_core.types.reference import usual_reference
+
+# The power of their excess overlap by which the raw scores of all pairs grow when rows are cut.
+_NOISE_POWERS = {"mi": 0.5, "dca": 0.4, "gremlin": 0.3}
 
 
 def predict_contacts(
@@ -95,14 +98,16 @@ def coevolution_map(target: Target, method: Method) -> ContactMap:
         )
     check_fits(target, method, Settings.model)
     present = target.weights > 0
-    codes, weights = target.codes[present], target.weights[present]
+    codes, weights, known = target.codes[present], target.weights[present], target.known[present]
+    noise = excess_overlap(known, weights) ** _NOISE_POWERS[method]
     if method == "mi":
-        return ContactMap(method, target, mutual_information(codes, STATES, weights, GAP_CODE))
+        bits = mutual_information(codes, STATES, weights, GAP_CODE)
+        return ContactMap(method, target, bits / noise)
     if method == "dca":
-        couplings = inverse_covariance(codes, STATES, weights)
-        return ContactMap(method, target, _strengths(couplings), couplings)
-    model = fit_potts(codes, STATES, weights)
-    raw = _strengths(model.couplings)
+        couplings = inverse_covariance(codes, STATES, weights, known=known)
+        return ContactMap(method, target, _strengths(couplings) / noise, couplings)
+    model = fit_potts(codes, STATES, weights, known=known)
+    raw = _strengths(model.couplings) / noise
     return ContactMap(method, target, raw, model.couplings, model.losses, model.biases)
 
 

@@ -7,11 +7,12 @@ from pha_core.coevolution.pairs import (
     PairTables,
     as_map,
     column_frequencies,
+    mark_unknown,
     pair_count,
     pair_frequencies,
 )
 from pha_core.progress import report
-from pha_core.runtime.arrays import Floats, Ints
+from pha_core.runtime.arrays import Bools, Floats, Ints
 from pha_core.runtime.compute import kernel
 
 _RIDGE = 4.5
@@ -24,18 +25,24 @@ def mutual_information(codes: Ints, states: int, weights: Floats, counted: int) 
 
 
 def inverse_covariance(
-    codes: Ints, states: int, weights: Floats, ridge: float | None = None
+    codes: Ints,
+    states: int,
+    weights: Floats,
+    ridge: float | None = None,
+    known: Bools | None = None,
 ) -> PairTables:
     """Minus the inverse covariance of the one-hot rows: positive where two states attract.
 
     The ridge, added to the diagonal, shrinks by default with the root of the effective depth.
+    A cell that is not `known` stands at its column's mean, so it varies with nothing.
     """
+    codes = mark_unknown(codes, states, known)
     ridge = _RIDGE / np.sqrt(weights.sum()) if ridge is None else ridge
     width, singles = codes.shape[1], column_frequencies(codes, states, weights)
     # A state that a column never shows is coupled to nothing, so it can stay out of the matrix.
     seen = singles > 0
     places = np.where(seen, seen.cumsum().reshape(seen.shape) - 1, -1)
-    matrix = _covariance(pair_frequencies(codes, states, weights).tables, singles, places)
+    matrix = _covariance(pair_frequencies(codes, states + 1, weights).tables, singles, places)
     matrix[np.diag_indices_from(matrix)] += ridge
     report("Inverting the covariance matrix")
     factor, failed = lapack.spotrf(matrix.T, lower=True, overwrite_a=True, clean=False)
@@ -62,7 +69,7 @@ def _information(tables: Floats, counted: int) -> Floats:
 
 @kernel
 def _covariance(joint: Floats, singles: Floats, places: Ints) -> Floats:
-    """The upper triangle only."""
+    """The upper triangle only. The last row and column of a joint table are the unknown."""
     width, states = places.shape
     matrix = np.zeros((places.max() + 1, places.max() + 1), np.float32)
     pair = 0
@@ -71,8 +78,13 @@ def _covariance(joint: Floats, singles: Floats, places: Ints) -> Floats:
             for a in range(states):
                 for b in range(states):
                     if 0 <= places[i, a] <= places[j, b]:
-                        expected = singles[i, a] * singles[j, b]
-                        matrix[places[i, a], places[j, b]] = joint[pair, a, b] - expected
+                        left, right = singles[i, a], singles[j, b]
+                        matrix[places[i, a], places[j, b]] = (
+                            joint[pair, a, b]
+                            + left * joint[pair, states, b]
+                            + right * joint[pair, a, states]
+                            - left * right * (1 - joint[pair, states, states])
+                        )
             pair += 1
     return matrix
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.runtime.arrays import Bools, Floats, Ints, read_only
 from pha_core.runtime.compute import kernel, thread_map, vector_kernel
 
 
@@ -62,9 +62,25 @@ def average_product(raw: Floats) -> Floats:
     return expected
 
 
+def excess_overlap(known: Bools, weights: Floats) -> Floats:
+    """How many times more rows reach both columns than if each went missing by itself; at least 1.
+
+    Noise grows with the rows that a pair shares, and the average product only allows for those of
+    each column. Neighbours near a ragged end share far more.
+    """
+    shared = (known.T * (weights / weights.sum())) @ known
+    return np.asarray(np.maximum(shared / np.outer(shared.diagonal(), shared.diagonal()), 1))
+
+
 def column_frequencies(codes: Ints, states: int, weights: Floats) -> Floats:
-    """The weighted share of each state, columns by states."""
-    return np.array([np.bincount(column, weights, states) for column in codes.T]) / weights.sum()
+    """The weighted share of each state, columns by states. The code `states` is left out."""
+    counts = np.array([np.bincount(column, weights, states)[:states] for column in codes.T])
+    return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+
+
+def mark_unknown(codes: Ints, states: int, known: Bools | None) -> Ints:
+    """With the code `states`, one past the last, wherever a cell is not `known`."""
+    return codes if known is None else np.where(known, codes, states)
 
 
 def pair_frequencies(codes: Ints, states: int, weights: Floats) -> PairTables:

@@ -1,6 +1,7 @@
 """A Potts model fitted by pseudo-likelihood, as in GREMLIN, on any small alphabet.
 
 Each column is predicted from the others: `softmax(biases[i] + sum of couplings[i, j][:, x[j]])`.
+A cell that is not known is not predicted, and acts on the others as its column does on average.
 """
 
 from contextvars import copy_context
@@ -11,10 +12,16 @@ from itertools import islice
 import numpy as np
 
 from pha_core.coevolution.minimise import add_scaled, descend, dot
-from pha_core.coevolution.pairs import PairTables, column_frequencies, pair_count, pair_number
+from pha_core.coevolution.pairs import (
+    PairTables,
+    column_frequencies,
+    mark_unknown,
+    pair_count,
+    pair_number,
+)
 from pha_core.errors import SettingsError
 from pha_core.progress import listening, report
-from pha_core.runtime.arrays import Floats, Ints, offsets_of, read_only
+from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of, read_only
 from pha_core.runtime.compute import thread_map, vector_kernel
 from pha_core.runtime.row_sums import LANES, row_sums
 
@@ -38,6 +45,7 @@ def fit_potts(
     states: int,
     weights: Floats | None = None,
     *,
+    known: Bools | None = None,
     coupling_penalty: float | None = None,
     bias_penalty: float = 0.01,
     self_connections: bool = False,
@@ -52,9 +60,9 @@ def fit_potts(
     if coupling_penalty is None:
         coupling_penalty = default_penalty(codes.shape[1], states)
     objective = PseudoLikelihood(
-        codes, states, weights, coupling_penalty, bias_penalty, self_connections
+        codes, states, weights, coupling_penalty, bias_penalty, self_connections, known
     )
-    cells, caller = weights.sum() * codes.shape[1], copy_context()
+    cells, caller = float(objective.depths.sum()), copy_context()
     losses: list[float] = []
 
     def show_curve(_: object = None) -> None:
@@ -92,21 +100,24 @@ class PseudoLikelihood:
         coupling_penalty: float,
         bias_penalty: float,
         self_connections: bool = False,
+        known: Bools | None = None,
     ) -> None:
         if not (codes.size and 0 <= codes.min() <= codes.max() < states <= LANES):
             raise SettingsError(f"Codes must be from 0 to states - 1, with {LANES} states at most.")
         depth, self.width = codes.shape
         self.states, self.self_connections = states, self_connections
         self.coupling_penalty, self.bias_penalty = coupling_penalty, bias_penalty
-        self.weights = weights.astype(np.float32)
         self.columns = np.ascontiguousarray(codes.T, np.uint8)
+        codes = mark_unknown(codes, states, known)
+        self.weights = np.ascontiguousarray((states > codes.T) * weights, np.float32)
+        self.depths = self.weights.sum(axis=1, keepdims=True, dtype=float)
         self.frequencies = column_frequencies(codes, states, weights).astype(np.float32)
-        # The one-hot matrix, listed by row and by feature (a state in a column).
-        features = (codes + states * np.arange(self.width)).astype(np.int32).ravel()
+        # The one-hot matrix, listed by row and by feature (a state, or unknown, in a column).
+        features = (codes + (states + 1) * np.arange(self.width)).astype(np.int32).ravel()
         self.by_row = features, np.arange(depth + 1) * self.width
         self.by_feature = (
-            np.argsort(self.columns, axis=1, kind="stable").astype(np.int32).ravel(),
-            offsets_of(np.bincount(features, minlength=self.width * states)),
+            np.argsort(codes.T.astype(np.uint8), axis=1, kind="stable").astype(np.int32).ravel(),
+            offsets_of(np.bincount(features, minlength=self.width * (states + 1))),
         )
         self.size = pair_count(self.width) * states**2 + self.width * states
         self._mirrored = np.zeros(self.size, np.float32)
@@ -124,8 +135,8 @@ class PseudoLikelihood:
 
     def scales(self) -> Floats:
         """The inverse curvature along each coordinate, were the columns independent."""
-        shares, depth = self._smoothed_frequencies(), self.weights.sum()
-        spread = shares * (1 - shares)
+        shares, depth = self._smoothed_frequencies(), self.depths.max()
+        spread = shares * (1 - shares) * self.depths / depth
         curvature = np.empty(self.size, np.float32)
         tables, offsets = self.split(curvature)
         first, second = np.triu_indices(self.width)
@@ -138,7 +149,7 @@ class PseudoLikelihood:
         tables, offsets = self.split(point)
         biases = offsets.copy()
         for sites in self._groups():
-            field = self.frequencies.ravel() @ _unpack(tables, self.width, sites.start, sites.stop)
+            field = self._mean_field(_unpack(tables, self.frequencies, sites.start, sites.stop))
             biases[sites] -= field[: biases[sites].size].reshape(-1, self.states)
         return PairTables(self.width, tables), read_only(biases)
 
@@ -151,8 +162,12 @@ class PseudoLikelihood:
         return sum(losses) + self.coupling_penalty * dot(couplings, couplings), gradient
 
     def _smoothed_frequencies(self) -> Floats:
-        depth = self.weights.sum()
-        return np.asarray((self.frequencies * depth + 0.1) / (depth + 0.1 * self.states))
+        counts = self.frequencies * self.depths
+        return np.asarray((counts + 0.1) / (self.depths + 0.1 * self.states))
+
+    def _mean_field(self, couplings: Floats) -> Floats:
+        """That of a row which is unknown throughout."""
+        return np.asarray(couplings[self.states :: self.states + 1].sum(axis=0))
 
     def _groups(self) -> list[slice]:
         """As many columns as fill one vector; their couplings then stay in the cache."""
@@ -163,40 +178,45 @@ class PseudoLikelihood:
         """The loss of predicting these columns; writes their share of the gradient."""
         (tables, offsets), (table_slopes, offset_slopes) = self.split(point), self.split(gradient)
         used, observed = offsets[sites].size, self.columns[sites]
-        couplings = _unpack(tables, self.width, sites.start, sites.stop)
+        couplings = _unpack(tables, self.frequencies, sites.start, sites.stop)
         biases = np.zeros(LANES, np.float32)
-        biases[:used] = offsets[sites].ravel() - (self.frequencies.ravel() @ couplings)[:used]
+        biases[:used] = offsets[sites].ravel() - self._mean_field(couplings)[:used]
         odds = row_sums(couplings, *self.by_row)
         _relative_logits(odds, biases, observed, self.states)
         np.exp(odds, out=odds)
-        loss = _to_residuals(odds, observed, self.states, self.weights)
+        loss = _to_residuals(odds, observed, self.states, self.weights[sites])
         slopes = row_sums(odds, *self.by_feature)
-        # Every row has one state in the first column, so those features sum to all rows.
-        bias_slopes = slopes[: self.states].sum(axis=0) + 2 * self.bias_penalty * biases
+        # Every row has one feature in the first column, so those features sum to all rows.
+        bias_slopes = slopes[: self.states + 1].sum(axis=0) + 2 * self.bias_penalty * biases
         offset_slopes[sites] = bias_slopes[:used].reshape(-1, self.states)
-        _centre(slopes, self.frequencies.ravel(), bias_slopes)
+        _centre(slopes, self.frequencies, bias_slopes)
         mirrored = self.split(self._mirrored)[0]
         _pack(slopes, sites.start, sites.stop, self.self_connections, table_slopes, mirrored)
         return loss + self.bias_penalty * dot(biases, biases)
 
 
 @vector_kernel
-def _unpack(tables: Floats, width: int, start: int, stop: int) -> Floats:
+def _unpack(tables: Floats, frequencies: Floats, start: int, stop: int) -> Floats:
     """Features by lanes, where a lane is a state in one of the columns `start` to `stop`."""
-    states = tables.shape[1]
-    couplings = np.zeros((width * states, LANES), np.float32)
+    width, states = frequencies.shape
+    couplings = np.zeros((width * (states + 1), LANES), np.float32)
     for j in range(width):
         for i in range(start, stop):
             table = tables[pair_number(min(i, j), max(i, j), width)]
             lane = np.uint64((i - start) * states)
             for b in range(states):
-                target = couplings[j * states + b]
+                target = couplings[j * (states + 1) + b]
                 if j < i:
                     for a in range(np.uint64(states)):
                         target[lane + a] = table[b, a]
                 else:
                     for a in range(np.uint64(states)):
                         target[lane + a] = table[a, b]
+        unknown = couplings[j * (states + 1) + states]
+        for b in range(states):
+            share, source = frequencies[j, b], couplings[j * (states + 1) + b]
+            for a in range(LANES):
+                unknown[a] += share * source[a]
     return couplings
 
 
@@ -206,13 +226,13 @@ def _pack(
 ) -> None:
     """A pair gets a slope from each of its columns; two arrays keep the threads apart."""
     states = tables.shape[1]
-    width = len(slopes) // states
+    width = len(slopes) // (states + 1)
     for j in range(width):
         for i in range(start, stop):
             pair = pair_number(min(i, j), max(i, j), width)
             lane = np.uint64((i - start) * states)
             for b in range(states):
-                source = slopes[j * states + b]
+                source = slopes[j * (states + 1) + b]
                 if j < i:
                     for a in range(np.uint64(states)):
                         mirrored[pair, b, a] = source[lane + a]
@@ -228,10 +248,14 @@ def _pack(
 
 @vector_kernel
 def _centre(slopes: Floats, frequencies: Floats, bias_slopes: Floats) -> None:
-    for feature in range(len(slopes)):
-        share = frequencies[feature]
-        for lane in range(LANES):
-            slopes[feature, lane] -= share * bias_slopes[lane]
+    """A state also acts, by its share, through the unknown cells and through the mean field."""
+    width, states = frequencies.shape
+    for j in range(width):
+        shared = slopes[j * (states + 1) + states] - bias_slopes
+        for b in range(states):
+            share, target = frequencies[j, b], slopes[j * (states + 1) + b]
+            for lane in range(LANES):
+                target[lane] += share * shared[lane]
 
 
 @vector_kernel
@@ -256,9 +280,10 @@ def _to_residuals(odds: Floats, observed: Ints, states: int, weights: Floats) ->
             total = np.float32(0)
             for a in range(lane, lane + np.uint64(states)):
                 total += odds[row, a]
-            share = weights[row] / total
+            weight = weights[site, row]
+            share = weight / total
             for a in range(lane, lane + np.uint64(states)):
                 odds[row, a] *= share
-            odds[row, lane + observed[site, row]] -= weights[row]
-            loss += weights[row] * np.log(total)
+            odds[row, lane + observed[site, row]] -= weight
+            loss += weight * np.log(total)
     return loss

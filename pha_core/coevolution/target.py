@@ -6,8 +6,9 @@ import numpy as np
 
 from pha_core.errors import SettingsError, UnavailableError
 from pha_core.family.weights import effective_depth, sequence_weights
-from pha_core.runtime.arrays import Floats, Ints, read_only
+from pha_core.runtime.arrays import Bools, Floats, Ints, read_only
 from pha_core.types.alignment import GAP_CODE, Alignment
+from pha_core.types.coverage import spans_of
 from pha_core.types.numbering import Numbering
 from pha_core.wording import counted
 
@@ -72,6 +73,13 @@ class Target:
         return np.asarray(self.alignment.codes[:, self.columns])
 
     @property
+    def known(self) -> Bools:
+        """Which of the `codes` lie between their row's ends. A gap there is a deletion. Past the
+        ends a row may just have been cut, and columns that go missing together do not covary."""
+        starts, stops = spans_of(self.alignment.filled)
+        return np.asarray((starts[:, None] <= self.columns) & (self.columns < stops[:, None]))
+
+    @property
     def depth(self) -> float:
         return effective_depth(self.weights)
 
@@ -85,8 +93,8 @@ class Target:
 
     @property
     def varies(self) -> bool:
-        codes = self.codes[self.weights > 0]
-        return bool((codes != codes[0]).any())
+        codes = self.codes
+        return bool(((codes != codes[self.reference]) & self.known)[self.weights > 0].any())
 
     @property
     def verdict(self) -> str:
@@ -122,8 +130,10 @@ class Target:
         return range(inside[0], inside[-1] + 1)
 
     def pair_counts(self, first: int, second: int) -> Ints:
-        """How many rows show each pair of states in these two of the target's columns."""
-        left, right = self.alignment.codes[:, self.columns[[first, second]]].T.astype(np.int64)
+        """Of the rows that reach these two of the target's columns, how many show each pair of
+        states there."""
+        pair = replace(self, columns=self.columns[[first, second]])
+        left, right = pair.codes[pair.known.all(axis=1)].T.astype(np.int64)
         return np.bincount(left * STATES + right, minlength=STATES**2).reshape(STATES, STATES)
 
 

@@ -167,3 +167,33 @@ def test_the_report_has_the_map_with_or_without_a_structure(trypsin):
     assert "read_pdbstr" in script.content and "Top L/5" in precision
     (bare,) = views(Work(workspace.replace(structure=None), run))
     assert "distance" not in bare.make()[2]
+
+
+def cut_at_random(alignment):
+    """Most rows but the first lose up to a third at either end, as the hits of a search do."""
+    rng, width = np.random.default_rng(0), alignment.width
+    lost = rng.integers(width // 3, size=(len(alignment), 2))
+    lost *= rng.random(lost.shape) < 0.8
+    lost[0] = 0
+    rows = zip(alignment.rows, lost.tolist(), strict=True)
+    return analysis(*("-" * a + row[a : width - b] + "-" * b for row, (a, b) in rows))
+
+
+@pytest.mark.parametrize("method", ["mi", "dca", "gremlin"])
+def test_ends_that_go_missing_together_do_not_covary(method):
+    ras = open_example("ras").analysis().alignment
+    whole = ras[:600, ras.filled[0].nonzero()[0][:75]]
+
+    def pairs_within_an_end(run):
+        first, second = predict_contacts(run, method).ranked()[:75].T
+        return ((second < 25) | (first >= 50)).sum()
+
+    before = pairs_within_an_end(analysis(*whole.rows))
+    assert pairs_within_an_end(cut_at_random(whole)) <= before + 5
+
+
+def test_a_deletion_is_counted_and_a_missing_end_is_not():
+    target = choose_target(analysis("MKVLAW", "MKVL--", "MKVL-W", "--VLAW").alignment)
+    assert target.pair_counts(3, 4).sum() == 3 and target.pair_counts(3, 4)[:, -1].sum() == 1
+    with pytest.raises(UnavailableError, match="only one distinct"):
+        predict_contacts(analysis("MKVLAW", "MKVL--", "--VLAW"), "gremlin")

@@ -21,11 +21,19 @@ def one_hot(codes, states):
     return np.eye(states)[codes].reshape(len(codes), -1)
 
 
-def dense_loss(codes, weights, couplings, biases, coupling_penalty, bias_penalty):
+def filled_in(codes, states, weights, known):
+    """One-hot rows with zeros for unknown cells, and the same with their column's mean there."""
+    hot = np.eye(states)[codes] * known[..., None]
+    means = np.tensordot(weights, hot, 1) / (weights @ known)[:, None]
+    return (each.reshape(len(codes), -1) for each in (hot, hot + ~known[..., None] * means))
+
+
+def dense_loss(codes, weights, couplings, biases, coupling_penalty, bias_penalty, known=None):
     """The textbook loss in double precision; `couplings` is (column, state, column, state)."""
     width, states = biases.shape
-    hot = torch.tensor(one_hot(codes, states))
-    logits = (hot @ couplings.reshape(width * states, -1)).reshape(-1, width, states) + biases
+    known = np.ones(codes.shape, bool) if known is None else known
+    hot, given = map(torch.tensor, filled_in(codes, states, weights, known))
+    logits = (given @ couplings.reshape(width * states, -1)).reshape(-1, width, states) + biases
     loss = -torch.tensor(weights) @ (hot * logits.log_softmax(2).flatten(1)).sum(1)
     squares = couplings.square().sum((1, 3)).triu().sum()
     return loss + coupling_penalty * squares + bias_penalty * biases.square().sum()
@@ -34,9 +42,11 @@ def dense_loss(codes, weights, couplings, biases, coupling_penalty, bias_penalty
 @pytest.mark.parametrize(
     ("width", "states", "own"), [(7, 21, False), (25, 3, False), (4, 3, True), (3, 40, False)]
 )
-def test_loss_and_gradient_agree_with_autograd(width, states, own):
+@pytest.mark.parametrize("missing", [0, 0.3])
+def test_loss_and_gradient_agree_with_autograd(width, states, own, missing):
     codes, weights = sample(30, width, states)
-    objective = PseudoLikelihood(codes, states, weights, 0.7, 0.3, own)
+    known = np.random.default_rng(2).random(codes.shape) >= missing
+    objective = PseudoLikelihood(codes, states, weights, 0.7, 0.3, own, known)
     first, second = np.triu_indices(width)
     diagonal = torch.tensor(first == second)[:, None, None]
 
@@ -50,15 +60,26 @@ def test_loss_and_gradient_agree_with_autograd(width, states, own):
     couplings = torch.zeros(width, width, states, states, dtype=torch.float64)
     couplings[first, second] = allowed(leaves[0])
     couplings = couplings + couplings.permute(1, 0, 3, 2) * (1 - torch.eye(width))[..., None, None]
-    shares = torch.tensor(weights @ one_hot(codes, states) / weights.sum()).reshape(width, states)
+    _, given = filled_in(codes, states, weights, known)
+    shares = torch.tensor(weights @ given / weights.sum()).reshape(width, states)
     biases = leaves[1] - torch.einsum("ijab,jb->ia", couplings, shares)
-    expected = dense_loss(codes, weights, couplings.permute(0, 2, 1, 3), biases, 0.7, 0.3)
+    expected = dense_loss(codes, weights, couplings.permute(0, 2, 1, 3), biases, 0.7, 0.3, known)
     expected.backward()
 
     loss, gradient = objective(point)
     assert loss == pytest.approx(expected.item(), rel=1e-5)
     for ours, leaf in zip(objective.split(gradient), leaves, strict=True):
         np.testing.assert_allclose(ours, leaf.grad, atol=1e-4)
+
+
+def test_unknown_cells_stand_at_their_mean_in_the_covariance():
+    codes, weights = sample(80, 5, 4)
+    known = np.random.default_rng(2).random(codes.shape) >= 0.3
+    _, given = filled_in(codes, 4, weights, known)
+    inverse = np.linalg.inv(np.cov(given.T, aweights=weights, bias=True) + 0.1 * np.eye(20))
+    expected = -inverse.reshape(5, 4, 5, 4) * (1 - np.eye(5))[:, None, :, None]
+    found = inverse_covariance(codes, 4, weights, 0.1, known)
+    np.testing.assert_allclose(found.dense(), expected, atol=1e-4)
 
 
 def test_the_fit_reaches_the_optimum_of_the_textbook_loss():

@@ -53,7 +53,9 @@ def test_residues_in_no_column_are_scored_by_the_model_alone(found):
 def test_the_potts_part_is_the_change_of_the_whole_sequences_energy(found, family):
     target = choose_target(family)
     present = target.weights > 0
-    model = fit_potts(target.codes[present], 21, target.weights[present])
+    model = fit_potts(
+        target.codes[present], 21, target.weights[present], known=target.known[present]
+    )
     couplings = model.couplings.dense()
 
     def energy(changes):
