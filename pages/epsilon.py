@@ -83,6 +83,7 @@ with left:
             format_func=names.get,
             label_visibility="collapsed",
             width="stretch",
+            wrap=True,
         )
         as_network = options.control("epsilon_network")
     with st.container(key="epsilon-slider"):
