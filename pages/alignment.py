@@ -8,7 +8,7 @@ from pha_core.ui.alignment.comparison import current_comparison, show_comparison
 from pha_core.ui.alignment.editing import editing_switch, keep_viewer_up
 from pha_core.ui.alignment.evidence import show_evidence
 from pha_core.ui.alignment.files import download_control, trimming_control
-from pha_core.ui.alignment.tracks import tracks_control
+from pha_core.ui.alignment.tracks import show_hidden_marks, tracks_control
 from pha_core.ui.alignment.view import look_controls, show_view
 from pha_core.views.alignment import column_summary
 from pha_core.views.tracks import all_tracks
@@ -49,6 +49,7 @@ comparison = current_comparison(work, alignment)
 controls = st.container(horizontal=True, vertical_alignment="center")
 with st.container():  # one slot, so that the viewer is not built anew after a progress bar
     tracks = all_tracks(work, alignment)
+    show_hidden_marks(work.workspace)
 with controls:
     rows = look_controls(work, alignment, comparing=comparison is not None)
     tracks_control(work, tracks)

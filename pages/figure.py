@@ -4,6 +4,7 @@ import streamlit as st
 
 from pha_core.formats.tables import format_frame
 from pha_core.ui import charts, options, results, text, widgets
+from pha_core.ui.alignment.tracks import show_hidden_marks
 from pha_core.ui.drawing import show_drawing
 from pha_core.ui.logos.controls import choose_columns
 from pha_core.views.figure import chosen_figure
@@ -59,6 +60,7 @@ with bar:
     charts.downloads("figure", png=figure.png, tsv=lambda: format_frame(rows))
     widgets.download("SVG", figure.svg, "figure.svg", icon=":material/download:")
     widgets.download("PDF", figure.pdf, "figure.pdf", icon=":material/download:", type="primary")
+show_hidden_marks(work.workspace)
 if figure.notices:
     text.caution(text.plain(" ".join(figure.notices)))
 show_drawing(figure.pages[page - 1], "figure", on_paper=True)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pha_core.ui import options, results, text
 from pha_core.ui.alignment.families import show_families
+from pha_core.ui.alignment.tracks import show_hidden_marks
 from pha_core.ui.logos import panel
 from pha_core.ui.logos.controls import logo_controls
 from pha_core.views.logos import Family
@@ -37,6 +38,7 @@ with controls:
 
 family = Family.of(work)
 if view == "logos":
+    show_hidden_marks(work.workspace)
     left, right = st.columns([5, 2], gap="medium")
     with left:
         panel.show_logos(family, controls)

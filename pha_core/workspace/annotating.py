@@ -6,7 +6,7 @@ from pha_core.curation.features import Placed, place_features
 from pha_core.errors import InputError
 from pha_core.limits import check_features
 from pha_core.types.tracks import LONGEST_LABEL, MARKS, SECONDARY_STRUCTURE, Feature
-from pha_core.wording import shorten
+from pha_core.wording import counted, listing, shorten
 from pha_core.workspace.workspace import Workspace
 
 _MOST_NEW_TRACKS = 8
@@ -59,7 +59,24 @@ def describe_mark(workspace: Workspace, mark: Feature) -> str:
     own = workspace.numbering(mark.id)
     ends = "–".join(dict.fromkeys(map(own.label, (mark.start, mark.stop - 1))))
     owner = f" of {shorten(mark.id, 24)}" * (mark.id != workspace.reference_id)
+    owner += " (excluded)" * (mark.id in workspace.excluded)
     return f"{ends}{owner} {shorten(mark.label, 30)}".strip()
+
+
+def hidden_marks_owners(workspace: Workspace) -> list[str]:
+    """The excluded sequences that have marks. With no row, their residues are in no column."""
+    return list(dict.fromkeys(k.id for k in workspace.marks if k.id in workspace.excluded))
+
+
+def describe_hidden_marks(workspace: Workspace) -> str:
+    """Empty if there are none."""
+    if not (owners := hidden_marks_owners(workspace)):
+        return ""
+    count = sum(each.id in workspace.excluded for each in workspace.marks)
+    return (
+        f"Kept, but not shown while {listing(owners, 3)} {'are' if owners[1:] else 'is'} "
+        f"excluded: {counted(count, 'mark')}."
+    )
 
 
 def _selected(workspace: Workspace) -> list[tuple[str, int, int]]:

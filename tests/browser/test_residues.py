@@ -1,5 +1,9 @@
 from playwright.sync_api import expect
 
+from pha_core import Workspace, parse_alignment, save_project
+from pha_core.workspace.annotating import with_marks
+
+ROWS = ">a\nMKVLWAGHEK\n>b\nMKVLWSGHEK\n>c\nMKVIWAGHDK\n"
 TABLE = b"start,end,type,label\n10,17,Motif,<b>P-loop\n61,61,Active site,catalytic\n"
 
 
@@ -38,3 +42,17 @@ def test_look_up_mark_annotate_and_renumber_a_residue(app):
     logos = app.go("Logos").main.locator("svg:has([data-column])")
     expect(logos.locator("[data-column='7'] title")).to_contain_text("G112, column 8")
     expect(logos).to_contain_text("oncogenic")
+
+
+def test_marks_wait_for_their_excluded_sequence(app):
+    marked = with_marks(Workspace.of(parse_alignment(ROWS), "three"), "K2", "mine")
+    saved = save_project(marked.replace(excluded=frozenset("a"), colour_by="none"))
+    file = {"name": "three.pha", "mimeType": "application/zip", "buffer": saved}
+    app.open().main.locator("input[type=file]").first.set_input_files(file)
+    expect(app.sidebar).to_contain_text("three")
+    told = "not shown while a is excluded: 1 mark"
+    expect(app.idle().go("Alignment").main).to_contain_text(told)
+    expect(app.go("Figure").main).to_contain_text(told)
+    app.click("Include it again")
+    expect(app.main.locator(".paper")).to_contain_text("mine")
+    expect(app.main).not_to_contain_text(told)

@@ -21,6 +21,7 @@ from pha_core.types.alignment import Alignment
 from pha_core.views import alignment as chosen
 from pha_core.views.tracks import all_tracks, shown_tracks
 from pha_core.views.work import Work
+from pha_core.workspace.annotating import describe_hidden_marks
 
 Parts = tuple[Any, ...]
 
@@ -116,6 +117,7 @@ def views(work: Work) -> list[View]:
     is_annotated = isinstance(workspace.source, Alignment) and workspace.source.annotations
     if workspace.features or workspace.marks or workspace.structure or is_annotated:
         caption = "What is known about residues. The Stockholm file has it too."
+        caption = f"{caption} {describe_hidden_marks(workspace)}".strip()
         listed.append(View("tracks", "Tracks", caption, known))
     if edited := work.run.edited:
         steps = pd.DataFrame({"number": range(1, len(edited.history) + 1), "edit": edited.history})

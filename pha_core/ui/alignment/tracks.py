@@ -37,6 +37,19 @@ def tracks_control(work: Work, tracks: Tracks) -> None:
             upload_structure()
 
 
+def show_hidden_marks(workspace: Workspace) -> None:
+    if not (owners := annotating.hidden_marks_owners(workspace)):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        told = text.plain(annotating.describe_hidden_marks(workspace))
+        st.caption(f":material/flag: {told}", width="content")
+        st.button(
+            f"Include {'them' if owners[1:] else 'it'} again",
+            type="tertiary",
+            on_click=lambda: state.update(excluded=state.workspace().excluded.difference(owners)),
+        )
+
+
 def choose_tracks(work: Work, tracks: Tracks) -> None:
     names, hidden = [each.name for each in tracks], work.options.alignment.hidden_tracks
     if not names:
@@ -70,7 +83,7 @@ def _marks(workspace: Workspace) -> None:
         st.text_input("Residues", key="mark-residues", placeholder=hint)
         st.text_input("Label", key="mark-label", placeholder="Optional")
         st.form_submit_button("Mark", on_click=widgets.guarded(mark))
-    if marks := [each for each in workspace.marks if each.id in workspace.rows]:
+    if marks := list(workspace.marks):
         widgets.linked(
             st.multiselect,
             "Your marks",
