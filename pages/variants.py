@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pha_core.errors import InputError, UnavailableError
-from pha_core.figures.variants import MEAN, variant_figure
+from pha_core.figures.variants import variant_figure
 from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.ui.contacts.structure import show_structure_controls
 from pha_core.ui.variants import residue, tables
@@ -63,7 +63,8 @@ except InputError as error:
 
 def look_up(cells: list[list[str]]) -> None:
     for label, row in cells:
-        state.choose(variants_chosen=label if row in (MEAN, label[0]) else label + row)
+        if (position := found.numbering.find(label[1:])) is not None:
+            state.choose(variants_chosen=chosen.typed_as(found.numbering, position, row))
 
 
 charts.show_chart(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from pha_core.formats.ids import first_word, match_names
+from pha_core.progress import report
 from pha_core.types.numbering import split_range
 from pha_core.types.sequences import Sequences
 
@@ -16,6 +17,7 @@ def match_leaves(names: Sequence[str], sequences: Sequences) -> list[int | None]
     rows: list[int | None] = [None] * len(names)
 
     def settle(pairs: Iterable[tuple[int, int | None]]) -> None:
+        report("Matching the leaves to the sequences")
         claims, taken = dict[int, list[int]](), set(rows)
         for leaf, row in pairs:
             if row is not None and row not in taken and rows[leaf] is None:

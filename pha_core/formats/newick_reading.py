@@ -13,6 +13,7 @@ import numpy as np
 from pha_core import limits
 from pha_core.errors import InputError
 from pha_core.formats.text import to_text
+from pha_core.progress import report
 from pha_core.runtime.arrays import Floats
 from pha_core.types.tree import Tree
 from pha_core.wording import counted, listing, shorten
@@ -36,6 +37,7 @@ _NOTED_SUPPORT = re.compile(
     re.I,
 )
 _TOKENS_PER_LEAF = 16  # at most, with comments on every node and branch
+_TOKENS_PER_REPORT = 1_000
 _LONGEST_BRANCH = 1e15
 
 
@@ -82,6 +84,8 @@ def _base(nodes: list[_Node]) -> _Node:
 def _tokens(text: str, start: int) -> Iterator[re.Match[str]]:
     for count, token in enumerate(_TOKEN.finditer(text, start)):
         limits.check_leaves(count // _TOKENS_PER_LEAF)
+        if not count % _TOKENS_PER_REPORT:
+            report("Reading the tree", token.start(), len(text))
         yield token
 
 

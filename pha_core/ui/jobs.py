@@ -60,6 +60,17 @@ def maybe(
     return task.result() if _is_done(task, label, live, note) else None
 
 
+def attempt(task: Task[Any], label: str) -> bool | None:
+    """Whether it succeeded, or None while it runs. Failing or being cancelled is then forgotten."""
+    visitor = visit.current()
+    if task.key not in visitor.cancelled:
+        if task.ready or not (job := _watch(task, label, _PATIENCE_SECONDS)).error:
+            return _is_done(task, label, None, "") or None
+        text.show_error(job.error)
+    _leave(task.key)
+    return False
+
+
 def is_updating() -> bool:
     """Whether an earlier result stands in for one that this page has asked for."""
     return bool(_run().stand_ins)

@@ -9,6 +9,7 @@ import numpy as np
 
 from pha_core.errors import InputError, SettingsError, UnavailableError
 from pha_core.formats.variant_names import Variant, name_of, parse_variant, split_list
+from pha_core.progress import report
 from pha_core.runtime.arrays import Floats, read_only
 from pha_core.types.alignment import GAP_CODE
 from pha_core.types.frames import table
@@ -139,7 +140,9 @@ class VariantMap:
         import pandas as pd
 
         rows: list[dict[str, object]] = []
-        for text in variants:
+        texts = list(variants)
+        for done, text in enumerate(texts):
+            report("Scoring the variants", done, len(texts))
             try:
                 changes = self.changes(text)
             except InputError as error:

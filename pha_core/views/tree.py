@@ -9,6 +9,7 @@ from pha_core.family.imported_tree import ImportedTree, describe_pruning, import
 from pha_core.family.joining import TREE_METHODS
 from pha_core.family.phylogeny import Phylogeny, bootstrap, dendrogram, phylogeny
 from pha_core.runtime.arrays import Ints
+from pha_core.tasks import Task
 from pha_core.types.tree import Tree
 from pha_core.views.work import Work
 from pha_core.wording import shorten, uncited
@@ -58,13 +59,13 @@ def chosen_phylogeny(work: Work) -> ShownTree:
     return ShownTree(tree, units_of(options.correction), method, support, found.notices, waiting)
 
 
-def imported_tree(work: Work, file: UploadedFile) -> ImportedTree:
+def import_task(work: Work, file: UploadedFile) -> Task[ImportedTree]:
     workspace = work.workspace
-    return work.run.task(import_tree, file.data, workspace.sequences, workspace.excluded).result()
+    return work.run.task(import_tree, file.data, workspace.sequences, workspace.excluded)
 
 
 def _imported(work: Work, file: UploadedFile) -> ShownTree:
-    imported = imported_tree(work, file)
+    imported = work.need(import_task(work, file), "Reading the tree")
     found: Phylogeny = imported
     root = imported.root
     if outgroup := tuple(sorted(set(found.tree.ids) & set(work.options.tree.outgroup))):

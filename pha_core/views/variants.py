@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from pha_core.figures.variants import LIKELY_CONTACT, MEAN
 from pha_core.formats.measurements import Measurements, parse_measurements
 from pha_core.formats.variant_names import parse_site
 from pha_core.tasks import Task, digest
+from pha_core.types.numbering import Numbering
 from pha_core.types.sequences import AMINO_ACIDS
 from pha_core.variants.agreement import Agreement, check_numbering, compare_measured
 from pha_core.variants.choices import EVIDENCE_NAMES, Painted
@@ -20,6 +22,9 @@ from pha_core.variants.result import VariantMap
 from pha_core.views.work import Work
 from pha_core.wording import counted, listing
 from pha_core.workspace import UploadedFile
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _NEAR_IN_CHAIN = 2
 
@@ -59,6 +64,16 @@ def choice_of(found: VariantMap, text: str) -> Choice | None:
         return Choice(found.numbering.label(position), (position,))
     changes = found.changes(text)
     return Choice(found.name(changes), tuple(at for at, _ in changes), changes) if changes else None
+
+
+def typed_as(numbering: Numbering, position: int, new: str = MEAN) -> str:
+    """What `choice_of` reads as this cell of the map. With an insertion code, the plain names
+    would mean something else: G184A is a variant of G184, and G100FS a frameshift."""
+    label, number = numbering.label(position), numbering.texts[position]
+    is_inserted = number[-1].isalpha()
+    if new in (MEAN, label[0]):
+        return number if is_inserted else label
+    return label + ">" * is_inserted + new
 
 
 def examples(found: VariantMap) -> tuple[str, str]:
@@ -154,6 +169,14 @@ def _place(found: VariantMap, position: int, chain_map: ChainMap) -> str:
     return f"{chain.label(residues[position])} of chain {chain.name}, which touches {touched}"
 
 
+def chosen_list(work: Work, found: VariantMap) -> "pd.DataFrame | None":
+    """The scores of the pasted variants."""
+    listed = work.options.variants.listed
+    key = digest(["listed", _name_of(work, found), found.evidence, listed])
+    scoring = Task(key, partial(found.to_frame, listed), work.run.store)
+    return work.maybe(scoring, "Scoring your list")
+
+
 def chosen_measurements(work: Work) -> Measurements | None:
     if (file := work.workspace.measurements) is None:
         return None
@@ -163,14 +186,19 @@ def chosen_measurements(work: Work) -> Measurements | None:
 def chosen_agreement(work: Work, found: VariantMap, table: Measurements) -> Agreement | None:
     measure = work.options.variants.measure
     column = measure if measure in table.columns else None
-    # Named by what the scores come from, which spares hashing the couplings.
-    scoring = landscape_task(work.run, found.landscape.alignment, found.landscape.reference)
-    key = digest(["agreement", scoring.key, found.numbering, table, column])
+    key = digest(["agreement", _name_of(work, found), table, column])
     comparing = Task(key, partial(compare_measured, found, table, column), work.run.store)
     return work.maybe(comparing, "Comparing with your measurements")
 
 
-def check_measurements(work: Work, file: UploadedFile) -> None:
+def measurements_check(work: Work, file: UploadedFile) -> Task[None]:
     """Before it is taken, so that a bad or unrelated table does not displace a good one."""
-    table = work.run.task(parse_measurements, file.data).result()
-    check_numbering(table, work.workspace.numbering())
+    reading, numbering = work.run.task(parse_measurements, file.data), work.workspace.numbering()
+    key = digest(["fits", reading.key, numbering])
+    return Task(key, lambda: check_numbering(reading.result(), numbering), work.run.store)
+
+
+def _name_of(work: Work, found: VariantMap) -> str:
+    """By what the scores come from, which spares hashing the couplings."""
+    scoring = landscape_task(work.run, found.landscape.alignment, found.landscape.reference)
+    return digest([scoring.key, found.numbering])

@@ -107,8 +107,12 @@ def test_a_kept_alignment_is_explored_and_saved(app):
     assert ">K2</text>" not in figure
 
     app.go("Tree").click("Import")
+    picker = app.page.get_by_test_id("stPopoverBody").locator("input[type=file]")
+    picker.set_input_files({"name": "notes.txt", "mimeType": "text/plain", "buffer": b"no tree"})
+    expect(app.main).to_contain_text("notes.txt was not used. This file holds no tree")
+    app.idle()
     newick = b"((s_1:1,s_2:1)0.97:1,(s_3:1,stranger:1)0.5:1,s_5:1);"
     file = {"name": "ml.nwk", "mimeType": "text/plain", "buffer": newick}
-    app.page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file)
+    picker.set_input_files(file)
     expect(app.main).to_contain_text("left out: stranger")
     assert b"(s_1:1,s_2:1)97" in app.idle().download("Newick")

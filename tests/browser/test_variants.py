@@ -35,3 +35,11 @@ def test_from_a_question_about_a_variant_to_measurements_and_back(app):
     expect(app.idle().main).to_contain_text("over 3 variants")
     expect(app.main).to_contain_text("H18A scores")
     assert b"The B-factor" in app.click("Download").download("Structure with conservation")
+
+    app.page.keyboard.press("Escape")
+    app.page.get_by_role("tab", name="Score a list").click()
+    listed = app.idle().page.get_by_label("Variants to score").last
+    listed.fill("K5R:H18A," * 100_000)
+    app.page.get_by_role("button", name="Score them").click()
+    app.click("Cancel")
+    expect(app.main).to_contain_text("Scoring your list was cancelled")

@@ -10,13 +10,14 @@ import pytest
 from skbio import TreeNode
 
 from pha_core import format_alignment, format_newick, make_sequences, parse_alignment, read_tree
-from pha_core.errors import InputError, LimitError
+from pha_core.errors import CancelledError, InputError, LimitError
 from pha_core.family.imported_tree import import_tree
 from pha_core.family.rooting import root_on_outgroup
 from pha_core.figures.tree import tree_figure
 from pha_core.formats.leaf_names import match_leaves
 from pha_core.formats.newick_reading import parse_newick
 from pha_core.grouping import Grouping
+from pha_core.progress import listening
 from pha_core.project import open_project, save_project
 from pha_core.report.rendering import render
 from pha_core.report.sections import family
@@ -204,6 +205,15 @@ def test_an_imported_tree_stands_in_for_ours_through_a_project():
     assert "ml.nwk, rooted at its midpoint. It was pruned to 5 of its 6" in importing_steps(work)[0]
     with pytest.raises(InputError, match="Fewer than two leaves"):
         import_tree(file.data, workspace.sequences, "acde")
+
+
+def test_reading_a_large_tree_can_be_cancelled_midway():
+    def cancel(progress):
+        if 0 < progress.done < progress.total:
+            raise CancelledError
+
+    with listening(cancel), pytest.raises(CancelledError):
+        import_tree(f"({','.join(f's{k}' for k in range(2_000))});")
 
 
 def test_a_file_of_comments_alone_is_refused_in_one_pass():

@@ -2,12 +2,10 @@
 
 import streamlit as st
 
-from pha_core.family.imported_tree import import_tree
 from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.ui import options, state, widgets
-from pha_core.ui.uploads import upload
+from pha_core.ui.uploads import upload_to_check
 from pha_core.views.work import Work
-from pha_core.workspace import UploadedFile
 from pha_core.workspace.held_groups import groups_of
 
 _MOST_LISTED = 4
@@ -29,19 +27,11 @@ def tree_controls(work: Work) -> None:
     with widgets.Popover("More"):
         options.control("tree_correction", st.radio)
     with st.popover("Import"):
-        upload(
+        upload_to_check(
             "A tree of these sequences, as Newick or NEXUS",
             "tree",
-            _receive,
             help="From FastTree, IQ-TREE, RAxML, MrBayes, FigTree or the like, with its support.",
         )
-
-
-def _receive(data: bytes, name: str) -> None:
-    workspace = state.workspace()
-    # A file that is refused changes nothing.
-    state.task(import_tree, data, workspace.sequences, workspace.excluded).result()
-    state.update(tree=UploadedFile(name, data))
 
 
 def _choose_outgroup(work: Work, placeholder: str) -> None:

@@ -63,8 +63,8 @@ def _suggest(found: VariantMap) -> None:
     st.markdown("The residues that tolerate least:")
     with st.container(horizontal=True):
         for at in np.argsort(found.means)[: min(_SUGGESTED, np.isfinite(found.means).sum())]:
-            label = found.numbering.label(at)
-            st.button(label, on_click=state.choose, kwargs={"variants_chosen": label})
+            label, typed = found.numbering.label(at), chosen.typed_as(found.numbering, at)
+            st.button(label, on_click=state.choose, kwargs={"variants_chosen": typed})
     st.caption(text.plain(found.summary))
 
 

@@ -5,20 +5,17 @@ from functools import partial
 import streamlit as st
 
 from pha_core.coevolution.mapping import ChainMap
-from pha_core.errors import InputError
 from pha_core.figures.variants import agreement_figure
-from pha_core.formats.tables import safe_name
-from pha_core.formats.variant_names import split_list
+from pha_core.formats.tables import format_frame, safe_name
 from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.ui.notices import show_notices
-from pha_core.ui.uploads import upload
+from pha_core.ui.uploads import keep_once_checked, upload_to_check
 from pha_core.variants.choices import EVIDENCE_NAMES
 from pha_core.variants.export import format_painted, format_variants
 from pha_core.variants.result import VariantMap
 from pha_core.views import variants as chosen
 from pha_core.views.variants import Choice
-from pha_core.wording import counted, shorten
-from pha_core.workspace import UploadedFile
+from pha_core.wording import counted
 
 _HEADINGS = {
     "score": "Score",
@@ -35,14 +32,14 @@ def show_list(found: VariantMap) -> None:
     with left:
         first, second = chosen.examples(found)
         example = f"{first}\n{second}\n{first}:{second}"
-        wanted = split_list(
-            options.control("variants_listed", st.text_area, height=200, placeholder=example)
-        )
+        typed = options.control("variants_listed", st.text_area, height=200, placeholder=example)
         st.button("Score them")  # leaving the box sends its text
-    if not wanted:
+    if not typed.strip():
         return
-    table = found.to_frame(wanted).reset_index()
     with right:
+        if (scored := chosen.chosen_list(results.work(), found)) is None or not len(scored):
+            return
+        table = scored.reset_index()
         if problems := int(table["problem"].astype(bool).sum()):
             text.caution(f"{counted(problems, 'variant')} could not be scored.")
         used = [name for name in _HEADINGS if table[name].fillna(0).any()]
@@ -55,7 +52,7 @@ def show_list(found: VariantMap) -> None:
             column_order=["variant", *used[:1], "rank", *used[1:], *["problem"] * bool(problems)],
             column_config={"variant": "Variant", "rank": rank, "problem": "Problem", **numbers},
         )
-        charts.downloads("listed variants", tsv=lambda: format_variants(found, wanted))
+        charts.downloads("listed variants", tsv=lambda: format_frame(table))
 
 
 def show_measurements(found: VariantMap, choice: Choice | None) -> None:
@@ -63,13 +60,13 @@ def show_measurements(found: VariantMap, choice: Choice | None) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         about = st.container()
-        upload(
+        upload_to_check(
             "A table of measured variants",
             "measurements",
-            _receive,
             "CSV, TSV or Excel, with variants such as G12V or p.Gly12Val beside numbers. Columns "
             "for the position and the new amino acid work too, as does a matrix of the two.",
         )
+        keep_once_checked("measurements", partial(chosen.measurements_check, work))
         if file is None:
             return
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -99,14 +96,6 @@ def show_measurements(found: VariantMap, choice: Choice | None) -> None:
             on_select=lambda names: state.choose(variants_chosen=names[-1]) if names else None,
             lasso=False,
         )
-
-
-def _receive(data: bytes, name: str) -> None:
-    try:
-        chosen.check_measurements(results.work(), file := UploadedFile(name, data))
-    except InputError as error:
-        raise InputError(f"{shorten(name)} was not used. {error}") from error
-    state.update(measurements=file)
 
 
 def show_downloads(found: VariantMap, chain_map: ChainMap | None) -> None:
