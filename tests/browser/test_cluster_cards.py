@@ -23,10 +23,3 @@ def test_a_named_cluster_through_levels_and_the_network(app):
     graphml = app.download(app.idle().main.get_by_role("button", name="GraphML"))
     assert graphml.count(b"&lt;b&gt;Mine&lt;/b&gt; and others") == 38
     assert app.main.evaluate("main => main.scrollHeight <= main.clientHeight"), "not one screen"
-
-    app.page.set_viewport_size({"width": 1024, "height": 768})
-    gaps = app.idle().main.locator(".st-key-gaps")
-    assert not gaps.evaluate(
-        """row => [row, ...row.querySelectorAll("*")].some((each) =>
-            getComputedStyle(each).overflowX === "auto" && each.scrollWidth > each.clientWidth)"""
-    )

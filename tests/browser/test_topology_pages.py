@@ -41,6 +41,10 @@ def test_gaps_without_levels_go_by_their_epsilon(app):
     app.open("epsilon", "kinases", min_samples=3, distance="identity")
     gaps = app.page.locator(".st-key-gaps button").filter(has_text="cluster")
     assert gaps.count() > 1
+    app.page.set_viewport_size({"width": 1024, "height": 768})
+    row = app.idle().main.locator(".st-key-gap").bounding_box()
+    for box in (each.bounding_box() for each in gaps.all()):
+        assert box["x"] + box["width"] <= row["x"] + row["width"] + 1, "it scrolls sideways"
     epsilon = gaps.first.inner_text().partition(":")[0]
     gaps.first.click()
     open_tab(app.idle(), "Members")

@@ -181,15 +181,11 @@ def cut_at_random(alignment):
 
 @pytest.mark.parametrize("method", ["mi", "dca", "gremlin"])
 def test_ends_that_go_missing_together_do_not_covary(method):
-    ras = open_example("ras").analysis().alignment
-    whole = ras[:600, ras.filled[0].nonzero()[0][:75]]
-
-    def pairs_within_an_end(run):
-        first, second = predict_contacts(run, method).ranked()[:75].T
-        return ((second < 25) | (first >= 50)).sum()
-
-    before = pairs_within_an_end(analysis(*whole.rows))
-    assert pairs_within_an_end(cut_at_random(whole)) <= before + 5
+    """The columns are independent, and 16% of all pairs lie within one end."""
+    letters = np.random.default_rng(1).choice(list("AVLKDE"), (500, 75))
+    run = cut_at_random(analysis(*map("".join, letters)).alignment)
+    first, second = predict_contacts(run, method).ranked()[:150].T
+    assert ((second < 25) | (first >= 50)).mean() < 0.2
 
 
 def test_a_deletion_is_counted_and_a_missing_end_is_not():
