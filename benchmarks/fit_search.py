@@ -1,17 +1,18 @@
 """Fit the search head of one model, and what its scores mean.
 
-    python -m benchmarks.fit_search DATA/search WORK --model 35M
+    python -m benchmarks.fit_search DATA/search WORK --model 35M [--start HEAD]
 
 SCOP's folds are dealt into three parts, and a head is fitted without each. They go into WORK, for
 `benchmarks.search` to cross-validate. The head that ships is their mean.
+
+Fitting starts from the aligner's head. One that had lessons has seen every fold, and gave no better
+search, so for 35M `--start` names a head from `fit_head --output` without `--teach`.
 """
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pyhmmer
 import torch
 import typer
 from scipy.ndimage import binary_dilation, uniform_filter1d
@@ -89,14 +90,10 @@ def fit_sketch(domains: list[Member]) -> tuple[Tensor, Tensor]:
 
 
 def related_pairs(proteins: list[Chain]) -> Bools:
-    alphabet = pyhmmer.easel.Alphabet.amino()
-    chains: Any = [
-        pyhmmer.easel.TextSequence(name=str(row), sequence=each.residues).digitize(alphabet)
-        for row, each in enumerate(proteins)
-    ]
+    chains = sets.digitised(each.residues for each in proteins)
     related = np.eye(len(chains), dtype=bool)
-    for row, hits in enumerate(pyhmmer.phmmer(chains, chains, cpus=1, E=1e-8)):
-        related[row, [int(hit.name) for hit in hits]] = True
+    for row, hits in enumerate(sets.phmmer(chains, chains, 1e-8)):
+        related[row, hits] = True
     return related | related.T
 
 
@@ -123,9 +120,9 @@ def members(chains: list[Chain], inputs: list[Tensor], known: list[Chain]) -> It
         yield Member([own], uninformative(chain.residues), kinds, (fold, superfamily, family))
 
 
-def fit_heads(data: Path, work: Path, model: str) -> SearchHead:
+def fit_heads(data: Path, work: Path, model: str, aligner: FeatureHead) -> SearchHead:
     embedded, everything = Embedded.sets(data, work, model), sets.read_domains(data)
-    aligner, states = head_for(locate(model)), embedded["domains"].states
+    states = embedded["domains"].states
     basis = Basis(states[:: len(states) // 20_000].float(), aligner)
     domains, burdened, proteins = (
         list(members(embedded[name].chains, basis.of(embedded[name]), everything))
@@ -171,8 +168,9 @@ def fit_heads(data: Path, work: Path, model: str) -> SearchHead:
     return head_of(mean, fit_sketch(domains))
 
 
-def main(data: Path, work: Path, model: str = "35M") -> None:
-    fit_heads(data, work, model).save(SEARCH_HEADS / head_file(locate(model)))
+def main(data: Path, work: Path, model: str = "35M", start: Path | None = None) -> None:
+    aligner = FeatureHead.load(start) if start else head_for(locate(model))
+    fit_heads(data, work, model, aligner).save(SEARCH_HEADS / head_file(locate(model)))
 
 
 if __name__ == "__main__":

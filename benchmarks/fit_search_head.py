@@ -179,6 +179,7 @@ def fit_head(
 ) -> tuple[Tensor, Tensor, Tensor]:
     random = np.random.default_rng(seed)
     torch.manual_seed(seed)
+    torch.set_flush_denormal(True)
     trainee = Trainee(start)
     groups = [
         {"params": [trainee.weight], "lr": 0.3 / steps},

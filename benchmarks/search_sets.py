@@ -2,10 +2,13 @@
 
 import gzip
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pyhmmer
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from pha_core.embedding.search_head import NUISANCES
@@ -43,6 +46,18 @@ def read_domains(data: Path) -> list[Chain]:
 
 def prefix(label: str, depth: int) -> str:
     return ".".join(label.split(".")[:depth])
+
+
+def digitised(sequences: Iterable[str]) -> Any:
+    alphabet = pyhmmer.easel.Alphabet.amino()
+    texts = (pyhmmer.easel.TextSequence(name=str(k), sequence=s) for k, s in enumerate(sequences))
+    return pyhmmer.easel.TextSequenceBlock(texts).digitize(alphabet)
+
+
+def phmmer(queries: Any, targets: Any, evalue: float) -> list[list[int]]:
+    """The rows of each query's hits, both being `digitised`."""
+    found = pyhmmer.phmmer(queries, targets, cpus=1, E=evalue)
+    return [[int(hit.name) for hit in hits] for hits in found]
 
 
 def sample_domains(domains: list[Chain]) -> list[Chain]:

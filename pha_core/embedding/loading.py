@@ -16,6 +16,7 @@ from pha_core.tasks import digest
 
 WEIGHTS_FILE = "model.safetensors"
 _FILES = ("config.json", "vocab.txt", WEIGHTS_FILE)
+_OTHER_LAYOUTS = (f"{WEIGHTS_FILE}.index.json", "pytorch_model.bin", "pytorch_model.bin.index.json")
 _downloading = threading.Lock()
 
 
@@ -60,6 +61,10 @@ def is_downloaded(model: str) -> bool:
 def locate(model: str) -> Checkpoint:
     """The model's files, downloaded first if this machine does not have them."""
     folder = _local_folder(model) or _download(model)
+    if not (folder / WEIGHTS_FILE).exists() and any((folder / f).exists() for f in _OTHER_LAYOUTS):
+        from pha_core.embedding.converting import converted  # only now, as it loads torch
+
+        folder = converted(folder)
     try:
         config = json.loads((folder / "config.json").read_bytes())
         vocabulary = tuple((folder / "vocab.txt").read_text("utf-8").split())

@@ -1,6 +1,6 @@
 """The tensors of an ESM-2 model, read from the files that transformers saves.
 
-transformers itself is not imported: that would take longer than aligning a small family.
+transformers itself is not imported here: that would take longer than aligning a small family.
 """
 
 import json

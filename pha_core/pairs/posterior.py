@@ -68,7 +68,7 @@ def posterior_blocks(
         rows, columns = pending.pop()
         one, other = Chain.of(embeddings, rows), Chain.of(embeddings, columns)
         if len(one.letters) * len(other.letters) <= MOST_CELLS:
-            yield rows.start, columns.start, _probabilities(one, other, embeddings.scoring)
+            yield rows.start, columns.start, chain_posterior(one, other, embeddings.scoring)
             continue
         i, j = _middle_hit(one.features, other.features)
         i, j = rows.start + i, columns.start + j
@@ -76,7 +76,7 @@ def posterior_blocks(
         pending += [(slice(a, b), slice(c, d)) for a, b, c, d in halves if a < b and c < d]
 
 
-def _probabilities(one: Chain, other: Chain, scoring: "Scoring") -> Floats:
+def chain_posterior(one: Chain, other: Chain, scoring: "Scoring") -> Floats:
     constants = scoring.response, scoring.end_decay, scoring.substitution
     cosines = one.features @ other.features.T
     weights, first, second, _ = weigh(cosines, *one[1:], *other[1:], *constants)

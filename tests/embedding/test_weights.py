@@ -1,3 +1,6 @@
+from transformers import EsmForMaskedLM
+from pha_core import Settings
+from pha_core.embedding.embedder import Embedder
 import json
 import shutil
 import subprocess
@@ -45,3 +48,23 @@ def test_embedding_does_not_wait_for_transformers_to_be_imported(tmp_path, monke
         "sys.exit('transformers' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True, timeout=300)
+
+
+@pytest.mark.parametrize("layout", ["shards", "bin", "bin without a layer"])
+def test_a_folder_in_another_layout_of_transformers_is_converted(tmp_path, layout):
+    folder = locate("8M").folder
+    model = EsmForMaskedLM.from_pretrained(folder)
+    if layout == "shards":
+        model.save_pretrained(tmp_path, max_shard_size="10MB")
+    else:
+        dropped = "layer.3." if "without" in layout else "nothing"
+        kept = {name: each for name, each in model.state_dict().items() if dropped not in name}
+        torch.save(kept, tmp_path / "pytorch_model.bin")
+    for name in "config.json", "vocab.txt":
+        shutil.copy(f"{folder}/{name}", tmp_path)
+    copy, known = (Embedder.of(Settings(model=each)) for each in (str(tmp_path), "8M"))
+    if "without" in layout:
+        with pytest.raises(ModelError, match="are missing"):
+            copy.states("MKTAYIE")
+    else:
+        assert (copy.states("MKTAYIE") == known.states("MKTAYIE")).all()
