@@ -28,6 +28,7 @@ CHANGES: dict[str, dict[str, Any]] = {
     "cosine": {"hits": "cosine"},
     "wasserstein": {"distance": "wasserstein"},
     "one-cluster": {"epsilon": 2},
+    "one-family": {"one_family": True},
 }
 
 
