@@ -1,6 +1,3 @@
-from transformers import EsmForMaskedLM
-from pha_core import Settings
-from pha_core.embedding.embedder import Embedder
 import json
 import shutil
 import subprocess
@@ -10,7 +7,10 @@ from pathlib import Path
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
+from transformers import EsmForMaskedLM
 
+from pha_core import Settings
+from pha_core.embedding.embedder import Embedder
 from pha_core.embedding.loading import locate
 from pha_core.embedding.weights import opened_weights
 from pha_core.errors import ModelError

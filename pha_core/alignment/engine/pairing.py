@@ -68,12 +68,11 @@ def plan_pairs(sequences: Sequences, embeddings: Embeddings, leaders: Ints, size
         near_pieces = pieces[nearest[:, : NEAR_REPRESENTATIVES // 2]]
         handicap = np.tile(np.float32(2) * pieces[:count], (len(nearest), 1))
         np.put_along_axis(handicap, nearest[:, : near_pieces.shape[1]], -2 * near_pieces, axis=1)
-        partners = np.hstack(
-            [
-                most_similar(similarity[:, :count] - handicap, NEAR_REPRESENTATIVES),
-                most_similar(similarity[:, count:], NEAR_OTHERS) + count,
-            ]
-        )
+        chosen = most_similar(similarity[:, :count] - handicap, NEAR_REPRESENTATIVES)
+        # The first link gets the sequence's vote, so it must be the truly nearest.
+        ranks = most_similar(np.take_along_axis(similarity, chosen, 1), NEAR_REPRESENTATIVES)
+        others = most_similar(similarity[:, count:], NEAR_OTHERS) + count
+        partners = np.hstack([np.take_along_axis(chosen, ranks, 1), others])
         links.append(rows[np.stack(np.broadcast_arrays(own, partners), -1)[partners < own]])
     links.append(np.stack([led, twins[leaders[led]]], axis=1))
     parts = np.sort(rows[:count]), np.concatenate(links), twins, sizes
