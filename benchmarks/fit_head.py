@@ -192,7 +192,7 @@ def learn_lessons(
     trainee: Trainee, groups: list[list[Lesson]], random: np.random.Generator
 ) -> None:
     chances = np.array([*map(len, groups)]) ** 0.75
-    batch, truths = list[Lesson](), {}
+    batch, truths = list[Lesson](), dict[tuple[int, int], tuple[Ints, Ints]]()
     while len(batch) < 4:
         group, first = groups[random.choice(len(groups), p=chances / chances.sum())], len(batch)
         batch += [group[row] for row in sorted(random.permutation(len(group))[:4])]

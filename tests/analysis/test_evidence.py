@@ -82,7 +82,8 @@ def test_identical_sequences_have_no_network():
 def test_every_view_of_the_report_has_a_figure_and_its_data(run):
     workspace = Workspace.of(run.sequences, "five", Settings(model="8M"))
     made = {view.name: view.make() for view in views(Work(workspace, run))[1:]}
-    assert list(made) == ["columns", "pair-map", "hit-network", "guideposts"]
+    assert list(made) == ["columns", "profile", "pair-map", "hit-network", "guideposts"]
+    del made["profile"]  # a file for HMMER, with nothing to draw
     assert all(figure.data and len(table) for figure, table in made.values())
     assert len(made["columns"][1]) == run.alignment.width
 

@@ -31,7 +31,7 @@ def test_a_sequence_longer_than_the_window_is_refused():
 
 
 def test_past_the_window_each_residue_is_guessed_where_it_is_most_central():
-    residues, settings = (UBIQUITIN_START * 30)[:1100], Settings(model="8M")
+    residues, settings = (UBIQUITIN_START * 30)[:1100], Settings(model="8M", precision="float32")
     guesses = masked_guesses(residues, settings, 2)
     folder = locate("8M").folder
     tokenizer, model = AutoTokenizer.from_pretrained(folder), EsmForMaskedLM.from_pretrained(folder)
@@ -40,5 +40,5 @@ def test_past_the_window_each_residue_is_guessed_where_it_is_most_central():
     with torch.inference_mode():
         logits = model(**tokenizer(text, return_tensors="pt")).logits[0, 1:-1]
     expected = logits[:, tokenizer.convert_tokens_to_ids(list(AMINO_ACIDS))].softmax(dim=1)
-    assert np.abs(guesses[550::2] - expected[550 - 78 :: 2].numpy()).mean() < 0.003
+    assert np.abs(guesses[550::2] - expected[550 - 78 :: 2].numpy()).mean() < 0.0001
     assert guesses.sum(axis=1) == pytest.approx(np.ones(1100))
