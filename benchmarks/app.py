@@ -143,9 +143,16 @@ def time_pages(app: App) -> None:
             time_visit(app, title)
             if title == "Diagrams":  # the tab that shows the clusters
                 timed(app, app.page.get_by_role("tab", name="All pairs").click)
-            redrawn, finished = np.array([time_move(app, next(shares)) for _ in range(MOVES)]).T
-            line += f"{np.median(redrawn):18.2f}{np.median(finished):10.2f}{finished.max():9.2f}"
+            line += time_moves(app, shares)
         print(line, flush=True)
+    time_visit(app, "Epsilon")
+    app.main.locator(".st-key-epsilon-network label").click()
+    print(f"  {'Epsilon, as a network':24}{time_moves(app.idle(), shares)}", flush=True)
+
+
+def time_moves(app: App, shares: Iterator[float]) -> str:
+    redrawn, finished = np.array([time_move(app, next(shares)) for _ in range(MOVES)]).T
+    return f"{np.median(redrawn):18.2f}{np.median(finished):10.2f}{finished.max():9.2f}"
 
 
 def main() -> None:

@@ -21,9 +21,10 @@ import pandas as pd
 import psutil
 import typer
 
+import pha_core
 from benchmarks.browser import SETTLING_SECONDS, App, chromium
 from benchmarks.visitor import PHA, running_server
-from pha_core import Analysis, PhaError, make_sequences, predict_contacts, read_sequences
+from pha_core import Analysis, PhaError, make_sequences, read_sequences
 from pha_core.formats import format_sequences
 
 CASES = ("15x100", "200x100", "2000x100", "15x50", "15x200", "15x2000")
@@ -59,7 +60,13 @@ def through_api(path: Path) -> Steps:
     yield "projections", lambda: project(distance_space("labelled", analysis.distances))
     yield "tree", lambda: phylogeny(analysis.alignment)
     yield "logos", lambda: profile(analysis.alignment.codes).pssm()
-    yield "contacts", lambda: predict_contacts(analysis)
+    yield "contacts", lambda: pha_core.predict_contacts(analysis)
+    yield "variants", lambda: pha_core.predict_variants(analysis)
+    yield "figure", lambda: pha_core.draw_alignment(analysis).save(path.with_suffix(".pdf"))
+    yield "search", lambda: pha_core.find_homologs(analysis.sequences[0], path)
+    yield "domains", lambda: pha_core.find_domains(analysis)
+    yield "clean up", lambda: pha_core.clean_up(analysis)
+    yield "classify", lambda: pha_core.classify(analysis.sequences[:10], analysis)
 
 
 def through_commands(path: Path) -> Steps:
@@ -72,6 +79,12 @@ def through_commands(path: Path) -> Steps:
     yield "cluster", lambda: pha("cluster", path, "clusters.tsv")
     yield "align", lambda: pha("align", path, aligned.name)
     yield "contacts", lambda: pha("contacts", aligned, "pairs.tsv")
+    yield "variants", lambda: pha("variants", aligned, "variants.tsv")
+    few = path.with_name("few.fa")
+    few.write_text(format_sequences(read_sequences(path)[:10]))
+    yield "search", lambda: pha("search", few, "hits.tsv", str(path))
+    yield "domains", lambda: pha("domains", path, "domains.tsv")
+    yield "classify", lambda: pha("classify", few, "classes.tsv", "--family", str(path))
     yield "report", lambda: pha("report", aligned, "report.zip", "--keep-alignment")
 
 
@@ -83,7 +96,7 @@ def through_browser(path: Path) -> Steps:
         app.page.get_by_role("button", name="Load other sequences").wait_for()
         app.idle()
         pages = {"Epsilon": "cluster", "Diagrams": "diagrams", "Alignment": "align"}
-        for title in (*pages, "Projections", "Tree", "Logos", "Contacts"):
+        for title in (*pages, "Projections", "Tree", "Logos", "Contacts", "Variants", "Figure"):
             yield pages.get(title, title.lower()), lambda title=title: app.go(title)  # type: ignore[misc]
 
 

@@ -8,7 +8,7 @@ DEVICE_VARIABLE = "PHA_DEVICE"  # what device auto means, if set
 
 @dataclass(frozen=True)
 class ModelCard:
-    """`residues_per_second` is a rough figure for two cores with bfloat16, for estimates only.
+    """`residues_per_second` is a rough figure for two recent cores, for estimates only.
     `twilight_sp` is the measured accuracy on remote homologs (docs/benchmarks.md).
     `revision` is the hub's commit, so that new weights under an old name change no result."""
 
@@ -27,7 +27,11 @@ MODELS = {
         "facebook/esm2_t6_8M_UR50D", 31, 20_000, 0.573, "c731040fcd8d73dceaa04b0a8e6329b345b0f5df"
     ),
     "35M": ModelCard(
-        "facebook/esm2_t12_35M_UR50D", 136, 8_000, 0.69, "6fbf070e65b0b7291e7bbcd451118c216cff79d8"
+        "facebook/esm2_t12_35M_UR50D",
+        136,
+        10_000,
+        0.717,
+        "6fbf070e65b0b7291e7bbcd451118c216cff79d8",
     ),
     "150M": ModelCard(
         "facebook/esm2_t30_150M_UR50D",
