@@ -3,8 +3,9 @@
     python -m benchmarks.fit_head DATA/alignments WORK --model 35M --teach DATA/search
 
 Writes the head that ships with PHA (or `--output`) and, into WORK, one fitted without each fold.
-`--teach` adds the model-labelled lessons of `benchmarks.teacher`; of the heads that ship, 35M's had
-them. A fold's head gets no lesson from a SCOP fold in which its own families have a relative.
+`--teach` averages a fit with each course of model-labelled lessons in `benchmarks.teacher`, as for
+the 35M head that ships. A fold's head gets no lesson from a SCOP fold in which its own families
+have a relative.
 """
 
 from collections.abc import Mapping, Sequence
@@ -24,7 +25,7 @@ from benchmarks.head_gradient import pair_gradient
 from benchmarks.held_out import fold_head_path
 from benchmarks.mutants import mutant_family
 from benchmarks.references import FOLDS, Family, assign_folds, read_families
-from benchmarks.teacher import Lesson, read_lessons, scop_folds, superfamilies, taught_columns
+from benchmarks.teacher import Lesson, read_courses, scop_folds, superfamilies, taught_columns
 from pha_core.embedding.embedder import Embedder
 from pha_core.embedding.head import HEADS, TRAIT_COUNT, FeatureHead, head_file, side_by_side
 from pha_core.embedding.loading import locate
@@ -247,6 +248,13 @@ def softened(head: FeatureHead, taught: bool) -> FeatureHead:
     return FeatureHead(head.layers, head.weight * scale[:, None], head.bias * scale, scoring)
 
 
+def mean_head(heads: list[FeatureHead]) -> FeatureHead:
+    """Heads that began alike can be averaged."""
+    parts = ([each.weight, each.bias, *vars(each.scoring).values()] for each in heads)
+    weight, bias, *scoring = (np.mean(each, axis=0) for each in zip(*parts, strict=True))
+    return FeatureHead(heads[0].layers, weight, bias, Scoring(*scoring))
+
+
 def training_families(
     alignments: Path, work: Path, model: str
 ) -> tuple[list[list[Member]], list[int]]:
@@ -270,7 +278,7 @@ def main(
     output: Path | None = None,
 ) -> None:
     embedded, folds = training_families(alignments, work, model)
-    lessons = read_lessons(teach, work, model) if teach else []
+    courses = read_courses(teach, work, model) if teach else [[]]
     relatives = scop_folds(read_families(alignments), teach, work) if teach else []
     paths = {fold: fold_head_path(work, model, fold) for fold in range(FOLDS * fold_heads)}
     for left_out, path in (paths | {FOLDS: output or HEADS / head_file(locate(model))}).items():
@@ -278,7 +286,8 @@ def main(
         scored = {
             k for own, fold in zip(relatives, folds, strict=False) if fold == left_out for k in own
         }
-        head = fit([each for each in chosen if each], LAYERS[model], superfamilies(lessons, scored))
+        chosen = [each for each in chosen if each]
+        head = mean_head([fit(chosen, LAYERS[model], superfamilies(c, scored)) for c in courses])
         head.save(path)
         print(path, head.scoring.response.round(2).tolist(), head.scoring.tails, flush=True)
 

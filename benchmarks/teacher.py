@@ -73,7 +73,8 @@ def chosen_rows(domains: list[sets.Chain]) -> list[int]:
     return sorted(turns, key=turns.__getitem__)[:_DOMAINS]
 
 
-def read_lessons(data: Path, work: Path, model: str) -> list[Lesson]:
+def read_courses(data: Path, work: Path, model: str) -> list[list[Lesson]]:
+    """Whole domains, which suit remote families best, and the same with pieces, for fragments."""
     domains, path = sets.read_domains(data), work / f"{TEACHER}_lessons.safetensors"
     rows = chosen_rows(domains)
     embedded = Embedded.of(domains, model, work / f"{model}_domains.npy")
@@ -84,7 +85,22 @@ def read_lessons(data: Path, work: Path, model: str) -> list[Lesson]:
         save_file(dict(zip(map(str, rows), outputs, strict=True)), path)
     said, inputs = load_file(path), embedded.states.split(embedded.lengths)
     letters = [np.frombuffer(each.residues.encode(), np.uint8) for each in domains]
-    return [Lesson(inputs[k], said[str(k)], letters[k], domains[k].labels[0]) for k in rows]
+    whole = [Lesson(inputs[k], said[str(k)], letters[k], domains[k].labels[0]) for k in rows]
+    return [whole, whole + pieces_of(whole[::2], model, work / f"{model}_pieces.npy")]
+
+
+def pieces_of(lessons: list[Lesson], model: str, path: Path) -> list[Lesson]:
+    """The pupil embeds a piece alone, and learns what the teacher saw there in the whole."""
+    random, lengths = np.random.default_rng(0), np.array([len(each.letters) for each in lessons])
+    sizes = (lengths * random.uniform(0.25, 0.6, len(lengths))).astype(int)
+    starts = random.integers(lengths - sizes + 1)
+    cuts = list(zip(lessons, map(slice, starts, starts + sizes), strict=True))
+    chains = [sets.Chain("", each.letters[span].tobytes().decode()) for each, span in cuts]
+    inputs = Embedded.of(chains, model, path).states.split(sizes.tolist())
+    return [
+        Lesson(own, each.teacher[span], each.letters[span], each.label)
+        for own, (each, span) in zip(inputs, cuts, strict=True)
+    ]
 
 
 def superfamilies(lessons: list[Lesson], without: Collection[str] = ()) -> list[list[Lesson]]:
