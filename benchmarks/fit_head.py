@@ -158,10 +158,8 @@ def backpropagate(
     """`truths` are the columns of pairs in the batch. A linear map of the features should also
     give the `imitated` ones."""
     outputs = trainee(torch.cat([member.inputs for member in batch]))
-    units, lengths = (
-        functional.normalize(outputs[:, :FEATURE_COUNT]),
-        [len(m.letters) for m in batch],
-    )
+    units = functional.normalize(outputs[:, :FEATURE_COUNT])
+    lengths = [len(member.letters) for member in batch]
     traits = outputs[:, FEATURE_COUNT:].contiguous()
     parts = list(zip(units.split(lengths), traits.split(lengths), strict=True))
     chains = [

@@ -30,7 +30,7 @@ MODELS = {
         "facebook/esm2_t12_35M_UR50D",
         136,
         10_000,
-        0.717,
+        0.711,
         "6fbf070e65b0b7291e7bbcd451118c216cff79d8",
     ),
     "150M": ModelCard(
