@@ -20,7 +20,7 @@ import numpy as np
 
 from pha_core.family.divergence import divergence
 from pha_core.family.joining import join_all
-from pha_core.family.logo import LogoStyle, Numbering, family_logo
+from pha_core.family.logo import ColumnNumbering, LogoStyle, family_logo
 from pha_core.family.phylogeny import bootstrap, phylogeny
 from pha_core.family.projection import project
 from pha_core.family.space import alignment_space
@@ -47,7 +47,7 @@ def logo_codes(alignment: Alignment) -> Ints:
 
 
 def our_logo(codes: Ints) -> str:
-    numbering = Numbering.of(parse_alignment(">reference\n" + "W" * LOGO_COLUMNS))
+    numbering = ColumnNumbering.of(parse_alignment(">reference\n" + "W" * LOGO_COLUMNS))
     stack = LogoStack([family_logo(codes, sequence_weights(codes))], numbering)
     return stack.drawing().svg(on_screen=True)
 

@@ -11,8 +11,7 @@ from pha_core.family.conservation import MAX_BITS, Profile, profile
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.types.alignment import Alignment
-from pha_core.types.numbering import BY_NAME, Numberings
-from pha_core.types.numbering import Numbering as OwnNumbering
+from pha_core.types.numbering import BY_NAME, Numbering, Numberings
 
 Units = Literal["bits", "probability"]
 STACKED = 6
@@ -73,16 +72,18 @@ def largest_groups(grouping: Grouping, count: int = STACKED) -> list[int]:
 
 
 @dataclass(frozen=True, eq=False)
-class Numbering:
+class ColumnNumbering:
     """Columns named after the residues of one row. `letters` and `index` are that row's, and
     `own` has its numbers."""
 
-    own: OwnNumbering
+    own: Numbering
     letters: str
     index: Ints
 
     @classmethod
-    def of(cls, alignment: Alignment, row: int = 0, numbers: Numberings = BY_NAME) -> "Numbering":
+    def of(
+        cls, alignment: Alignment, row: int = 0, numbers: Numberings = BY_NAME
+    ) -> "ColumnNumbering":
         letters = alignment.letters[row].tobytes().decode()
         return cls(numbers(alignment.sequences[row]), letters, alignment.index[row])
 
@@ -126,7 +127,7 @@ class Numbering:
         return np.flatnonzero((positions >= first) & (positions <= last))
 
 
-def main_columns(numbering: Numbering, logos: Iterable[Logo]) -> Ints:
+def main_columns(numbering: ColumnNumbering, logos: Iterable[Logo]) -> Ints:
     """The reference's columns, and those that are well filled in any of the logos. In a pair one
     row is enough for that, so a pair counts only if it lies mostly outside the reference."""
     own = numbering.index >= 0

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from pha_core.errors import UnavailableError
-from pha_core.family.logo import Numbering
+from pha_core.family.logo import ColumnNumbering
 from pha_core.family.specificity import specificity
 from pha_core.figures import theme
 from pha_core.figures.alignment_cells import Cells
@@ -54,7 +54,7 @@ def build_scene(
     summary: ColumnSummary,
     *,
     grouping: Grouping | None = None,
-    ruler: Numbering | None = None,
+    ruler: ColumnNumbering | None = None,
     numbers: Numberings = BY_NAME,
     lanes: Sequence[Track] = (),
     specific: Ints | None = None,
@@ -118,7 +118,7 @@ def _mark(
     return {"name": name, "columns": listed, "shape": shape, "colour": colour}
 
 
-def _ruler(width: int, ruler: Numbering | None) -> Scene:
+def _ruler(width: int, ruler: ColumnNumbering | None) -> Scene:
     """A number is None where the reference has a gap, and text if it has an insertion code."""
     if ruler is None:
         return {"reference": None, "letters": "", "numbers": list(range(1, width + 1))}

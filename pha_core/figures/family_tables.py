@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pha_core.family.labels import Agreement
-from pha_core.family.logo import Logo, Numbering
+from pha_core.family.logo import ColumnNumbering, Logo
 from pha_core.family.projection import Projection
 from pha_core.family.specificity import Specificity
 from pha_core.figures.logo import LogoStack
@@ -31,7 +31,10 @@ def positions_table(found: Specificity, stack: LogoStack, count: int | None = No
 
 
 def pssm_table(
-    logo: Logo, numbering: Numbering, values: Floats | None = None, columns: Ints | None = None
+    logo: Logo,
+    numbering: ColumnNumbering,
+    values: Floats | None = None,
+    columns: Ints | None = None,
 ) -> pd.DataFrame:
     """`values` are columns by `AMINO_ACIDS`; the default is the logo's log-odds."""
     values = logo.profile.pssm() if values is None else values
@@ -67,7 +70,7 @@ def trust_table(projection: Projection) -> pd.DataFrame:
     return pd.DataFrame([{"method": projection.method, "input": projection.source, **measures}])
 
 
-def loadings_table(loadings: Floats, cells: Ints, numbering: Numbering) -> pd.DataFrame:
+def loadings_table(loadings: Floats, cells: Ints, numbering: ColumnNumbering) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Position": [numbering.names[column] for column in cells[:, 0]],

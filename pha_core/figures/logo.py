@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pha_core.family.logo import Logo, LogoStyle, Numbering
+from pha_core.family.logo import ColumnNumbering, Logo, LogoStyle
 from pha_core.figures import theme
 from pha_core.figures.drawing import INK, Box, Drawing, Hotspot, Line, Text
 from pha_core.figures.publication.annotation import add_tracks
@@ -35,7 +35,7 @@ class LogoStack:
     """`marked` columns are subfamily positions, and `selected` ones the reader's own choice."""
 
     logos: Sequence[Logo]
-    numbering: Numbering
+    numbering: ColumnNumbering
     style: LogoStyle = LogoStyle()
     marked: Collection[int] = ()
     selected: Collection[int] = ()
@@ -168,7 +168,7 @@ class LogoStack:
         return [(each.name, each.notes()) for each in self.tracks]
 
 
-def is_scattered(numbering: Numbering, columns: Ints) -> bool:
+def is_scattered(numbering: ColumnNumbering, columns: Ints) -> bool:
     """Whether counting from every fifth position would give wrong numbers, or none."""
     steps = np.diff(numbering.positions[columns])
     return bool((steps > 1).any() or steps.sum() < 5)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from pha_core.family.logo import Numbering
+from pha_core.family.logo import ColumnNumbering
 from pha_core.family.projection import Projection
 from pha_core.figures import theme
 from pha_core.figures.points import Shading, point_traces
@@ -82,7 +82,9 @@ def scree_figure(explained: Floats, shown: int = 2) -> go.Figure:
     return figure.add_scatter(x=axes, y=explained.cumsum(), line=line, name="Running total")
 
 
-def loadings_figure(loadings: Floats, cells: Ints, numbering: Numbering, axis: int) -> go.Figure:
+def loadings_figure(
+    loadings: Floats, cells: Ints, numbering: ColumnNumbering, axis: int
+) -> go.Figure:
     """The residues that push a sequence up or down one axis. Each point carries its column."""
     strongest = np.argsort(-np.abs(loadings[:, axis]), kind="stable")[:_LOADINGS_SHOWN]
     figure = theme.new_figure(

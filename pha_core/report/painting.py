@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pha_core.family.logo import Numbering
+from pha_core.family.logo import ColumnNumbering
 from pha_core.figures.alignment_cells import Cells
 from pha_core.figures.theme import translucent
 from pha_core.types.alignment import Alignment
@@ -22,7 +22,7 @@ class Painted:
 
     alignment: Alignment
     cells: Cells
-    ruler: Numbering | None
+    ruler: ColumnNumbering | None
     tracks: Sequence[Track] = ()
 
     def for_page(self) -> dict[str, Any]:

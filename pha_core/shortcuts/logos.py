@@ -8,7 +8,7 @@ import pandas as pd
 
 from pha_core.curation.annotated import Tracks
 from pha_core.errors import SettingsError
-from pha_core.family.logo import LogoStyle, Numbering, Units, main_columns
+from pha_core.family.logo import ColumnNumbering, LogoStyle, Units, main_columns
 from pha_core.family.subfamilies import Subfamilies, subfamilies
 from pha_core.figures.family_tables import heights_table
 from pha_core.figures.logo import LogoStack
@@ -22,8 +22,7 @@ from pha_core.shortcuts.arguments import (
     reference_row,
 )
 from pha_core.types.lookup import One
-from pha_core.types.numbering import BY_NAME, Numberings
-from pha_core.types.numbering import Numbering as OwnNumbering
+from pha_core.types.numbering import BY_NAME, Numbering, Numberings
 from pha_core.wording import counted
 
 
@@ -94,8 +93,8 @@ def draw_logo(
     record = alignment.sequences[
         row := reference_row(alignment, usual if reference is None else reference)
     ]
-    own = numbers(record) if first_residue is None else OwnNumbering.of(record, first_residue)
-    numbering = Numbering.of(alignment, row, Numberings((own,)))
+    own = numbers(record) if first_residue is None else Numbering.of(record, first_residue)
+    numbering = ColumnNumbering.of(alignment, row, Numberings((own,)))
     found = subfamilies(alignment, as_grouping(groups, alignment.ids), weighted)
     columns = main_columns(numbering, found.logos)
     if positions is not None:

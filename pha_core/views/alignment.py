@@ -17,7 +17,7 @@ from pha_core.analysis.evidence import (
     window_evidence,
 )
 from pha_core.errors import PhaError, UnavailableError
-from pha_core.family.logo import Numbering
+from pha_core.family.logo import ColumnNumbering
 from pha_core.figures import alignment_cells as cells
 from pha_core.figures import alignment_colours as colours
 from pha_core.figures.alignment_colours import ColumnSummary, summarise_columns
@@ -82,13 +82,13 @@ def describe_residues(work: Work) -> str:
     return f"In {shorten(own.id)}, {'; '.join(facts)}."
 
 
-def chosen_ruler(work: Work, alignment: Alignment) -> Numbering | None:
+def chosen_ruler(work: Work, alignment: Alignment) -> ColumnNumbering | None:
     """None if the columns are counted."""
     workspace, by_column = work.workspace, work.options.alignment.numbering == "column"
     return (
         None
         if by_column
-        else Numbering.of(alignment, workspace.reference_row, workspace.numberings)
+        else ColumnNumbering.of(alignment, workspace.reference_row, workspace.numberings)
     )
 
 

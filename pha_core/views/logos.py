@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from pha_core.family.logo import Logo, Numbering, main_columns
+from pha_core.family.logo import ColumnNumbering, Logo, main_columns
 from pha_core.family.subfamilies import Subfamilies, subfamilies
 from pha_core.figures.drawing import Drawing
 from pha_core.figures.family_tables import pssm_table
@@ -41,7 +41,9 @@ class Family:
     def of(cls, work: Work) -> "Family":
         options, grouping, alignment = work.options.logos, work.grouping(), work.alignment()
         found = _count(work, alignment, grouping, options.groups, "Counting residues")
-        numbering = Numbering.of(alignment, work.workspace.reference_row, work.workspace.numberings)
+        numbering = ColumnNumbering.of(
+            alignment, work.workspace.reference_row, work.workspace.numberings
+        )
         selected = work.workspace.selected_columns(alignment)
         stack = LogoStack(found.logos, numbering, options.style, found.marked, selected)
         return cls(work, alignment, grouping, found, stack)

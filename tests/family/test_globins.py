@@ -4,7 +4,7 @@ import numpy as np
 from scipy.stats import mannwhitneyu
 
 from pha_core.examples import open_example
-from pha_core.family.logo import Numbering
+from pha_core.family.logo import ColumnNumbering
 from pha_core.family.phylogeny import bootstrap, phylogeny
 from pha_core.family.specificity import specificity
 from pha_core.family.weights import sequence_weights
@@ -22,7 +22,7 @@ def test_globins_part_by_chain_and_differ_at_the_subunit_contact():
     assert whole.sum() == 3
     assert tree.support[whole].min() >= 0.5
 
-    alpha = Numbering.of(alignment, alignment.ids.index("HBA_PONPY"))
+    alpha = ColumnNumbering.of(alignment, alignment.ids.index("HBA_PONPY"))
     at_contact = np.isin(alpha.index + 1, [*CONTACT])
     found = specificity(alignment.codes, np.minimum(chains, 1), sequence_weights(alignment.codes))
     assert {"L91", "V93", "D94", "N97"} <= {alpha.names[column] for column in found.top()}

@@ -5,7 +5,7 @@ import numpy as np
 
 from pha_core.alignment.compare import compare
 from pha_core.alignment.motif import find_motif
-from pha_core.family.logo import Numbering
+from pha_core.family.logo import ColumnNumbering
 from pha_core.figures import alignment_scene as scene
 from pha_core.figures.alignment_cells import paint_cells
 from pha_core.figures.alignment_colours import (
@@ -89,7 +89,7 @@ def test_the_scene_is_plain_json_with_groups_and_reference_numbers():
     cells = paint_cells(ALIGNMENT, rows, SUMMARY, DISAGREEMENT, comparison=comparison)
     options = {
         "grouping": grouping,
-        "ruler": Numbering.of(ALIGNMENT, 2),
+        "ruler": ColumnNumbering.of(ALIGNMENT, 2),
         "agreement": comparison.column_agreement,
     }
     built = json.loads(

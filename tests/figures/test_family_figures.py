@@ -11,7 +11,7 @@ from pha_core.analysis import Analysis
 from pha_core.analysis.contacts import predict_contacts
 from pha_core.errors import UnavailableError
 from pha_core.family.conservation import MAX_BITS
-from pha_core.family.logo import Logo, LogoStyle, Numbering, family_logo, main_columns
+from pha_core.family.logo import ColumnNumbering, Logo, LogoStyle, family_logo, main_columns
 from pha_core.family.phylogeny import phylogeny
 from pha_core.family.projection import project
 from pha_core.family.space import alignment_space
@@ -50,7 +50,7 @@ def texts(svg):
 def lone_logo(rows):
     alignment = alignment_of(rows)
     style = LogoStyle(corrected=False)
-    return LogoStack([family_logo(alignment.codes)], Numbering.of(alignment), style).drawing()
+    return LogoStack([family_logo(alignment.codes)], ColumnNumbering.of(alignment), style).drawing()
 
 
 def test_letters_are_stacked_by_height_and_an_all_gap_column_draws_nothing():
@@ -75,11 +75,11 @@ def test_the_png_has_an_upright_letter_where_the_layout_puts_it():
 
 def test_numbering_follows_the_reference_through_gaps_and_insertions():
     alignment = alignment_of(["-MK--VL", "AMKWWVL", "-MK-WV-"])
-    numbering = Numbering.of(alignment)
+    numbering = ColumnNumbering.of(alignment)
     assert numbering.names == ("0+1", "M1", "K2", "2+1", "2+2", "V3", "L4")
     assert numbering.between(2, 3).tolist() == [2, 3, 4, 5]
     assert main_columns(numbering, [family_logo(alignment.codes)]).tolist() == [1, 2, 4, 5, 6]
-    assert Numbering.of(alignment.select_columns([1, 5])).names == ("M1", "V3")
+    assert ColumnNumbering.of(alignment.select_columns([1, 5])).names == ("M1", "V3")
 
 
 def test_a_pair_adds_main_columns_only_if_it_has_few_of_the_references():
@@ -87,13 +87,20 @@ def test_a_pair_adds_main_columns_only_if_it_has_few_of_the_references():
     tailed, apart = (
         Logo("", 2, family_logo(alignment.codes[k : k + 2]).profile, 0) for k in (1, 3)
     )
-    assert main_columns(Numbering.of(alignment), [tailed, apart]).tolist() == [2, 3, 4, 5, 6, 7]
+    assert main_columns(ColumnNumbering.of(alignment), [tailed, apart]).tolist() == [
+        2,
+        3,
+        4,
+        5,
+        6,
+        7,
+    ]
 
 
 def test_a_wrapped_logo_shows_every_column_once():
     alignment, labels, _ = planted_family()
     found = subfamilies(alignment, grouped(alignment, labels))
-    drawing = LogoStack(found.logos, Numbering.of(alignment)).drawing(per_line=30)
+    drawing = LogoStack(found.logos, ColumnNumbering.of(alignment)).drawing(per_line=30)
     assert [each.column for each in drawing.hotspots] == list(range(120))
     assert texts(drawing.svg()).count("Group 2 (12)") == 4
     assert all(each.box.x + each.box.width <= drawing.width for each in drawing.hotspots)

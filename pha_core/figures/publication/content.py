@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from pha_core.family.logo import Logo, LogoStyle
-from pha_core.family.logo import Numbering as ColumnNumbering
+from pha_core.family.logo import ColumnNumbering, Logo, LogoStyle
 from pha_core.figures.alignment_colours import Swatch
 from pha_core.grouping import Grouping
 from pha_core.runtime.arrays import Ints

@@ -6,7 +6,7 @@ from typing import Any
 
 from pha_core.errors import UnavailableError
 from pha_core.family.labels import agreement
-from pha_core.family.logo import Numbering
+from pha_core.family.logo import ColumnNumbering
 from pha_core.family.projection import FEWEST, Method, Projection
 from pha_core.family.space import alignment_space
 from pha_core.figures import family_tables as tables
@@ -78,7 +78,7 @@ def _alignment_pca(work: Work) -> Parts:
     found = projecting(work, space, "PCA").result()
     assert found.components and found.components.loadings is not None
     assert space.cells is not None
-    numbering = Numbering.of(
+    numbering = ColumnNumbering.of(
         work.alignment(), work.workspace.reference_row, work.workspace.numberings
     )
     loadings = found.components.loadings, space.cells, numbering

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from pha_core.family.labels import agreement
-from pha_core.family.logo import Numbering
+from pha_core.family.logo import ColumnNumbering
 from pha_core.family.projection import Projection
 from pha_core.family.space import Space
 from pha_core.figures import family_tables as tables
@@ -74,7 +74,7 @@ def show_loadings(space: Space, projection: Projection) -> None:
         return
     alignment = results.alignment()
     workspace = state.workspace()
-    numbering = Numbering.of(alignment, workspace.reference_row, workspace.numberings)
+    numbering = ColumnNumbering.of(alignment, workspace.reference_row, workspace.numberings)
     st.subheader("What each axis is made of", anchor=False)
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(
