@@ -16,7 +16,6 @@ from pathlib import Path
 import numpy as np
 import torch
 import typer
-from Bio.Align import substitution_matrices
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
@@ -29,8 +28,9 @@ from benchmarks.teacher import Lesson, read_courses, scop_folds, superfamilies, 
 from pha_core.embedding.embedder import Embedder
 from pha_core.embedding.head import HEADS, TRAIT_COUNT, FeatureHead, head_file, side_by_side
 from pha_core.embedding.loading import locate
+from pha_core.pairs.letter_posterior import blosum_by_letter
 from pha_core.pairs.posterior import Chain
-from pha_core.runtime.arrays import Floats, Ints
+from pha_core.runtime.arrays import Ints
 from pha_core.settings import Settings
 from pha_core.types.embeddings import Scoring
 
@@ -82,12 +82,6 @@ def members_of(family: Family, model: str, work: Path) -> list[Member]:
     return [Member(inputs[at], sequences.letters[at], columns[at], simulated) for at in spans]
 
 
-def blosum_by_letter() -> Floats:
-    blosum = substitution_matrices.load("BLOSUM62")
-    letters = [chr(code) if chr(code) in blosum.alphabet[:-1] else "X" for code in range(91)]
-    return np.array([[blosum[a][b] / 4 for b in letters] for a in letters], np.float32)
-
-
 class Trainee(nn.Module):
     """Starts as the principal components of the standardised states, half whitened."""
 
@@ -104,7 +98,7 @@ class Trainee(nn.Module):
         self.tails = nn.Parameter(torch.tensor([0.5, 3.0, -3.0]))
         self.end_decay = nn.Parameter(torch.tensor([0.5]))
         self.to_teacher = nn.Parameter(torch.randn(FEATURE_COUNT, FEATURE_COUNT) * 0.005)
-        self.substitution = blosum_by_letter()
+        self.substitution = blosum_by_letter() / 4
         self.noise = (torch.randn(4096, len(self.mean)) * noise).bfloat16()
         self.output_scale = torch.tensor([1.0] * FEATURE_COUNT + [_TRAIT_SCALE] * TRAIT_COUNT)
 

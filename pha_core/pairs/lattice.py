@@ -14,6 +14,7 @@ from pha_core.runtime.compute import vector_kernel
 ENTER, LEAVE, BEGIN, FINISH = range(4)
 WIDEST_SPAN = 600.0  # in natural logarithms; a float64 ends near 709
 _NEGLIGIBLE = 1e-290
+_CEILINGS = np.exp([3, 1.5, 0.7, 0.35, 0.15, 0])
 Sweep = tuple[Floats, Floats, float]
 
 
@@ -88,6 +89,16 @@ def pair_probabilities(
     probabilities = np.empty_like(weights)
     sweeps = sweep_both_ways(weights, first, second, tails)
     return probabilities, _combine(weights, *sweeps, probabilities)
+
+
+def sound_probabilities(weights: Floats, first: Floats, second: Floats, tails: Floats) -> Floats:
+    """Long, nearly exact repeats overflow. They are as plain with less reward for each pair."""
+    probabilities, sound = pair_probabilities(weights, first, second, tails)
+    for ceiling in _CEILINGS:
+        if not sound:
+            weights = np.minimum(weights, np.float32(ceiling))
+            probabilities, sound = pair_probabilities(weights, first, second, tails)
+    return probabilities
 
 
 @vector_kernel

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from pha_core.pairs.chaining import heaviest_chain
-from pha_core.pairs.lattice import BEGIN, ENTER, FINISH, LEAVE, pair_probabilities
+from pha_core.pairs.lattice import BEGIN, ENTER, FINISH, LEAVE, sound_probabilities
 from pha_core.runtime.arrays import Floats, Ints
 from pha_core.runtime.compute import vector_kernel
 from pha_core.types.embeddings import Embeddings
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 MOST_CELLS = 6_000_000
 _TYPICAL_CLOSENESS, _CLOSENESS_SPREAD = 0.6, 0.25
-_CEILINGS = np.exp([3, 1.5, 0.7, 0.35, 0.15, 0])
 _PIECE_BELOW = 0.3
 _WORD, _WORD_SCALE = 5, 3.0
 
@@ -84,13 +83,7 @@ def chain_posterior(one: Chain, other: Chain, scoring: "Scoring") -> Floats:
         # A piece may lie anywhere in its host, so only its own loose ends count against it.
         if _PIECE_BELOW * host.shape[1] > piece.shape[1]:
             host[[BEGIN, FINISH]], piece[[BEGIN, FINISH]] = 1, piece[[BEGIN, FINISH]] ** 2
-    probabilities, sound = pair_probabilities(weights, first, second, scoring.tails)
-    # Long, nearly exact repeats overflow. They are as plain with less reward for each pair.
-    for ceiling in _CEILINGS:
-        if not sound:
-            weights = np.minimum(weights, np.float32(ceiling))
-            probabilities, sound = pair_probabilities(weights, first, second, scoring.tails)
-    return probabilities
+    return sound_probabilities(weights, first, second, scoring.tails)
 
 
 def _middle_hit(first: Floats, second: Floats) -> tuple[int, int]:

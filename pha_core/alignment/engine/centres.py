@@ -11,7 +11,7 @@ from pha_core.pairs.letter_posterior import letter_posterior
 from pha_core.pairs.posterior import MOST_CELLS
 from pha_core.pairs.words import word_table
 from pha_core.progress import report
-from pha_core.runtime.arrays import Bools, Ints, read_only
+from pha_core.runtime.arrays import Bools, Floats, Ints, read_only
 from pha_core.types.coverage import PEPTIDE_BELOW
 from pha_core.types.sequences import Sequences, first_copies, letters_of
 
@@ -79,12 +79,8 @@ def choose_centres(sequences: Sequences, parents: Parents) -> Centres:
         counts = (words[others] @ words[block].T).toarray().T
         for place, (row, shared) in enumerate(zip(block.tolist(), counts, strict=True)):
             report("Choosing the sequences to embed", start + place, len(ranked))
-            fewest = max(_FEWEST_WORDS, _WORDS_PER_RESIDUE * sequences.lengths[row])
-            near = np.flatnonzero(is_centre & (shared >= fewest))
-            for centre in others[near[np.argsort(-shared[near], kind="stable")[:_CANDIDATES]]]:
-                if (identity := _sure_identity(sequences, row, centre)) >= LEAST_IDENTITY:
-                    leaders[row], identities[row] = centre, identity
-                    break
+            if found := plain_leader(sequences, row, others, shared * is_centre):
+                leaders[row], identities[row] = found
             else:
                 centres.append(row)
                 is_centre[place - len(block)] = True
@@ -100,6 +96,18 @@ def longest_first(sequences: Sequences, rows: Ints) -> Ints:
     """In an order that the input's order does not change."""
     residues = sequences.residues
     return np.array(sorted(rows, key=lambda row: (-len(residues[row]), residues[row])), np.int64)
+
+
+def plain_leader(
+    sequences: Sequences, row: int, others: Ints, shared: Floats
+) -> tuple[int, float] | None:
+    """One of the `others` that `row` plainly pairs with, and their identity. Those with the most
+    `shared` words are tried."""
+    near = np.flatnonzero(shared >= max(_FEWEST_WORDS, _WORDS_PER_RESIDUE * sequences.lengths[row]))
+    for other in others[near[np.argsort(-shared[near], kind="stable")[:_CANDIDATES]]].tolist():
+        if (identity := _sure_identity(sequences, row, other)) >= LEAST_IDENTITY:
+            return other, identity
+    return None
 
 
 def _sure_identity(sequences: Sequences, row: int, centre: int) -> float:

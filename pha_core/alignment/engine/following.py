@@ -84,7 +84,7 @@ def _gather_votes(centres: Centres, families: Ints) -> dict[int, Votes]:
         for row, counts, kin in zip(block, shared, earlier, strict=True):
             best = np.argsort(-counts, kind="stable")[:NEAR_CENTRES]
             partners = [*ranked[best[counts[best] > 0]], *[block[kin.argmax()]] * int(kin.any())]
-            found.append(_letter_votes(sequences, row, partners))
+            found.append(letter_votes(sequences, row, partners))
         return found
 
     blocks = [rows[start:stop] for start, stop in pairwise([*range(0, len(rows), _BLOCK), None])]
@@ -96,7 +96,7 @@ def _gather_votes(centres: Centres, families: Ints) -> dict[int, Votes]:
     return votes
 
 
-def _letter_votes(sequences: Sequences, row: int, partners: list[int]) -> Votes:
+def letter_votes(sequences: Sequences, row: int, partners: list[int]) -> Votes:
     """The weights of a residue's votes add up to 1 at most."""
     letters, parts, says = letters_of(sequences, row), [], []
     for partner in partners:
