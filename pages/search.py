@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pha_core.ui import charts, state, text
+from pha_core.ui import library, state, text
 from pha_core.ui.search import asking, desk, hits
 from pha_core.wording import shorten
 
@@ -42,4 +42,4 @@ with st.container():
     hits.show_way_on()
 if search:
     hits.show_hits(search)
-charts.load_library()
+library.load_library()

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pha_core.ui import charts, earlier_work, groups_panel, state, text, widgets
-from pha_core.ui.sequences import adding, curation, input_panel, model_panel, table
+from pha_core.ui import earlier_work, groups_panel, library, state, text, widgets
+from pha_core.ui.sequences import adding, curation, input_panel, model_panel
 
 EXPLANATION = """
 PHA reads each protein with **ESM-2**, a language model that turns every residue into a point in
@@ -51,6 +51,8 @@ if workspace.source is None or "replacing" in st.session_state:
     with examples:
         input_panel.show_examples()
 else:
+    from pha_core.ui.sequences import table  # the first page does without pandas
+
     text.header("Sequences", "What was read, and what goes into the analysis.", EXPLANATION)
     adding.finish_adding()
     summary, ways_on = st.columns([7, 4], gap="large")
@@ -83,4 +85,4 @@ else:
         with st.expander("Labels and groups", key="labels-and-groups"):
             groups_panel.show_labels()
             groups_panel.show_groups()
-charts.load_library()
+library.load_library()

@@ -9,9 +9,8 @@ from pha_core.formats.newick import format_newick
 from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.ui.notices import show_notices
 from pha_core.ui.tree.panel import tree_controls
-from pha_core.ui.uploads import keep_once_checked
 from pha_core.views.alignment import named_as_trimmed
-from pha_core.views.tree import chosen_dendrogram, chosen_phylogeny, import_task
+from pha_core.views.tree import chosen_dendrogram, chosen_phylogeny
 
 text.header(
     "Tree",
@@ -42,7 +41,6 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     radial = options.control("tree_shape", width=130) == "radial"
     if kind == "phylogeny":
         tree_controls(work)
-keep_once_checked("tree", partial(import_task, work))
 
 shown = chosen_phylogeny(work) if kind == "phylogeny" else chosen_dendrogram(work)
 if shown.tree.imported:

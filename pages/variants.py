@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from pha_core.errors import InputError, UnavailableError
+from pha_core.errors import InputError
 from pha_core.figures.variants import variant_figure
 from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.ui.contacts.structure import show_structure_controls
 from pha_core.ui.variants import residue, tables
 from pha_core.variants.choices import NOT_CLINICAL
-from pha_core.variants.result import VariantMap
 from pha_core.views import variants as chosen
 from pha_core.views.contacts import chosen_structure
 
@@ -32,8 +31,7 @@ Choose the reference in the sidebar.
 """,
 )
 work = results.work()
-landscape = chosen.chosen_landscape(work)
-found = VariantMap(landscape, work.workspace.numbering())
+found, missing = chosen.map_or_combined(work)
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     example = chosen.examples(found)[0]
@@ -42,10 +40,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     options.control("variants_evidence", width=155)
     structure_slot, download_slot = widgets.Popover("Structure"), st.popover("Download")
 
-try:
-    found = chosen.chosen_map(work)
-except UnavailableError as error:
-    text.caution(f"{text.plain(str(error))} These are the combined scores.")
+if missing:
+    text.caution(f"{text.plain(missing)} These are the combined scores.")
 loaded, chain_map = chosen_structure(work)
 with structure_slot:
     show_structure_controls(loaded, chain_map)

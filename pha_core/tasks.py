@@ -22,6 +22,7 @@ from pha_core.runtime.sizes import Size
 Value = TypeVar("Value")
 Arguments = ParamSpec("Arguments")
 _SMALLEST_ENTRY = 10_000
+_LARGE_BYTES = 2**20  # an uploaded file, whose repr would slow every redrawing of a page
 _WATCHED = 256  # of the latest results, which may still be caching properties
 _IDLE_SECONDS = 300
 # What a running computation has read stays with it, or a full store would make it start over.
@@ -39,6 +40,8 @@ def digest(value: Any) -> str:
         hashed = hashlib.sha256(f"{value.dtype}{value.shape}".encode())
         hashed.update(np.ascontiguousarray(value).ravel().view(np.uint8).data)
         return hashed.hexdigest()
+    if isinstance(value, bytes) and len(value) > _LARGE_BYTES:
+        return hashlib.sha256(value).hexdigest()
     if isinstance(value, np.generic):
         return digest(value.item())
     if isinstance(value, Mapping):

@@ -58,3 +58,10 @@ def test_the_package_and_the_command_line_load_nothing_heavy():
     script = "import sys, pha_core, pha_core.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
     assert {"torch", "numba", "scipy", "streamlit", "pandas"}.isdisjoint(loaded)
+
+
+def test_the_first_page_does_not_wait_for_torch_or_pandas():
+    at_top = (node for node in TREES["pages/sequences.py"].body if isinstance(node, ast.ImportFrom))
+    lines = [*map(ast.unparse, at_top), "import sys, pha_core.ui.frame; print(*sys.modules)"]
+    loaded = subprocess.check_output([sys.executable, "-c", "\n".join(lines)], cwd=ROOT, text=True)
+    assert {"torch", "pandas", "matplotlib"}.isdisjoint(loaded.split())

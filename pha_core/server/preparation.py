@@ -1,11 +1,12 @@
-"""Work done ahead of need: loading the model, compiling kernels and embedding the examples."""
+"""Work done ahead of need: loading the model, compiling kernels and embedding the examples.
+
+The first page imports this, so whatever brings in torch is imported where it is used.
+"""
 
 from pha_core.analysis import Analysis
 from pha_core.embedding.loading import is_downloaded
 from pha_core.examples import EXAMPLES, open_example
 from pha_core.progress import report
-from pha_core.search.choices import SearchOptions
-from pha_core.server import databases
 from pha_core.settings import Settings
 
 
@@ -33,6 +34,8 @@ def warm_up(settings: Settings) -> None:
 def prepare(settings: Settings) -> None:
     """Fill the disk caches, so that nothing is downloaded, embedded or compiled during a class."""
     from pha_core.report import report_zip
+    from pha_core.search.choices import SearchOptions
+    from pha_core.server import databases
 
     for name, example in EXAMPLES.items():
         report(f"Preparing {example.title}")

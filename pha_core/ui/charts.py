@@ -2,19 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any, Literal
 
-import plotly
 import plotly.graph_objects as go
 import streamlit as st
-from starlette.requests import Request
-from starlette.responses import FileResponse
-from starlette.routing import Route
 
 from pha_core.figures.data import figure_table
 from pha_core.formats.tables import format_frame, safe_name
 from pha_core.ui import jobs, visit, widgets
+from pha_core.ui.library import library_address
 from pha_core.ui.scripts import source
 
 if TYPE_CHECKING:
@@ -22,28 +18,6 @@ if TYPE_CHECKING:
 
 Height = int | Literal["stretch"]
 OnSelect = Callable[[list[Any]], None]
-
-_LIBRARY = f"library/plotly-{plotly.__version__}.js"
-
-
-def _send_library(_: Request) -> FileResponse:
-    path = str(files(plotly) / "package_data/plotly.min.js")
-    return FileResponse(path, headers={"Cache-Control": "max-age=31536000, immutable"})
-
-
-LIBRARY_ROUTE = Route(f"/{{base:path}}{_LIBRARY}", _send_library)
-
-
-def _library_address() -> str:
-    """Relative where it can be, for a proxy that serves the app under a path of its own."""
-    base = st.get_option("server.baseUrlPath").strip("/")
-    return f"/{base}/{_LIBRARY}" if base else _LIBRARY
-
-
-def load_library() -> None:
-    """Let an idle browser read plotly, which would otherwise hold up the first chart."""
-    component = st.components.v2.component("pha_chart_library", js=source("assets/chart.js"))
-    component(key="library-ahead", data={"library": _library_address()})
 
 
 def show_chart(
@@ -90,7 +64,7 @@ def show_plot(
 
     data = {
         "figure": figure.to_json(validate=False),
-        "library": _library_address(),
+        "library": library_address(),
         "fileName": safe_name(name),
         "large": visit.current().large_text,
         "selectable": on_select is not None,

@@ -1,4 +1,4 @@
-"""What surrounds every page: the visit, the address, the styles and the error messages."""
+"""What surrounds every page: the bar, the visit, the address, the styles and the refusals."""
 
 import os
 import threading
@@ -12,8 +12,10 @@ from pha_core.errors import PhaError
 from pha_core.server import links
 from pha_core.server.preparation import warm_up
 from pha_core.settings import Settings
-from pha_core.ui import jobs, state, text, visit, widgets
+from pha_core.ui import jobs, navigation, state, text, uploads, visit, widgets
+from pha_core.ui.middleware import await_lull
 from pha_core.ui.scripts import source
+from pha_core.ui.sidebar import show_sidebar
 from pha_core.version import __version__
 
 ASSETS = Path(__file__).parent / "assets"
@@ -21,7 +23,27 @@ _ABOUT = f"**Persistent Homology Alignment** {__version__}. Free software under 
 _cold = threading.Lock()  # taken for good by the first page that is drawn
 
 
-def begin_page(page: str) -> None:
+def show_page(folder: Path) -> None:
+    """The page that is asked for, of those in `folder`."""
+    page = navigation.show_bar(folder)
+    name = page.url_path or "sequences"
+    moved = name == "logos" and links.leads_to_figure(st.query_params.to_dict())
+    _begin_page(page.url_path)
+    if moved:
+        st.switch_page("pages/figure.py")
+    show_sidebar(choices=name in navigation.STOPS and navigation.STOPS[name].choices)
+    settings = state.workspace().settings
+    try:
+        with text.explained():
+            page.run()
+        if not (name == "sequences" and "replacing" in st.session_state):
+            navigation.show_next_steps(name, state.workspace())
+        jobs.end_run()
+    finally:
+        _warm_up_behind_page(settings)
+
+
+def _begin_page(page: str) -> None:
     st.set_page_config(
         page_icon=str(ASSETS / "icon.svg"),
         layout="wide",
@@ -35,15 +57,17 @@ def begin_page(page: str) -> None:
     elif arrival == "returned":
         widgets.guarded(_apply_address)()
     jobs.begin_run(page)
-    _write_address()
     large = source("assets/large_text.css") if visit.current().large_text else ""
     st.html(f"<style>{source('assets/page.css')}{large}</style>")
+    place = st.empty()  # always there, so that a message does not make the page's charts remount
+    if (refusal := st.session_state.pop("refusal", None)) or visit.current().uploads:
+        with place.container(key="refusal"):
+            if refusal:
+                text.show_error(refusal)
+            uploads.take_waiting()
+    _write_address()
     if st.session_state.pop("reload", False):
         _reload(page)
-    place = st.empty()  # always there, so that a message does not make the page's charts remount
-    if refusal := st.session_state.pop("refusal", None):
-        with place.container(key="refusal"):
-            text.show_error(refusal)
 
 
 def _begin_visit(page: str) -> None:
@@ -70,23 +94,16 @@ def _apply_address() -> None:
         state.load(links.follow_link(query))
 
 
-def warm_up_behind_page(settings: Settings) -> None:
+def _warm_up_behind_page(settings: Settings) -> None:
     """Once per server. Whatever goes wrong here is reported by the page that needs it."""
 
     def run() -> None:
+        await_lull()  # importing torch would hold up the scripts that the page is still fetching
         with suppress(PhaError):
             warm_up(settings)
 
     if os.environ.get("PHA_WARM_UP") != "0" and _cold.acquire(blocking=False):
-        timer = threading.Timer(0.3, run)  # lets the page's last elements be sent first
-        timer.daemon = True
-        timer.start()
-
-
-def on_error(error: Exception) -> bool:
-    """Streamlit has logged the traceback; the visitor gets a sentence."""
-    text.show_error(error)
-    return True
+        threading.Thread(target=run, daemon=True).start()
 
 
 def _reload(page: str) -> None:

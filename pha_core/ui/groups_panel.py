@@ -5,9 +5,9 @@ import streamlit as st
 from pha_core.formats.labels import LabelTable, parse_labels
 from pha_core.ui import state, text
 from pha_core.ui.notices import show_notices
-from pha_core.ui.uploads import upload
+from pha_core.ui.uploads import upload_checked
 from pha_core.wording import counted, listing
-from pha_core.workspace import LABEL_PREFIX
+from pha_core.workspace import LABEL_PREFIX, UploadedFile
 
 
 def show_labels() -> None:
@@ -19,16 +19,16 @@ def show_labels() -> None:
             st.button("Remove labels", type="tertiary", on_click=lambda: state.update(labels=None))
         joined = state.task(LabelTable.join, labels, workspace.sequences).result()
         show_notices((*labels.notices, *joined.notices), "About these labels", "labels")
-    upload(
+    upload_checked(
         "Upload a table of labels",
         "labels",
+        lambda work, file: state.task(parse_labels, file.data, work.workspace.sequences),
         _use_labels,
         help="CSV, TSV or Excel, with a column of ids. Any other column can colour the views.",
     )
 
 
-def _use_labels(data: bytes, name: str) -> None:
-    labels = parse_labels(data, state.workspace().sequences)
+def _use_labels(_: UploadedFile, labels: LabelTable) -> None:
     state.update(labels=labels, colour_by=LABEL_PREFIX + labels.columns[0])
 
 

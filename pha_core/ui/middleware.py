@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import threading
+import time
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -14,6 +16,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pha_core.server.access import SHARED_VARIABLE, is_loopback
 
 COOKIE = "pha_browser"
+_LULL_SECONDS, _MOST_LULLS = 0.5, 10
+_asked = threading.Event()
 
 
 def serves_others() -> bool:
@@ -79,4 +83,23 @@ def _reach() -> str:
     return "SameSite=None; Secure; Partitioned" if framed else "SameSite=Lax"
 
 
-MIDDLEWARE = [Middleware(forwarded_host), Middleware(same_origin_only), Middleware(browser_cookie)]
+def noting_requests(app: ASGIApp) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        _asked.set()
+        await app(scope, receive, send)
+
+    return serve
+
+
+def await_lull() -> None:
+    """Until no browser asks for anything more, or for a few seconds if some always do."""
+    for _ in range(_MOST_LULLS):
+        _asked.clear()
+        time.sleep(_LULL_SECONDS)
+        if not _asked.is_set():
+            return
+
+
+MIDDLEWARE = [
+    Middleware(each) for each in (forwarded_host, same_origin_only, browser_cookie, noting_requests)
+]

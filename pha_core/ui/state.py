@@ -70,6 +70,7 @@ def load(new: Workspace, key: str | None = None) -> None:
     visitor.work_key = key if key and key not in in_use else visit.new_key()
     _hold(new)
     jobs.leave_all()
+    visitor.uploads.clear()
     st.session_state.pop("replacing", None)  # the Sequences page shows what was loaded
 
 

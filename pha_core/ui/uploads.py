@@ -1,15 +1,20 @@
-"""A file picker that hands each upload over once."""
+"""File pickers, which hand each upload over once."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
 from pha_core.errors import InputError
 from pha_core.tasks import Task, digest
-from pha_core.ui import jobs, state, visit, widgets
+from pha_core.ui import jobs, state, text, visit, widgets
+from pha_core.views.work import Work
 from pha_core.wording import shorten
 from pha_core.workspace import UploadedFile
+
+Check = Callable[[Work, UploadedFile], Task[Any]]
+Keep = Callable[[UploadedFile, Any], None]
 
 
 def upload(label: str, key: str, receive: Callable[[bytes, str], None], help: str) -> None:
@@ -26,38 +31,44 @@ def upload(label: str, key: str, receive: Callable[[bytes, str], None], help: st
     )
 
 
-def upload_to_check(label: str, field: str, help: str) -> None:
-    """For a file that may be slow to read. It waits for `keep_once_checked`."""
+@dataclass(frozen=True)
+class _Waiting:
+    file: UploadedFile
+    check: Check
+    keep: Keep
+
+
+def upload_checked(label: str, key: str, check: Check, keep: Keep, help: str) -> None:
+    """For a file that may be slow to read. `keep` gets it with the result of `check`, which runs
+    as a job. A file that is refused or cancelled changes nothing."""
 
     def hold(data: bytes, name: str) -> None:
-        st.session_state[_waiting(field)] = UploadedFile(name, data)
+        file = UploadedFile(name, data)
+        visit.current().uploads[key] = _Waiting(file, check, keep)
 
-    upload(label, field, hold, help)
+    upload(label, key, hold, help)
 
 
-def keep_once_checked(field: str, check: Callable[[UploadedFile], Task[Any]]) -> None:
-    """Check the waiting file in a job, and then put it in this field of the workspace. One that is
-    refused or cancelled changes nothing."""
-    if (file := st.session_state.get(_waiting(field))) is None:
-        return
-    checking = check(file)
+def take_waiting() -> None:
+    """Show the progress or refusal of each waiting file, or keep it."""
+    waiting = visit.current().uploads
+    for key, each in list(waiting.items()):
+        if _is_settled(each):
+            del waiting[key]
 
-    def accept() -> bool:
+
+def _is_settled(each: _Waiting) -> bool:
+    workspace, name = state.workspace(), shorten(each.file.name)
+    checking = each.check(Work(workspace, workspace.analysis(state.STORE)), each.file)
+
+    def accept() -> Any:
         try:
-            checking.result()
+            return checking.result()
         except InputError as error:
-            raise InputError(f"{shorten(file.name)} was not used. {error}") from error
-        return True
+            raise InputError(f"{name} was not used. {error}") from error
 
-    task = Task(digest([checking.key, file.name]), accept, checking.store)
-    accepted = jobs.attempt(task, "Reading the file")
-    if accepted is not None:
-        del st.session_state[_waiting(field)]
-    if accepted:
-        state.update(**{field: file})
-        st.rerun()
-
-
-def _waiting(field: str) -> str:
-    """By the work too, so that a file does not land in what is loaded meanwhile."""
-    return f"waiting-{field}-{visit.current().work_key}"
+    task = Task(digest([checking.key, name]), accept, checking.store)
+    if accepted := jobs.attempt(task, f"Reading {text.plain(name)}"):
+        with text.explained():
+            each.keep(each.file, task.result())
+    return accepted is not None

@@ -53,6 +53,7 @@ class Visit:
     address: dict[str, str] = field(default_factory=dict)
     jobs: dict[str, Watch] = field(default_factory=dict)
     cancelled: set[str] = field(default_factory=set)
+    uploads: dict[str, Any] = field(default_factory=dict)  # still being read: see uploads.py
     large_text: bool = False
     search_desk: Any = None  # see search/desk.py
 
@@ -67,7 +68,7 @@ class Visit:
     def copy(self) -> "Visit":
         """For a second tab: the same work, to go on with separately."""
         separate = replace(self, previous=dict(self.previous), jobs={}, cancelled=set())
-        return replace(separate, token=new_key(), work_key=new_key())
+        return replace(separate, token=new_key(), work_key=new_key(), uploads={})
 
 
 _visits: TTLCache[tuple[str, str], Visit] = TTLCache(2_000, _KEPT_SECONDS)

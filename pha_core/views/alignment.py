@@ -33,7 +33,7 @@ from pha_core.runtime.arrays import Ints
 from pha_core.tasks import Task
 from pha_core.types.alignment import Alignment
 from pha_core.types.numbering import names_residues
-from pha_core.types.sequences import AMINO_ACIDS, Sequences
+from pha_core.types.sequences import AMINO_ACIDS
 from pha_core.types.tree import Tree
 from pha_core.views.tree import tree_order
 from pha_core.views.work import Work
@@ -131,12 +131,12 @@ def chosen_comparison(
     """With the notices about the rows that only one side has."""
     if work.workspace.compared is None:
         return None, ()
-    other = work.run.task(_parse, work.workspace.compared, alignment.sequences).result()
+    other = counterpart_task(work, work.workspace.compared).result()
     return work.run.task(compare, alignment, other).result(), other.sequences.notices
 
 
-def _parse(file: UploadedFile, sequences: Sequences) -> Alignment:
-    return parse_counterpart(file.data, sequences)
+def counterpart_task(work: Work, file: UploadedFile) -> Task[Alignment]:
+    return work.run.task(parse_counterpart, file.data, work.run.sequences)
 
 
 def chosen_order(work: Work, grouping: Grouping) -> Ints:

@@ -11,13 +11,13 @@ from pha_core.coevolution.contact_map import ContactMap
 from pha_core.coevolution.mapping import ChainMap, map_chain
 from pha_core.coevolution.precision import define_precision
 from pha_core.coevolution.target import Target, choose_target, span_of
-from pha_core.errors import InputError
 from pha_core.figures.contacts import contact_figure, pairs_table, precision_table
-from pha_core.formats.structures import Structure, parse_structure
+from pha_core.formats.structures import Structure
 from pha_core.runtime.arrays import Floats
+from pha_core.tasks import Task, digest
 from pha_core.views.work import Work, within
-from pha_core.wording import shorten
-from pha_core.workspace import StructureFile
+from pha_core.workspace import UploadedFile
+from pha_core.workspace.numbers import structure_of
 from pha_core.workspace.pages.contacts import LAYERS
 
 
@@ -107,16 +107,17 @@ def chosen_structure(work: Work) -> tuple[Structure | None, ChainMap | None]:
     file, run = work.workspace.structure, work.run
     if file is None:
         return None, None
-    if not (structure := work.maybe(run.task(parse_structure, file.data), "Reading the structure")):
+    if not (structure := work.maybe(run.task(structure_of, file.data), "Reading the structure")):
         return None, None
     matching = run.task(map_chain, structure, reference_residues(work), work.workspace.chain)
     return structure, work.maybe(matching, "Matching the structure")
 
 
-def check_structure(work: Work, file: StructureFile) -> None:
+def structure_check(work: Work, file: UploadedFile) -> Task[None]:
     """Before it is taken, so that a bad or unrelated file does not displace a good one."""
-    try:
-        structure = work.run.task(parse_structure, file.data).result()
-        work.run.task(map_chain, structure, reference_residues(work), None).result()
-    except InputError as error:
-        raise InputError(f"{shorten(file.name)} was not used. {error}") from error
+    reading, residues = work.run.task(structure_of, file.data), reference_residues(work)
+
+    def check() -> None:
+        work.run.task(map_chain, reading.result(), residues, None).result()
+
+    return Task(digest(["fits", reading.key, residues]), check, work.run.store)

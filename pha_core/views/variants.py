@@ -1,5 +1,6 @@
 """The variant scores that the options ask for, and what is known about a chosen residue."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ import numpy as np
 from pha_core.analysis.variants import landscape_task
 from pha_core.coevolution.choices import CONTACT_ANGSTROMS
 from pha_core.coevolution.mapping import ChainMap
+from pha_core.errors import UnavailableError
 from pha_core.figures.variants import LIKELY_CONTACT, MEAN
 from pha_core.formats.measurements import Measurements, parse_measurements
 from pha_core.formats.variant_names import parse_site
@@ -55,6 +57,15 @@ def chosen_map(work: Work) -> VariantMap:
     return VariantMap(chosen_landscape(work), work.workspace.numbering(), evidence)
 
 
+def map_or_combined(work: Work) -> tuple[VariantMap, str]:
+    """Where the chosen evidence is missing, the combined scores and the reason."""
+    landscape, numbering = chosen_landscape(work), work.workspace.numbering()
+    try:
+        return VariantMap(landscape, numbering, work.options.variants.evidence), ""
+    except UnavailableError as error:
+        return VariantMap(landscape, numbering), str(error)
+
+
 def choice_of(found: VariantMap, text: str) -> Choice | None:
     """Of G12V, G12V:Q61L, G12 or 12."""
     if not text.strip():
@@ -67,19 +78,23 @@ def choice_of(found: VariantMap, text: str) -> Choice | None:
 
 
 def typed_as(numbering: Numbering, position: int, new: str = MEAN) -> str:
-    """What `choice_of` reads as this cell of the map. With an insertion code, the plain names
-    would mean something else: G184A is a variant of G184, and G100FS a frameshift."""
+    """What `choice_of` reads as this cell of the map. A residue with an insertion code goes by
+    its number, since G184A is a variant of G184."""
     label, number = numbering.label(position), numbering.texts[position]
-    is_inserted = number[-1].isalpha()
     if new in (MEAN, label[0]):
-        return number if is_inserted else label
-    return label + ">" * is_inserted + new
+        return number if number[-1].isalpha() else label
+    return unambiguous(label + new)
+
+
+def unambiguous(name: str) -> str:
+    """A variant's name with an arrow after each insertion code, since G100FS is a frameshift."""
+    return re.sub(r"(?<=[0-9][A-Za-z])(?=[A-Z])", ">", name)
 
 
 def examples(found: VariantMap) -> tuple[str, str]:
     """Two substitutions in this reference, to show how one is written."""
     cells = [(at, code) for at, code in np.argwhere(found.landscape.substitutions).tolist()]
-    first, second = (found.name([cells[len(cells) * k // 3]]) for k in (1, 2))
+    first, second = (unambiguous(found.name([cells[len(cells) * k // 3]])) for k in (1, 2))
     return first, second
 
 

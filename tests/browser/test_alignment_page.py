@@ -137,8 +137,8 @@ def test_trimming_comparing_and_the_evidence(aligned):
 
     tab(aligned, "Compare")
     upload(aligned, "other.afa", b">x\nWW-LE\n>y\nWWFLE\n")
-    expect(aligned.main).to_contain_text("shares 0 sequences")
-    aligned.click("Remove")
+    expect(aligned.main).to_contain_text("other.afa was not used. This file shares 0 sequences")
+    aligned.idle()
     flush_left = whole.from_mask(FAMILY, np.arange(whole.width) < FAMILY.lengths[:, None])
     upload(aligned, "other.aln", format_alignment(flush_left, "aln").encode())
     wanted = compare(whole, flush_left)

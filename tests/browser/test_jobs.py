@@ -1,11 +1,12 @@
 """Background work as a visitor meets it, on a page whose job ends when the test says so."""
 
+import gzip
 import re
 import sys
 
 from playwright.sync_api import expect
 
-from pha_core.examples import open_example
+from pha_core.examples import FOLDER, open_example
 from pha_core.project import save_project
 from pha_core.settings import Settings
 
@@ -31,18 +32,22 @@ def held(*arguments):
 analysis.collect_embeddings = held
 main()
 """
-# The real app, with the merge made to wait for as long as a file exists.
+# The real app, with the merge and the reading of a structure held while a file exists.
 HELD_MERGE = """
 import os, time
 from pha_core.analysis import run as analysis
 from pha_core.cli.main import main
+from pha_core.workspace import numbers
 
-def held(*arguments, align=analysis.align):
-    while os.path.exists(os.environ["HELD"]):
-        time.sleep(0.02)
-    return align(*arguments)
+def held(function):
+    def call(*arguments):
+        while os.path.exists(os.environ["HELD"]):
+            time.sleep(0.02)
+        return function(*arguments)
+    return call
 
-analysis.align = held
+analysis.align = held(analysis.align)
+numbers.parse_structure = held(numbers.parse_structure)
 main()
 """
 
@@ -92,7 +97,7 @@ def test_a_job_runs_once_through_clicks_and_reloads_and_can_be_cancelled_and_ret
             each.page.goto("about:blank")
 
 
-def test_the_tree_takes_new_clusters_at_once_and_is_not_saved_until_it_is_realigned(
+def test_pages_answer_while_the_tree_is_realigned_and_while_an_upload_is_read(
     new_visitor, start_server, tmp_path
 ):
     command, hold = (sys.executable, "-c", HELD_MERGE), tmp_path / "hold"
@@ -107,4 +112,18 @@ def test_the_tree_takes_new_clusters_at_once_and_is_not_saved_until_it_is_realig
         hold.unlink()
         expect(app.idle().main).not_to_contain_text("earlier result")
         assert app.download("Newick").count(b",") >= 8
+
+        app.go("Alignment").click("Tracks").page.get_by_role("tab", name="Add a structure").click()
+        hold.touch()
+        text = gzip.decompress((FOLDER / "cytochromes.pdb.gz").read_bytes())
+        file = {"name": "large.pdb", "mimeType": "text/plain", "buffer": text}
+        app.page.locator("[class*=st-key-upload-structure] input").set_input_files(file)
+        expect(app.main).to_contain_text("Reading large.pdb")
+        app.page.keyboard.press("Escape")
+        app.main.get_by_role("link", name="Logos").click()
+        expect(app.main).to_contain_text("Subfamily positions")
+        expect(app.main).to_contain_text("Reading large.pdb")
+        hold.unlink()
+        app.idle().go("Contacts").click("Structure")
+        expect(app.page.get_by_text("large.pdb")).to_be_visible()
         app.page.goto("about:blank")

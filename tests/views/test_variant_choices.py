@@ -27,6 +27,20 @@ def test_every_cell_that_is_clicked_is_read_as_itself(work):
         for row in MEAN, *AMINO_ACIDS:
             choice = chosen.choice_of(found, chosen.typed_as(numbering, position, row))
             assert choice.cells == [(position, MEAN if row == own else row)]
+            if choice.changes:  # as a point of the measurements' chart carries it
+                twice = f"{choice.name}:{found.name([(7, 0)])}" if position < 7 else choice.name
+                assert chosen.choice_of(found, chosen.unambiguous(twice)).name == twice
+
+
+def test_missing_evidence_gives_way_to_the_combined_scores(work):
+    found, reason = chosen.map_or_combined(
+        Work(work.workspace.choose(variants_evidence="potts"), work.run)
+    )
+    assert found.evidence == "combined" and "needs a deeper family" in reason
+    found, reason = chosen.map_or_combined(
+        Work(work.workspace.choose(variants_evidence="model"), work.run)
+    )
+    assert (found.evidence, reason) == ("model", "")
 
 
 def test_a_list_follows_the_numbering_and_can_be_cancelled(work):

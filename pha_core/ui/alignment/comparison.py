@@ -10,7 +10,7 @@ from pha_core.formats.tables import format_frame
 from pha_core.types.alignment import Alignment
 from pha_core.ui import charts, results, state, text
 from pha_core.ui.notices import show_notices
-from pha_core.ui.uploads import upload
+from pha_core.ui.uploads import upload_checked
 from pha_core.views import alignment as chosen
 from pha_core.views.work import Work
 from pha_core.workspace import UploadedFile
@@ -27,10 +27,11 @@ def current_comparison(work: Work, alignment: Alignment) -> Comparison | None:
 def show_comparison(alignment: Alignment) -> None:
     file = state.workspace().compared
     if not file:
-        upload(
+        upload_checked(
             "Upload another alignment of these sequences to see where the two disagree",
             "compared",
-            _receive,
+            chosen.counterpart_task,
+            _keep,
             help="From structures or another program, in any alignment format that PHA reads.",
         )
         return
@@ -93,6 +94,6 @@ def _show_disputes(comparison: Comparison) -> None:
     charts.downloads("disagreements", tsv=lambda: format_frame(table.round(4)))
 
 
-def _receive(data: bytes, name: str) -> None:
-    state.update(compared=UploadedFile(name, data))
+def _keep(file: UploadedFile, _: Alignment) -> None:
+    state.update(compared=file)
     state.choose(alignment_colours=DISAGREEMENT)

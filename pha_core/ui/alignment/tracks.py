@@ -1,15 +1,18 @@
 """Choosing the tracks, marking residues and adding features."""
 
+from functools import partial
+
 import streamlit as st
 
 from pha_core.curation.annotated import Tracks
+from pha_core.curation.features import Placed
 from pha_core.ui import options, state, text, widgets
 from pha_core.ui.contacts.structure import upload_structure
-from pha_core.ui.uploads import upload
-from pha_core.views.tracks import MOST_DRAWN
+from pha_core.ui.uploads import upload_checked
+from pha_core.views.tracks import MOST_DRAWN, features_check
 from pha_core.views.work import Work
 from pha_core.wording import counted
-from pha_core.workspace import Workspace, annotating
+from pha_core.workspace import UploadedFile, Workspace, annotating
 
 _TOLD = "features-told"
 _FILES = (
@@ -98,15 +101,14 @@ def _marks(workspace: Workspace) -> None:
 
 
 def _features(workspace: Workspace) -> None:
-    def receive(data: bytes, name: str) -> None:
-        now = state.workspace()
-        placed = annotating.placed_on(now, data, now.reference_id if onto else None)
-        state.keep(annotating.with_features(now, placed.features))
+    def keep(_: UploadedFile, placed: Placed) -> None:
+        state.keep(annotating.with_features(state.workspace(), placed.features))
         st.session_state[_TOLD] = state.workspace().features, placed.notices
 
     st.caption(_FILES)
     onto = st.checkbox("They are the reference's, whatever the file calls it")
-    upload("File of features", "features", receive, "Features follow their residues.")
+    check = partial(features_check, on_reference=onto)
+    upload_checked("File of features", "features", check, keep, "Features follow their residues.")
     features, notices = st.session_state.get(_TOLD, ((), ()))
     if features is workspace.features and notices:
         st.caption(text.plain(" ".join(notices)))

@@ -17,9 +17,9 @@ from pha_core.figures.molecule import (
 from pha_core.formats.structures import Structure
 from pha_core.ui import jobs, options, results, state, text, widgets
 from pha_core.ui.contacts.molecule import show_key, show_molecule
-from pha_core.ui.uploads import upload
-from pha_core.views.contacts import check_structure
-from pha_core.workspace import StructureFile
+from pha_core.ui.uploads import upload_checked
+from pha_core.views.contacts import structure_check
+from pha_core.workspace import StructureFile, UploadedFile
 
 
 def show_structure_controls(structure: Structure | None, chain_map: ChainMap | None) -> None:
@@ -52,18 +52,18 @@ def show_structure_controls(structure: Structure | None, chain_map: ChainMap | N
 
 
 def upload_structure() -> None:
-    upload(
+    upload_checked(
         "PDB or mmCIF file",
         "structure",
-        _receive,
+        structure_check,
+        _keep,
         "A structure or model of the reference sequence, or of a close relative. It is matched by "
         "sequence, whatever its numbering.",
     )
 
 
-def _receive(data: bytes, name: str) -> None:
-    check_structure(results.work(), StructureFile(name, data))
-    state.update(structure=StructureFile(name, data), chain=None)
+def _keep(file: UploadedFile, _: None) -> None:
+    state.update(structure=StructureFile(file.name, file.data), chain=None)
     state.choose(contacts_tab="solid")
 
 

@@ -4,7 +4,8 @@ import streamlit as st
 
 from pha_core.limits import MAX_ALL_PAIRS
 from pha_core.ui import options, state, widgets
-from pha_core.ui.uploads import upload_to_check
+from pha_core.ui.uploads import upload_checked
+from pha_core.views.tree import import_task
 from pha_core.views.work import Work
 from pha_core.workspace.held_groups import groups_of
 
@@ -27,9 +28,11 @@ def tree_controls(work: Work) -> None:
     with widgets.Popover("More"):
         options.control("tree_correction", st.radio)
     with st.popover("Import"):
-        upload_to_check(
+        upload_checked(
             "A tree of these sequences, as Newick or NEXUS",
             "tree",
+            import_task,
+            lambda file, _: state.update(tree=file),
             help="From FastTree, IQ-TREE, RAxML, MrBayes, FigTree or the like, with its support.",
         )
 

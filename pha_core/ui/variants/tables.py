@@ -9,7 +9,7 @@ from pha_core.figures.variants import agreement_figure
 from pha_core.formats.tables import format_frame, safe_name
 from pha_core.ui import charts, options, results, state, text, widgets
 from pha_core.ui.notices import show_notices
-from pha_core.ui.uploads import keep_once_checked, upload_to_check
+from pha_core.ui.uploads import upload_checked
 from pha_core.variants.choices import EVIDENCE_NAMES
 from pha_core.variants.export import format_painted, format_variants
 from pha_core.variants.result import VariantMap
@@ -60,13 +60,14 @@ def show_measurements(found: VariantMap, choice: Choice | None) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         about = st.container()
-        upload_to_check(
+        upload_checked(
             "A table of measured variants",
             "measurements",
+            chosen.measurements_check,
+            lambda file, _: state.update(measurements=file),
             "CSV, TSV or Excel, with variants such as G12V or p.Gly12Val beside numbers. Columns "
             "for the position and the new amino acid work too, as does a matrix of the two.",
         )
-        keep_once_checked("measurements", partial(chosen.measurements_check, work))
         if file is None:
             return
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -93,9 +94,14 @@ def show_measurements(found: VariantMap, choice: Choice | None) -> None:
             agreement_figure(agreement, found, choice.name if choice else ""),
             "scores and measurements",
             data=lambda: agreement.to_frame().reset_index(),
-            on_select=lambda names: state.choose(variants_chosen=names[-1]) if names else None,
+            on_select=_look_up,
             lasso=False,
         )
+
+
+def _look_up(names: list[str]) -> None:
+    if names:
+        state.choose(variants_chosen=chosen.unambiguous(names[-1]))
 
 
 def show_downloads(found: VariantMap, chain_map: ChainMap | None) -> None:
