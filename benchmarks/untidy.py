@@ -2,24 +2,18 @@
 
     python -m benchmarks.untidy DATA [--only peptides --only thirds ...] [--seed 0]
 
-The parts are the keys of `PARTS`. `speed` embeds into an empty cache of its own.
+The parts are the keys of `PARTS`.
 """
 
-import os
-import resource
-import subprocess
-import sys
-import tempfile
 import warnings
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import typer
 
 from benchmarks.peers import add_by_mafft, run_peer
-from benchmarks.references import Family, read_families, read_family
+from benchmarks.references import Family, read_families
 from benchmarks.untidy_cases import PEPTIDE, cut_to_thirds, pairs_of_strangers, with_peptides
 from pha_core import (
     Alignment,
@@ -27,9 +21,6 @@ from pha_core import (
     PhaNotice,
     Sequences,
     add_to_alignment,
-    format_alignment,
-    format_sequences,
-    read_alignment,
     read_sequences,
 )
 
@@ -38,7 +29,7 @@ ALIGNERS: dict[str, Aligner] = {
     "pha": lambda sequences: Analysis(sequences).alignment,
     "linsi": lambda sequences: run_peer("linsi", sequences)[0],
 }
-_PROTEINS, _MIXTURES, _NEW = 5, 150, 100
+_PROTEINS, _MIXTURES = 5, 150
 
 
 def peptides(data: Path, seed: int) -> None:
@@ -108,44 +99,7 @@ def add_back(data: Path, seed: int) -> None:
         print(f"add back, {tool}: {np.nanmean(shares):.1%} placed right in {len(shares)} families")
 
 
-def _processor_seconds(folder: str, *words: str) -> float:
-    used = partial(resource.getrusage, resource.RUSAGE_CHILDREN)
-    before = sum(used()[:2])
-    with tempfile.TemporaryDirectory() as cache:
-        command = [sys.executable, "-m", "pha_core", "align", *(w.format(folder) for w in words)]
-        environment = os.environ | {"PHA_CACHE_DIR": cache}
-        subprocess.run(command, env=environment, check=True, stderr=subprocess.DEVNULL)
-    return float(sum(used()[:2]) - before)
-
-
-def speed(data: Path, seed: int) -> None:
-    """Whole commands, with start-up. The old rows are those of the alignment of them all."""
-    source = data / "large/PF00127_1000.fa"
-    family = read_family(source.with_suffix(".ref.afa"))
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "few.fa").write_text(format_sequences(read_sequences(source)[:70]))
-        _processor_seconds(folder, "{}/few.fa", "-o", "{}/few.afa")  # compiles the kernels
-        everything = _processor_seconds(folder, str(source), "-o", "{}/all.afa")
-        whole = read_alignment(Path(folder, "all.afa"))
-        order = np.random.default_rng(seed).permutation(len(whole))
-        order = order[
-            np.argsort(~np.isin(whole.ids, family.reference.ids[::2])[order], kind="stable")
-        ]
-        old, new = whole[order[_NEW:]], whole.sequences[order[:_NEW]]
-        old = old.select_columns(old.filled.sum(axis=0) > 0)
-        Path(folder, "old.afa").write_text(format_alignment(old, "afa"))
-        Path(folder, "new.fa").write_text(format_sequences(new))
-        adding = _processor_seconds(folder, "{}/new.fa", "--add-to", "{}/old.afa", "-o", "{}/b.afa")
-        results = whole, read_alignment(Path(folder, "b.afa")), add_by_mafft(old, new)
-    print(
-        f"speed: adding {len(new)} to {len(old):,} took {adding:.0f} s of processor time, "
-        f"{adding / everything:.2f} of the {everything:.0f} s to align them all"
-    )
-    for tool, result in zip(("all at once", "added", "mafft --add"), results, strict=True):
-        print(f"speed, {tool}: SP {family.score(result[list(family.reference.ids)]).sp:.4f}")
-
-
-PARTS = {each.__name__: each for each in (peptides, thirds, strangers, cost, add_back, speed)}
+PARTS = {each.__name__: each for each in (peptides, thirds, strangers, cost, add_back)}
 
 
 def main(data: Path, only: list[str] | None = None, seed: int = 0) -> None:

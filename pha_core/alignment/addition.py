@@ -1,26 +1,18 @@
 """New sequences join an alignment whose rows keep their pairing."""
 
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pha_core.alignment.engine.anchors import choose_anchors
-from pha_core.alignment.engine.placing import place_rows
+from pha_core.alignment.adding.growing import Growth
 from pha_core.alignment.trim import Trimming
-from pha_core.embedding.collecting import collect_embeddings
 from pha_core.errors import InputError, UnavailableError
 from pha_core.formats.ids import unique_ids
-from pha_core.limits import check_alignable, check_job, check_rows
+from pha_core.limits import check_alignable, check_rows
 from pha_core.settings import Settings
 from pha_core.types.alignment import Alignment
-from pha_core.types.embeddings import Embeddings
 from pha_core.types.sequences import Sequences
 from pha_core.wording import counted, listing, naming
-
-if TYPE_CHECKING:
-    from pha_core.pairs.encoding import Encoder
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +39,9 @@ def add_sequences(
     if not alignment.filled.any():
         raise InputError("The alignment has no columns to add sequences to.")
     every = _joined(alignment.sequences, new)
-    placed = place_rows(
-        alignment, every, choose_anchors(alignment, new), partial(_embed, settings), settings
-    )
-    rows, notices = Alignment.from_columns(new, placed.columns, placed.width), list[str]()
-    sources = np.full(placed.width, -1)
-    sources[placed.old_columns] = np.arange(alignment.width)
-    opened = placed.width - alignment.width
+    growth, notices = Growth(alignment, every, settings), list[str]()
+    rows, sources = Alignment(new, growth.new_rows.index), growth.sources
+    opened = rows.width - alignment.width
     outcome = f"{counted(opened, 'column')} opened for insertions" if opened else "no column opened"
     if keep_length:
         rows, notices = _without_insertions(Trimming(rows, sources >= 0))
@@ -62,30 +50,27 @@ def add_sequences(
     added = every.ids[len(alignment) :]
     if renamed := [now for was, now in zip(rows.ids, added, strict=True) if was != now]:
         notices.append(naming("New sequences whose id was taken are now called ", renamed))
-    if unrelated := [every.ids[row] for row in placed.unrelated]:
+    if unrelated := [every.ids[row] for row in sorted(growth.unrelated)]:
         start = "Overlaid as asked, but no better a match to the alignment than chance: "
         notices.append(naming(start, unrelated))
     summary = f"Added {counted(len(new), 'sequence')} to {counted(len(alignment), 'aligned row')}"
     summary += f", with {outcome}."
     every = replace(every, notices=(*alignment.sequences.notices, *new.notices, summary, *notices))
     index = np.vstack([np.where(sources < 0, -1, alignment.index[:, sources]), rows.index])
+    means = _means(len(new), growth.embedded, settings.model)
     method = (
         f"We added {counted(len(new), 'sequence')} to an alignment of {len(alignment):,}, whose "
-        f"rows kept their pairing, by their ESM-2 [esm] embeddings ({settings.model}) or, for "
-        f"near-copies, their letters, with {outcome}."
+        f"rows kept their pairing, by {means}, with {outcome}."
     )
     joined = Alignment(every, index, annotations=alignment.annotations.select_columns(sources))
     return Addition(joined, added, summary, tuple(notices), method)
 
 
-def _embed(settings: Settings, sequences: Sequences) -> tuple[Embeddings, "Encoder | None"]:
-    from pha_core.embedding.embedder import Embedder  # torch takes a second to import
-    from pha_core.pairs.encoding import Encoder
-
-    check_job(sequences, settings.model, "embeddings")
-    encoder = Encoder.if_fitted(settings)
-    embedder = encoder.sharing if encoder else Embedder.of(settings)
-    return collect_embeddings(sequences, embedder), encoder
+def _means(count: int, embedded: int, model: str) -> str:
+    letters, embeddings = "their letters (BLOSUM62)", f"their ESM-2 [esm] embeddings ({model})"
+    if 0 < embedded < count:
+        return f"{letters} or, for {embedded:,} where those left doubt, {embeddings}"
+    return embeddings if embedded else letters
 
 
 def _joined(old: Sequences, new: Sequences) -> Sequences:

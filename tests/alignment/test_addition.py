@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -11,6 +14,7 @@ from pha_core import (
     add_to_alignment,
     compare,
     format_alignment,
+    format_sequences,
     make_sequences,
     methods_of,
     open_example,
@@ -19,7 +23,7 @@ from pha_core import (
     save_project,
 )
 from pha_core.alignment import addition
-from pha_core.alignment.engine.anchors import MOST_ANCHORS
+from pha_core.alignment.adding import growing, planning
 from pha_core.workspace.adding import with_addition
 
 GLOBINS = open_example("globins").sequences
@@ -30,6 +34,24 @@ SMALL = Settings(model="8M")
 @pytest.fixture(scope="module")
 def whole():
     return Analysis(GLOBINS[::4], SMALL).alignment
+
+
+@pytest.fixture(scope="module")
+def ras():
+    rows = open_example("ras").included
+    return rows[rows.sequences.lengths > 150]
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """The ids of all that the model is given."""
+    ids, embed = [], growing._embed
+    monkeypatch.setattr(growing, "_embed", lambda s, some: ids.extend(some.ids) or embed(s, some))
+    return ids
+
+
+def mutated(residues, every):
+    return "".join("AG"[k == "A"] if i % every == 2 else k for i, k in enumerate(residues))
 
 
 def add(alignment, residues, **options):
@@ -67,13 +89,13 @@ def test_an_insertion_opens_columns_or_is_left_out_with_a_notice(whole):
     assert kept.rows[:-1] == whole.rows and kept["long"].row == whole.rows[0]
 
 
-def test_copies_and_peptides_are_placed_without_the_model(whole, monkeypatch):
-    monkeypatch.setattr(addition, "_embed", lambda *_: pytest.fail("The model was asked."))
+def test_copies_and_peptides_are_placed_without_the_model(whole, embedded):
     residues = whole.sequences.residues[3]
     with pytest.warns(PhaNotice, match=f"now called {whole.ids[3]}_2"):
         grown = add(whole, {whole.ids[3]: residues, "peptide": residues[70:84]})
     assert grown.rows[-2] == grown.rows[3] == whole.rows[3]
     assert grown.index[3, grown.filled[-1]].tolist() == list(range(70, 84))
+    assert not embedded
 
 
 def test_a_stranger_is_overlaid_and_named(whole):
@@ -92,13 +114,60 @@ def test_new_rows_do_not_join_two_unrelated_groups_together():
     assert grown.coverage.families[5] == grown.coverage.families[0]
 
 
-def test_few_rows_of_a_large_alignment_are_embedded(monkeypatch):
-    ras, sizes, embed = open_example("ras").included, [], addition._embed
-    monkeypatch.setattr(addition, "_embed", lambda s, q: sizes.append(len(q)) or embed(s, q))
-    new = ras.sequences[[row for row in range(40) if ras.sequences.lengths[row] > 150][:6]]
-    grown = add_to_alignment(ras[40:], new, SMALL)
-    assert sizes[0] <= MOST_ANCHORS + 6
-    assert compare(grown[[*grown.ids[:30], *new.ids]], ras[[*ras.ids[40:70], *new.ids]]).sp > 0.9
+def test_members_of_a_deep_family_need_no_model_and_their_order_changes_nothing(ras, embedded):
+    old, new = ras[:300], ras.sequences[-40:]
+    found = addition.add_sequences(old, new, SMALL)
+    assert not embedded and "ESM" not in found.method
+    shown = [*old.ids[:30], *new.ids]
+    assert compare(found.alignment[shown], ras[shown]).sp > 0.95
+    assert add_to_alignment(old, new[::-1], SMALL)[shown].rows == found.alignment[shown].rows
+
+
+def test_a_member_with_no_close_relative_is_placed_by_the_profile(ras, embedded, monkeypatch):
+    monkeypatch.setattr(planning, "plain_leader", lambda *_: None)
+    grown = add(ras[:300], {ras.ids[-1]: mutated(ras.sequences.residues[-1], 4)})
+    own, true = grown[[0, 300]].index, ras[[0, len(ras) - 1]].index
+    own, true = ({*map(tuple, each.T[each.min(axis=0) >= 0])} for each in (own, true))
+    assert not embedded and len(own & true) > 0.9 * len(true)
+
+
+def test_only_what_letters_leave_in_doubt_is_embedded_with_few_old_rows(ras, embedded):
+    member = ras.sequences.residues[-1]
+    new = {"stranger": CYTOCHROME + "K", "its_kin": mutated(CYTOCHROME, 5), "member": member}
+    new |= {"its_peptide": CYTOCHROME[20:34], "plain": "GS" * 40, "fused": member + CYTOCHROME[:50]}
+    found = addition.add_sequences(ras[:300], make_sequences(new, protein=True), SMALL)
+    assert set(embedded) & set(new) == {"stranger", "plain", "fused"}
+    assert len(embedded) <= 3 + growing.FEWEST_ANCHORS + 3 * growing.ANCHORS_FOR_EACH
+    assert "for 3 where those left doubt" in found.method
+    assert (found.alignment.filled[300] & found.alignment.filled[301]).sum() == len(CYTOCHROME)
+
+
+def test_what_follows_a_stranger_is_named_with_it(whole):
+    new = {"stranger": CYTOCHROME + "K", "kin": mutated(CYTOCHROME, 5), "bit": CYTOCHROME[20:34]}
+    with pytest.warns(PhaNotice, match="than chance: stranger, kin, bit.$"):
+        add(whole, new)
+
+
+def test_fragments_land_on_their_parent_and_new_rows_share_an_insertion(ras, embedded):
+    residues = ras.sequences.residues[5]
+    longer = residues[:60] + "WGSPCNPDHMW" + residues[60:]
+    new = {"piece": residues[40:100], "longer": longer, "alike": mutated(longer, 7)}
+    grown = add(ras[:300], new)
+    assert grown.index[5, grown.filled[300]].tolist() == list(range(40, 100))
+    np.testing.assert_array_equal(grown.filled[301], grown.filled[302])
+    assert not embedded
+
+
+def test_the_command_leaves_torch_alone_when_letters_place_everything(ras, tmp_path):
+    (tmp_path / "old.afa").write_text(format_alignment(ras[:300], "afa"))
+    new = {"whole": ras.sequences.residues[-1], "piece": ras.sequences.residues[-2][30:110]}
+    (tmp_path / "new.fa").write_text(format_sequences(make_sequences(new)))
+    words = ["align", tmp_path / "new.fa", "--add-to", tmp_path / "old.afa"]
+    command = [sys.executable, "-X", "importtime", "-m", "pha_core", *words]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert done.stdout.count(">") == 302
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "numba" in imported and "torch" not in imported
 
 
 def test_insertions_and_annotations_of_the_old_rows_survive():
