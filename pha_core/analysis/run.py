@@ -146,7 +146,7 @@ class Analysis:
 
     def embed(self, some: Sequences) -> Embeddings:
         """Where local matches are likely to be wanted too, one pass of the model serves both."""
-        encoder = self.encoder if self._wants_matches(some) else None
+        encoder = self.encoder if self._wants_matches() else None
         return collect_embeddings(some, encoder.sharing if encoder else self.embedder)
 
     @stage("embeddings", "dimension")
@@ -284,10 +284,9 @@ class Analysis:
             key, lambda: frechet_mean(list(map(diagrams.result().__getitem__, rows)))
         )
 
-    def _wants_matches(self, some: Sequences) -> bool:
+    def _wants_matches(self) -> bool:
         """It changes no result, only which are in the disk cache."""
-        used = self.settings.distance_kind.checked_by_matches or not self.settings.one_family
-        return used and _few_enough_to_match(some)
+        return self.settings.distance_kind.checked_by_matches or not self.settings.one_family
 
     @property
     def _doubts_of_epsilon(self) -> list[str]:

@@ -17,7 +17,7 @@ from pha_core import limits
 from pha_core.embedding import cache
 from pha_core.errors import InputError, LimitError
 from pha_core.formats.disk import check_writable, write_together, writing_to
-from pha_core.pairs.encoding import Encoder
+from pha_core.pairs.encoding import Encoded, Encoder
 from pha_core.progress import report
 from pha_core.runtime.distributing import on_cluster
 from pha_core.search.database import Database, Ids, in_groups
@@ -179,10 +179,19 @@ def _shard(
     encoder, encodings = Encoder.of(settings), []
     if replace(Maker.of(settings.model, encoder), model=maker.model) != maker:
         raise InputError(f"A worker has another model {settings.model}, or another version of PHA.")
-    for encoded in encoder.afresh([record.residues for record in records]):
+    for encoded in _encodings(encoder, [record.residues for record in records]):
         encodings.append(encoded)
         advance(len(encoded))
     return Shard.of(records, encodings).to_bytes()
+
+
+def _encodings(encoder: Encoder, sequences: list[str]) -> Iterator[Encoded]:
+    """A family that was embedded before has its encodings in the cache. No others are put there,
+    or a database would crowd out everything else."""
+    held = [each for each in sequences if cache.recall(encoder._key(each))]
+    kept = dict(zip(held, encoder.encode(held), strict=True))
+    fresh = encoder.afresh([each for each in sequences if each not in kept])
+    return (kept[each] if each in kept else next(fresh) for each in sequences)
 
 
 def _write(file: BinaryIO, data: bytes) -> None:

@@ -16,6 +16,9 @@ from pha_core.curation.domains.boundaries import (
     linker_length,
     shared_part,
 )
+from pha_core.alignment.engine.centres import longest_first
+from pha_core.distances.fragments import Parents
+from pha_core.curation.domains.reading import read_chains
 from pha_core.curation.domains.result import Copy, Domains
 from pha_core.curation.domains.stretches import Copies, Stretch, tidied
 from pha_core.errors import SettingsError
@@ -30,7 +33,7 @@ from pha_core.progress import report
 from pha_core.runtime.arrays import offsets_of, spread_over
 from pha_core.search.profile import Member, Profile
 from pha_core.settings import Settings
-from pha_core.types.sequences import Sequences
+from pha_core.types.sequences import Sequences, first_copies
 
 _MOST_WITNESSES, _MOST_IN_PROFILE, _ROUNDS = 60, 32, 3
 _LONGEST_INSERTION = 150
@@ -46,11 +49,12 @@ def domains_of(sequences: Sequences, settings: Settings, max_evalue: float = MAX
     if not 0 < max_evalue <= 1:
         raise SettingsError(f"max_evalue must be above 0 and at most 1, not {max_evalue!r}.")
     limits.check_all_pairs(len(sequences))
-    limits.check_job(sequences, settings.model, "embeddings")
-    distinct = sorted(set(sequences.residues), key=lambda residues: (-len(residues), residues))
-    encoder = Encoder.of(settings)
-    chains = encoder.encode(distinct)
-    found = tidied([*Finder(chains, encoder.scorer, max_evalue)], chains)
+    longest = sequences[int(sequences.lengths.argmax())]
+    limits.check_length(longest.id, len(longest))
+    firsts = sequences.select(longest_first(sequences, np.unique(first_copies(sequences))))
+    distinct, parents, encoder = firsts.residues, find_parents(firsts), Encoder.of(settings)
+    chains = read_chains(firsts, parents, encoder, settings.model)
+    found = tidied([*Finder(chains, parents, encoder.scorer, max_evalue)], chains)
     found.sort(key=lambda copies: (-len({each.row for each in copies}), -len(copies)))
     held: dict[str, list[tuple[Stretch, int, float]]] = {residues: [] for residues in distinct}
     for number, copies in enumerate(found, 1):
@@ -67,10 +71,8 @@ def domains_of(sequences: Sequences, settings: Settings, max_evalue: float = MAX
 class Finder:
     """Yields each domain as its copies with their E-values. No residue is in two of them."""
 
-    def __init__(self, chains: Sequence[Encoded], scorer: Scorer, max_evalue: float) -> None:
+    def __init__(self, chains: Sequence[Encoded], parents: Parents, scorer: Scorer, max_evalue: float) -> None:
         self._chains, self._scorer, self._max_evalue = chains, scorer, max_evalue
-        names = tuple(map(str, range(len(chains))))
-        parents = find_parents(Sequences(names, names, tuple(each.residues for each in chains)))
         self._fragments = (parents.identities >= _FRAGMENT_IDENTITY).tolist()
         self._residues, self._done = sum(map(len, chains)), 0
         self._free = [Stretch(row, 0, len(each)) for row, each in enumerate(chains)]
