@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from pha_core import (
+    Settings,
     SettingsError,
     UnavailableError,
     Workspace,
@@ -12,9 +13,12 @@ from pha_core import (
     open_project,
     save_project,
 )
+from pha_core.alignment.engine import centres
+from pha_core.curation.domains import finding, reading
 from pha_core.curation.domains.result import Copy, Domains
 from pha_core.figures.domains import MOST_LINES, domain_figure, drawn_ids
 from pha_core.formats.labels import parse_labels
+from pha_core.pairs.encoding import Encoder
 from pha_core.pairs.local import Rules, Track, best_path
 from pha_core.tasks import Store
 from pha_core.workspace.cutting import cut_to_domain
@@ -81,6 +85,49 @@ def test_neither_order_nor_duplicates_change_the_result():
         *find_domains(chains, model="8M").copies
     }
     assert sum(each.id == "twin" for each in copies) == 2
+
+
+def test_a_large_family_embeds_only_centres_and_the_others_keep_their_own_ranges(monkeypatch):
+    monkeypatch.setattr(reading, "MOST_READ_IN_FULL", 4)
+    monkeypatch.setattr(centres, "FEWEST_CENTRES", 0)
+    asked, encode = [], Encoder.encode
+    monkeypatch.setattr(
+        Encoder, "encode", lambda self, some: asked.extend(some := [*some]) or encode(self, some)
+    )
+    chains, truth = fused("GC", "CG", linker="")
+    named = {each.id: each.residues for each in chains}
+    for name, residues in [*named.items()]:
+        changed = "".join("AG"[k == "A"] if i % 6 == 2 else k for i, k in enumerate(residues))
+        named[f"{name}_kin"] = changed[:50] + changed[58:]
+    named["alone"] = named["GC0_kin"][: truth["GC0"][0][2] - 8].replace("K", "R")
+    found = find_domains(make_sequences(named), model="8M")
+    assert sorted(asked) == sorted(chains.residues)
+    assert (found.orders["GC0_kin"], found.orders["CG1_kin"]) == ((1, 2), (2, 1))
+    assert found.orders["alone"] == (1,)
+    starts = {each.id: each.start for each in found.copies}
+    assert abs(starts["GC0_kin"] - (truth["GC0"][1][1] - 8)) <= 4
+
+
+def test_a_tag_that_its_centre_lacks_matches_nothing():
+    residues = open_example("globins").sequences.residues[0]
+    (centre,) = Encoder.of(Settings(model="8M")).encode([residues])
+    chain = reading.borrowed(residues[20:] + "HHHHHHHH", centre)
+    np.testing.assert_array_equal(chain.features[:100], centre.features[20:120])
+    assert not chain.features[-6:].any() and not chain.weights[-6:].any()
+
+
+def test_copies_that_a_large_domain_missed_join_it_later(monkeypatch):
+    copies, missed = finding.Finder._copies, []
+
+    def missing_some(self, seed):
+        found, probe = copies(self, seed)
+        if not missed:
+            missed.extend(each for each in sorted(found)[-5:] if each != seed)
+        return {k: v for k, v in found.items() if len(found) < 10 or k not in missed}, probe
+
+    monkeypatch.setattr(finding.Finder, "_copies", missing_some)
+    found = find_domains(open_example("globins").sequences, model="8M")
+    assert missed and set(found.orders.values()) == {(1,)}
 
 
 def test_unrelated_sequences_share_nothing():

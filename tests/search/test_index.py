@@ -7,6 +7,7 @@ import pytest
 from Bio import SeqIO
 
 from pha_core import (
+    Analysis,
     CancelledError,
     InputError,
     LimitError,
@@ -18,6 +19,8 @@ from pha_core import (
     open_example,
     open_index,
 )
+from pha_core.analysis import run
+from pha_core.embedding.embedder import Embedder
 from pha_core.search import building
 from pha_core.search import database as reading
 from pha_core.search.database import open_database
@@ -48,6 +51,22 @@ def test_streamed_records_are_biopythons(fasta, tmp_path, monkeypatch, pack, blo
         found = [(each.id, each.header, each.residues) for each in opened.records()]
     assert found == [(r.id, r.description, str(r.seq)) for r in SeqIO.parse(fasta, "fasta")]
     assert opened.notices == ()
+
+
+def test_an_index_reuses_an_embedded_family_and_leaves_nothing_in_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PHA_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(run, "MOST_CHECKED_BY_MATCHES", 2)
+    globins = open_example("globins").sequences[:6]
+    build_index(globins, tmp_path / "cold.phx", model="8M")
+    assert not [*(tmp_path / "cache").rglob("*.safetensors")]
+    assert Analysis(globins[1:5], model="8M").embeddings
+    asked, states = [], Embedder.hidden_states
+    monkeypatch.setattr(
+        Embedder, "hidden_states", lambda self, *args: asked.extend(args[0]) or states(self, *args)
+    )
+    build_index(globins, tmp_path / "warm.phx", model="8M")
+    assert asked == [globins.residues[0], globins.residues[5]]
+    assert (tmp_path / "warm.phx").read_bytes() == (tmp_path / "cold.phx").read_bytes()
 
 
 def test_bad_records_are_named_and_skipped_and_changes_are_said(tmp_path):

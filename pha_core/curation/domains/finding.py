@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from pha_core import limits
+from pha_core.alignment.engine.centres import longest_first
 from pha_core.curation.domains.boundaries import (
     SHORTEST,
     Meeting,
@@ -16,11 +17,10 @@ from pha_core.curation.domains.boundaries import (
     linker_length,
     shared_part,
 )
-from pha_core.alignment.engine.centres import longest_first
-from pha_core.distances.fragments import Parents
 from pha_core.curation.domains.reading import read_chains
 from pha_core.curation.domains.result import Copy, Domains
 from pha_core.curation.domains.stretches import Copies, Stretch, tidied
+from pha_core.distances.fragments import Parents
 from pha_core.errors import SettingsError
 from pha_core.pairs.encoding import Encoded, Encoder, Scorer
 from pha_core.pairs.letters import Words
@@ -37,7 +37,7 @@ from pha_core.types.sequences import Sequences, first_copies
 
 _MOST_WITNESSES, _MOST_IN_PROFILE, _ROUNDS = 60, 32, 3
 _LONGEST_INSERTION = 150
-_FRAGMENT_IDENTITY = 0.9
+_FRAGMENT_IDENTITY, _WHOLE = 0.9, 0.75
 _LONGEST_COMPLETION, _LOOSE_END = 40, 8
 
 
@@ -54,7 +54,7 @@ def domains_of(sequences: Sequences, settings: Settings, max_evalue: float = MAX
     firsts = sequences.select(longest_first(sequences, np.unique(first_copies(sequences))))
     distinct, parents, encoder = firsts.residues, find_parents(firsts), Encoder.of(settings)
     chains = read_chains(firsts, parents, encoder, settings.model)
-    found = tidied([*Finder(chains, parents, encoder.scorer, max_evalue)], chains)
+    found = tidied(Finder(chains, parents, encoder.scorer, max_evalue).domains(), chains)
     found.sort(key=lambda copies: (-len({each.row for each in copies}), -len(copies)))
     held: dict[str, list[tuple[Stretch, int, float]]] = {residues: [] for residues in distinct}
     for number, copies in enumerate(found, 1):
@@ -69,22 +69,24 @@ def domains_of(sequences: Sequences, settings: Settings, max_evalue: float = MAX
 
 
 class Finder:
-    """Yields each domain as its copies with their E-values. No residue is in two of them."""
+    """Finds each domain as its copies with their E-values. No residue is in two of them."""
 
-    def __init__(self, chains: Sequence[Encoded], parents: Parents, scorer: Scorer, max_evalue: float) -> None:
+    def __init__(
+        self, chains: Sequence[Encoded], parents: Parents, scorer: Scorer, max_evalue: float
+    ) -> None:
         self._chains, self._scorer, self._max_evalue = chains, scorer, max_evalue
         self._fragments = (parents.identities >= _FRAGMENT_IDENTITY).tolist()
         self._residues, self._done = sum(map(len, chains)), 0
         self._free = [Stretch(row, 0, len(each)) for row, each in enumerate(chains)]
 
-    def __iter__(self) -> Iterator[Copies]:
-        tried, pending = set[Stretch](), list[Stretch]()
+    def domains(self) -> list[Copies]:
+        tried, pending, domains = set[Stretch](), list[Stretch](), list[Copies]()
         while True:
             self._free = [each for each in self._free if each.length >= SHORTEST]
             untried = [each for each in self._free if each not in tried]
             self._done = self._residues - sum(each.length for each in untried)
             if not pending and not untried:
-                return
+                return domains
             seed = pending.pop() if pending else max(untried, key=lambda each: each.length)
             seed = max(self._free_within(seed), key=lambda each: each.length, default=seed)
             if seed in tried or seed.length < SHORTEST or not self._free_within(seed):
@@ -94,9 +96,13 @@ class Finder:
             verdict = self._examine(seed)
             if not isinstance(verdict, Stretch):
                 pending += verdict
-            elif copies := self._copies(verdict):
-                self._take(copies)
-                yield copies
+                continue
+            copies, probe = self._copies(verdict)
+            self._take(copies)
+            if copies and (earlier := self._same_as(probe, domains)):
+                earlier |= copies
+            elif copies:
+                domains.append(copies)
 
     def _examine(self, seed: Stretch) -> Stretch | list[Stretch]:
         """The one domain that it is, or else the parts to look at in its place, the last first."""
@@ -118,8 +124,8 @@ class Finder:
         after *= seed.stop < len(self._chains[seed.row])
         return seed.part(before, seed.length - after)
 
-    def _copies(self, seed: Stretch) -> Copies:
-        """Each round searches with a profile of the copies so far."""
+    def _copies(self, seed: Stretch) -> tuple[Copies, Probe]:
+        """Each round searches with a profile of the copies so far. The last is returned too."""
         own, targets = self._read(seed), self._others(seed)
         probe, found = Probe.of(own, self._scorer), Found()
         for _ in range(_ROUNDS):
@@ -138,7 +144,20 @@ class Finder:
             for target, matches in found.items()
             for copy, expected in _completed(target, matches, seed.length)
         }
-        return copies and copies | {seed: min(copies.values())}
+        return copies and copies | {seed: min(copies.values())}, probe
+
+    def _same_as(self, probe: Probe, domains: list[Copies]) -> Copies | None:
+        """The profile of a large domain holds only some copies, and can miss a subfamily. That
+        one's own profile then matches several of them from end to end."""
+        length, best, most = len(probe.query), None, 1
+        for copies in (each for each in domains if len(each) > _MOST_IN_PROFILE):
+            alike = [k for k in copies if _WHOLE * k.length <= length <= k.length / _WHOLE]
+            some = [alike[k] for k in spread_over(np.arange(len(alike)), _MOST_WITNESSES)]
+            found = self._search(probe, some).items()
+            whole = sum(_covered(own) >= _WHOLE * max(k.length, length) for k, own in found)
+            if whole > most:
+                best, most = copies, whole
+        return best
 
     def _search(self, probe: Probe, targets: list[Stretch], most: int | None = None) -> Found:
         """The matches in each target that has any, in its order; or in `most` of them."""

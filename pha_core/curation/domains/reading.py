@@ -16,7 +16,9 @@ from pha_core.types.sequences import Sequences
 MOST_READ_IN_FULL = 400
 
 
-def read_chains(sequences: Sequences, parents: Parents, encoder: Encoder, model: str) -> list[Encoded]:
+def read_chains(
+    sequences: Sequences, parents: Parents, encoder: Encoder, model: str
+) -> list[Encoded]:
     """The centres are those of the aligner, which may have left their encodings in the cache."""
     large = len(sequences) > MOST_READ_IN_FULL
     centres = choose_centres(sequences, parents) if large else Centres.everyone(sequences)
