@@ -107,6 +107,11 @@ class App:
         self.page.get_by_role("option", name=option).first.click()
         return self.idle()
 
+    def use_tool(self, name: str) -> Self:
+        """One of those above the table of the Sequences page."""
+        self.page.locator(".st-key-curation-tool").get_by_text(name).click()
+        return self.idle()
+
     def chart(self, name: str) -> Locator:
         """The container of `show_chart(figure, name)`."""
         return self.page.locator(f".st-key-chart-{re.sub(r'[^a-zA-Z0-9_-]', '-', name)}")

@@ -47,6 +47,10 @@ def make_case(data: Path, case: str) -> str:
     return format_sequences(make_sequences([row[:length] for row in rows]))
 
 
+def first_ten(path: Path) -> str:
+    return format_sequences(read_sequences(path)[:10])
+
+
 def through_api(path: Path) -> Steps:
     from pha_core.family.conservation import profile
     from pha_core.family.phylogeny import phylogeny
@@ -81,7 +85,7 @@ def through_commands(path: Path) -> Steps:
     yield "contacts", lambda: pha("contacts", aligned, "pairs.tsv")
     yield "variants", lambda: pha("variants", aligned, "variants.tsv")
     few = path.with_name("few.fa")
-    few.write_text(format_sequences(read_sequences(path)[:10]))
+    few.write_text(first_ten(path))
     yield "search", lambda: pha("search", few, "hits.tsv", str(path))
     yield "domains", lambda: pha("domains", path, "domains.tsv")
     yield "classify", lambda: pha("classify", few, "classes.tsv", "--family", str(path))
@@ -98,6 +102,17 @@ def through_browser(path: Path) -> Steps:
         pages = {"Epsilon": "cluster", "Diagrams": "diagrams", "Alignment": "align"}
         for title in (*pages, "Projections", "Tree", "Logos", "Contacts", "Variants", "Figure"):
             yield pages.get(title, title.lower()), lambda title=title: app.go(title)  # type: ignore[misc]
+
+        app.go("Search").main.locator("input[type=file]").set_input_files(path)
+        app.main.get_by_role("button", name="Remove").wait_for()
+        app.idle()
+        yield "search", lambda: app.click("Find relatives")
+        app.go("Sequences")
+        yield "domains", lambda: app.use_tool("Find domains")
+        yield "clean up", lambda: app.use_tool("Clean up")
+        app.use_tool("Classify new sequences")
+        app.page.get_by_label("Paste new sequences").fill(first_ten(path))
+        yield "classify", lambda: app.click("Classify these")
 
 
 FRONTS = {"api": through_api, "cli": through_commands, "browser": through_browser}
@@ -123,7 +138,7 @@ def peak_gigabytes(in_process: bool) -> Iterator[list[float]]:
 def time_case(front: str, text: str) -> dict[str, float]:
     seconds = {}
     with tempfile.TemporaryDirectory() as folder, peak_gigabytes(front == "api") as peak:
-        os.environ["PHA_CACHE_DIR"] = folder
+        os.environ["PHA_CACHE_DIR"] = os.environ["PHA_STATE_DIR"] = folder
         Path(folder, "family.fa").write_text(text)
         for feature, step in FRONTS[front](Path(folder, "family.fa")):
             started = time.perf_counter() + SETTLING_SECONDS * (front == "browser")

@@ -21,6 +21,7 @@ Each row is a sequence, and a dash is a gap. The band left of the names is its c
 
 - **Colour** marks what is conserved: residues whose kind fills most of their column.
 - **Tracks** above the rows show what is known: structure, features from UniProt, and your marks.
+  **Burial** is how deep inside the structure a residue lies.
 - **Confidence** estimates the chance that a residue is in the right column.
 - **Conservation** is 1 where all rows hold the same residue; **consensus** is the commonest one.
 - **Guideposts** are groups of residues joined by strong reciprocal best hits: pairs that are each

@@ -115,13 +115,12 @@ with right:
             "The silhouette leaves the noise out, so it can rise merely because there is more."
         )
     with st.container(horizontal=True):
-        widgets.page_button(
-            "Align with these clusters" if run.aligns_by_cluster else "Align",
-            "alignment",
-            primary=True,
-        )
+        verb = "Align with these clusters" if run.aligns_by_cluster else "Align"
+        verb = "View the alignment" if run.kept_alignment else verb
+        widgets.page_button(verb, "alignment", primary=True)
         panels.pin_button(clusters)
-    (st.caption if sweep.clear else st.warning)(sweep.advice)
+    with st.container(key="gap-advice"):
+        (st.caption if sweep.clear else st.warning)(sweep.advice)
     tabs = {
         "clusters": panels.show_clusters,
         "cards": cards.show_card,

@@ -55,7 +55,7 @@ with bar:
     if count > 1:
         pages = {k: f"Page {k} of {count}" for k in range(1, count + 1)}
         page = options.control(
-            "figure_page", offered=pages, label_visibility="collapsed", width=150
+            "figure_page", offered=pages, label_visibility="collapsed", width=130
         )
     charts.downloads("figure", png=figure.png, tsv=lambda: format_frame(rows))
     widgets.download("SVG", figure.svg, "figure.svg", icon=":material/download:")

@@ -34,7 +34,10 @@ show_families(work.alignment(), "Each column is counted within its own group.")
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
     view = options.buttons("logos_tab", label="View", label_visibility="collapsed")
-    logo_controls(work, grouping)
+    if view == "logos":
+        logo_controls(work, grouping)
+    else:
+        options.control("logos_weighted")
 
 family = Family.of(work)
 if view == "logos":

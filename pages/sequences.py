@@ -55,24 +55,25 @@ else:
 
     text.header("Sequences", "What was read, and what goes into the analysis.", EXPLANATION)
     adding.finish_adding()
-    summary, ways_on = st.columns([7, 4], gap="large")
-    with summary:
+    with st.container(horizontal=True, vertical_alignment="center", key="summary"):
         table.show_summary()
-        input_panel.show_reading_offer()
-    with ways_on:
-        with st.container(horizontal=True):
-            if len(workspace.included) == 1:
-                widgets.page_button("Find its relatives", "search", primary=True)
-            elif not workspace.keeps_alignment and "clusters" in workspace.colourings:
-                widgets.page_button("Find clusters", "epsilon", primary=True)
-            verb = "View the alignment" if workspace.keeps_alignment else "Align"
-            widgets.page_button(verb, "alignment", primary=workspace.keeps_alignment)
         st.button(
             "Load other sequences",
             icon=":material/upload:",
             type="tertiary",
             on_click=lambda: st.session_state.update(replacing=True),
         )
+        if workspace.keeps_alignment:
+            widgets.page_button("View the alignment", "alignment", primary=True)
+        if len(workspace.included) == 1:
+            widgets.page_button("Find its relatives", "search", primary=True)
+        elif not workspace.keeps_alignment:
+            if "clusters" in workspace.colourings:
+                widgets.page_button("Find clusters", "epsilon", primary=True)
+            widgets.page_button("Align", "alignment")
+    with st.container():
+        table.show_origin()
+        input_panel.show_reading_offer()
     with st.container():  # one slot, so that the table is not built anew
         curation.show_tools()
     listed, choices = st.columns([7, 4], gap="large")

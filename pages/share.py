@@ -23,15 +23,15 @@ for a day or until it is stopped. To keep it for good, download it.
 )
 
 loaded = state.workspace().source is not None
-project, report = st.columns(2)
-with project, st.card("Project", icon=":material/save:"):
+left, right = st.columns(2)
+with left, st.card("Project", icon=":material/save:", height="content"):
     if loaded:
         panel.show_project_download()
     else:
         st.markdown("Nothing is loaded yet. Open a saved project to go on where you left off.")
     panel.show_project_upload()
     panel.show_saving()
-with report, st.card("Report", icon=":material/description:"):
+with right, st.card("Report", icon=":material/description:", height="content"):
     st.markdown(
         "Every table and figure, a page that opens offline, a methods paragraph with citations, "
         "and the Python that reproduces it."
@@ -40,9 +40,8 @@ with report, st.card("Report", icon=":material/description:"):
         panel.show_report()
     else:
         widgets.page_button("Load sequences first", "sequences")
-link, commands = st.columns(2)
-with link, st.card("Link", icon=":material/link:", height="content"):
+with right, st.card("Link", icon=":material/link:", height="content"):
     panel.show_link()
 if loaded:
-    with commands, st.card("Commands", icon=":material/terminal:", height="content"):
+    with left, st.card("Commands", icon=":material/terminal:", height="content"):
         show_commands()

@@ -13,7 +13,8 @@ from pha_core.types.numbering import BY_NAME, Numbering, Numberings
 from pha_core.wording import shorten
 
 MOST_LINES = 40
-_LINE_HEIGHT, _MOST_IN_LEGEND = 24, 12
+_LINE_HEIGHT, _LEAST_LINE_HEIGHT, _USUAL_HEIGHT = 24, 15, 300
+_MOST_IN_LEGEND = 12
 
 
 def drawn_ids(domains: Domains) -> list[str]:
@@ -61,9 +62,10 @@ def domain_figure(domains: Domains, numbers: Numberings = BY_NAME) -> go.Figure:
         "showlegend": False,
     }
     names = [theme.escape(shorten(name, 32)) for name in ids]
+    line_height = max(min(_LINE_HEIGHT, _USUAL_HEIGHT // len(ids)), _LEAST_LINE_HEIGHT)
     layout = {
         "barmode": "overlay",
-        "height": 110 + _LINE_HEIGHT * max(len(ids), 3),
+        "height": 110 + line_height * max(len(ids), 3),
         "xaxis": {
             "title": {"text": "Residue" if plain else "Residues from the start"},
             "range": [0, max(lengths) * 1.01 + 1],
@@ -102,6 +104,8 @@ def _boxes(
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
+        "textfont": {"size": 10},
+        "constraintext": "none",
         "customdata": [each.id for each in copies],
         "hovertext": [
             f"{theme.escape(c.id)}<br>Domain {number}: {own[c.id].span(c.start - 1, c.end)}<br>"

@@ -46,6 +46,7 @@ def matrix_figure(
         "xaxis": named | {"title": {"text": about}, "domain": [0.035, 1]},
         "yaxis": named | {"anchor": "x2", "range": [len(rows) - 0.5, -0.5]},
         "xaxis2": {"domain": [0, 0.025], "visible": False, "fixedrange": True},
+        "height": 640,  # room for the names, where a page does not set its own
     }
     return theme.build([cells, _stripe(grouping, rows, names)], layout)
 

@@ -28,7 +28,8 @@ GOOD, BAD = PALETTE[0], PALETTE[5]
 SEQUENTIAL = "Viridis"
 # Steps of it, short of the ends, which vanish on a dark or a light page.
 _SCALE = ("#54408F", "#34618D", "#24868E", "#26AC81", "#6CCD5A", "#D2E21B")
-LEGEND_ABOVE = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+# On the left, since the toolbar covers the right whenever the pointer is on a chart.
+LEGEND_ABOVE = {"orientation": "h", "x": 0, "xanchor": "left", "y": 1, "yanchor": "bottom"}
 
 _AXIS = {"automargin": True, "zeroline": False, "gridcolor": FAINT, "title": {"standoff": 8}}
 _TEMPLATE = {

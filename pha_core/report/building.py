@@ -54,8 +54,7 @@ def _summary(run: Analysis) -> list[str]:
     facts = [f"{counted(len(lengths), 'sequence')} of {lengths.min()} to {lengths.max()} residues."]
     if Analysis.clusters.task(run).ready:
         facts.append(describe_clusters(run.clusters, run.settings))
-    origin = "uploaded alignment" if run.kept_alignment else "alignment"
-    facts.append(f"The {origin} has {counted(run.alignment.width, 'column')}.")
+    facts.append(f"The alignment has {counted(run.alignment.width, 'column')}.")
     if run.edited:
         facts.append(f"It was edited by hand: {counted(run.edited.edits.done, 'edit')}.")
     return facts + describe_unrelated(run.alignment, advice="")

@@ -1,6 +1,7 @@
 """Background jobs, shared by content and fair between visitors."""
 
 import logging
+import math
 import threading
 import time
 from dataclasses import dataclass, field
@@ -23,6 +24,7 @@ class Job:
     started: float | None = None
     progress: Progress = Progress("Waiting for its turn")
     step_started: float = 0
+    seconds: float = math.inf  # until it has its result
     error: Exception | None = None
     finished: threading.Event = field(default_factory=threading.Event)
 
@@ -69,6 +71,7 @@ class Scheduler:
             self._await_turn(job)
             with listening(lambda progress: self._record(job, progress)):
                 job.task.result()
+            job.seconds = time.monotonic() - (job.started or 0)
         except MemoryError:
             job.error = LimitError("This step ran out of memory. Use fewer or shorter sequences.")
         except PhaError as error:

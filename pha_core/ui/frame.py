@@ -31,7 +31,7 @@ def show_page(folder: Path) -> None:
     _begin_page(page.url_path)
     if moved:
         st.switch_page("pages/figure.py")
-    show_sidebar(choices=name in navigation.STOPS and navigation.STOPS[name].choices)
+    show_sidebar(name)
     settings = state.workspace().settings
     try:
         with text.explained():

@@ -19,7 +19,7 @@ Live = Callable[[Any], None]
 
 SCHEDULER = Scheduler()
 _PATIENCE_SECONDS = 0.4  # quicker work is drawn without a progress bar flashing by
-_STAND_IN_SECONDS = 0.04  # quicker work is waited for, which saves drawing the page twice
+_STAND_IN_SECONDS = 0.2  # quicker work is waited for, which saves drawing the page twice
 _POLL_SECONDS = 0.4
 
 
@@ -178,7 +178,7 @@ def _or_stand_in(task: Task[Value], label: str, subject: object) -> Task[Value]:
     about, earlier = shown.get((run.page, label), (None, task))
     wanted = not task.ready and task.key not in visit.current().cancelled
     if wanted and about == subject and earlier.ready:
-        job = _watch(task, label, _STAND_IN_SECONDS)
+        job = _watch_if_quick(task, label)
         if not job.finished.is_set():
             run.panels += 1
             with run.corner:
@@ -186,6 +186,14 @@ def _or_stand_in(task: Task[Value], label: str, subject: object) -> Task[Value]:
             return run.stand_ins.setdefault(task.key, earlier)
     shown[run.page, label] = subject, task
     return task
+
+
+def _watch_if_quick(task: Task[Any], label: str) -> Job:
+    """If the last job of this kind was slow, so will this be, and the page does not wait."""
+    latest: dict[str, Job] = st.session_state.setdefault("jobs_latest", {})
+    was_slow = label in latest and latest[label].seconds > _STAND_IN_SECONDS
+    latest[label] = _watch(task, label, 0 if was_slow else _STAND_IN_SECONDS)
+    return latest[label]
 
 
 def _watch(task: Task[Any], label: str, patience: float) -> Job:

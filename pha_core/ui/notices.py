@@ -14,7 +14,8 @@ def show_notices(notices: Sequence[str], title: str, key: str) -> None:
     if not notices:
         return
     lines = map(text.plain, notices)
-    st.warning("\n- ".join([f"**{title}**", *lines]), icon=":material/edit_note:")
+    with st.container(key=f"notes-{key}"):
+        st.warning("\n- ".join([f"**{title}**", *lines]), icon=":material/edit_note:")
     whole = [each.whole for each in notices if isinstance(each, Notice)]
     if whole:
         with st.popover("See every name", type="tertiary", key=f"notices-{key}"):

@@ -7,10 +7,13 @@ import streamlit as st
 from pha_core.analysis import Analysis
 from pha_core.errors import InputError
 from pha_core.grouping import Grouping
+from pha_core.settings import Settings
 from pha_core.ui import jobs, state, text, visit, widgets
 from pha_core.ui.earlier_work import show_previous
 from pha_core.ui.epsilon_slider import epsilon_slider, suggestion_button
+from pha_core.ui.navigation import STOPS
 from pha_core.ui.numbering import show_numbering
+from pha_core.views.editing import steadied
 from pha_core.wording import counted
 from pha_core.workspace import LABEL_PREFIX, Workspace
 
@@ -18,14 +21,15 @@ _COLOURINGS = {"clusters": "Clusters", "groups": "Named groups", "none": "Nothin
 _LISTED_IDS = 2_000  # further ones are typed in
 
 
-def show_sidebar(*, choices: bool) -> None:
+def show_sidebar(page: str) -> None:
     workspace = state.workspace()
     with st.sidebar:
         _show_loaded(workspace)
         if workspace.source is not None:
-            if choices:
-                _show_epsilon(workspace)
-                _show_colouring(workspace)
+            if page in STOPS and STOPS[page].choices:
+                clustered = steadied(workspace) if page == "alignment" else workspace
+                _show_epsilon(clustered)
+                _show_colouring(clustered)
                 _show_reference(workspace)
             _show_selection(workspace)
         jobs.show_elsewhere()
@@ -42,7 +46,9 @@ def _show_loaded(workspace: Workspace) -> None:
     if workspace.edited:
         facts.append("edited by hand")
     source = "Kept alignment" if workspace.keeps_alignment else f"ESM-2 {workspace.settings.model}"
-    how = [source, f"{workspace.settings.distance} distance"]
+    # The usual distance goes unnamed, since a newcomer first meets it on the Epsilon page.
+    distance = workspace.settings.distance
+    how = [source, *[f"{distance} distance"] * (distance != Settings.distance)]
     lines = "".join(f"<span>{escape(line)}</span>" for line in (" · ".join(facts), " · ".join(how)))
     st.html(f'<div class="pha-loaded"><b>{escape(workspace.name)}</b>{lines}</div>')
 

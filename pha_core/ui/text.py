@@ -11,8 +11,10 @@ from pha_core.figures import theme
 
 # Words of letters and sentence punctuation, which Markdown and its extensions leave alone.
 _LETTER = r"[A-Za-z0-9\u00a1-\U0010ffff]"
+_INNER_UNDERSCORE = r"(?<=[A-Za-z0-9])_(?=[A-Za-z0-9])"  # as in MYG_HUMAN
 _HARMLESS = re.compile(
-    rf"""(?!.*(?i:www)\.)[("']?(?:{_LETTER}|[,.'/+=%-](?={_LETTER}))+[)"'%]*[,.;:?!]?"""
+    rf"""(?!.*(?i:www)\.)[("']?(?:{_LETTER}|{_INNER_UNDERSCORE}"""
+    rf"""|[,.'/+=%-](?={_LETTER}))+[)"'%]*[,.;:?!]?"""
 )
 
 
@@ -25,18 +27,19 @@ def literal(text: str) -> str:
 
 def plain(text: str) -> str:
     """Prose that quotes users' text: any word that could be markup becomes a code span."""
-    words = [word if _HARMLESS.fullmatch(word) else literal(word) for word in text.split()]
+    words = [word if _HARMLESS.fullmatch(word) else _fenced(word) for word in text.split()]
     return re.sub(r"^(\d+)([.)])", r"\1\\\2", " ".join(words))  # not a numbered list
+
+
+def _fenced(word: str) -> str:
+    """A comma or full stop at its end belongs to the sentence."""
+    return literal(word[:-1]) + word[-1] if word[1:] and word[-1] in ",.;" else literal(word)
 
 
 def swatch(slot: int) -> str:
     """The HTML of a group's mark, in the colour and shape that it has in the charts."""
     shape, colour = theme.group_symbol(slot), theme.group_colour(slot)
     return f'<i class="pha-swatch {shape}" style="color:{colour}"></i>'
-
-
-def is_dark() -> bool:
-    return st.context.theme.type == "dark"
 
 
 def header(title: str, lead: str, explanation: str = "") -> None:

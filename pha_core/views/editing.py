@@ -13,9 +13,16 @@ from pha_core.errors import InputError
 from pha_core.runtime.arrays import Ints
 from pha_core.tasks import Task, digest
 from pha_core.wording import counted
+from pha_core.workspace import Workspace
 
 Ids = tuple[str, ...] | None
 THROUGH_HISTORY = ("undo", "redo", "discard", "restore")
+
+
+def steadied(workspace: Workspace) -> Workspace:
+    """What the viewer's clusters come from. A kept alignment's follow its edits, but its rows must
+    not change places while they are being edited."""
+    return workspace.replace(kept_edits=None) if workspace.options.alignment.editing else workspace
 
 
 @dataclass(frozen=True)

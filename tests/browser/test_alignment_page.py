@@ -194,6 +194,13 @@ def test_a_kept_alignment_scrolls_sharply_and_keeps_its_place(new_visitor):
     tab(app, "How this was built")
     expect(app.main).to_contain_text("no hits or guideposts")
 
+    app.choose("Group and colour by", "Clusters").main.get_by_text("Edit", exact=True).first.click()
+    app.idle()
+    Viewer(app).scroller.click()
+    app.page.keyboard.press("i")
+    expect(app.sidebar).to_contain_text("edited by hand")
+    expect(app.idle().sidebar.get_by_role("slider")).to_be_visible()
+
 
 def test_selections_become_two_groups_and_the_last_outlives_leaving_at_once(app):
     viewer = Viewer(app.open("alignment", "globins"))

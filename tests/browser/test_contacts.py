@@ -49,6 +49,10 @@ def test_an_uploaded_structure_is_drawn_offline_and_scores_the_pairs(app):
     pixels = Image.open(io.BytesIO(molecule.screenshot())).convert("RGB").getcolors(10**6)
     purple = sum(count for count, (red, green, blue) in pixels if blue > red > green + 20)
     assert purple > 2000
+    app.page.emulate_media(color_scheme="dark")
+    app.idle()
+    pixels = Image.open(io.BytesIO(molecule.screenshot())).convert("RGB").getcolors(10**6)
+    assert max(max(pixels)[1]) < 40, "the background follows the theme"
 
     app.click("Structure")
     upload("other.pdb.gz", (FOLDER / "trypsins.pdb.gz").read_bytes())

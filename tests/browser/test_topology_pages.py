@@ -28,6 +28,7 @@ def test_gaps_pins_and_second_opinion(app):
     expect(metric(app, "Clusters")).to_have_text("5")
     open_tab(app, "Second opinion")
     expect(app.main).to_contain_text("the labelled distance follows length")
+    expect(app.main.get_by_role("row", name="labelled")).to_contain_text("1.00")
     open_tab(app, "Pins")
     expect(app.main).to_contain_text(
         "4 clusters and 2 sequences alone · silhouette 0.50 · agreement (ARI) 0.56"
@@ -50,6 +51,16 @@ def test_gaps_without_levels_go_by_their_epsilon(app):
     open_tab(app.idle(), "Members")
     expect(app.chart("epsilon")).to_contain_text(f"ε = {epsilon}")
     expect(app.main).to_contain_text("leaves the noise out")
+
+
+def test_the_panel_beside_the_figure_fits_a_projector(new_visitor):
+    app = new_visitor(width=1024).open("epsilon", "globins", distance="identity")
+    fits = "(part) => part.scrollWidth <= part.clientWidth"
+    for _ in "usual text", "large text":
+        assert app.main.get_by_role("tablist").evaluate(fits)
+        assert app.main.locator(".pha-clusters").evaluate(fits)
+        app.sidebar.get_by_text("Large text").click()
+        app.idle()
 
 
 def test_a_click_on_a_gap_moves_epsilon_and_keeps_the_zoom(app):

@@ -36,8 +36,10 @@ def test_identical_work_runs_once_and_reports_progress():
     jobs = [scheduler.submit(work.task, f"visitor {k}") for k in range(30)]
     assert work.running.wait(WAIT)
     assert (jobs[-1].progress.step, jobs[-1].progress.done) == ("Working", 1)
+    assert jobs[0].seconds > WAIT
     work.release.set()
     assert [finish(job) for job in jobs] == [None] * 30
+    assert 0 < jobs[0].seconds < WAIT
     assert (work.runs, work.task.result()) == (1, "a")
 
 

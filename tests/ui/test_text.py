@@ -19,15 +19,17 @@ def shown(markdown):
 @given(TEXTS)
 @example("MK*LV*A ![](http://a.invalid/x.png) <b>")
 @example("1. ``` `")
+@example("a_b c_d _e_ «_f_» a__b__c")
 def test_any_text_is_shown_as_written(text):
     assert shown(literal(text)) == shown(plain(text)) == " ".join(text.split())
 
 
 def test_ordinary_sentences_get_no_code_spans():
-    sentence = "Row 3 (of 1,200) isn't 99.5% all-gap; use fewer, or stop."
+    sentence = "Row MYG_HUMAN/3-9 (of 1,200) isn't 99.5% all-gap; use fewer, or stop."
     assert plain(sentence) == sentence
 
 
 def test_streamlits_own_extensions_are_fenced_too():
     for word in (":red[x]", ":smile:", "$x$", "(www.a.invalid)", "a@b.invalid", "->", "--"):
         assert plain(word) == f"` {word} `"
+        assert plain(f"{word}, then") == f"` {word} `, then"

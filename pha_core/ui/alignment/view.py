@@ -21,6 +21,7 @@ from pha_core.ui.alignment import editing
 from pha_core.ui.alignment.families import show_families
 from pha_core.ui.alignment.viewer import show_scene
 from pha_core.views import alignment as chosen
+from pha_core.views.editing import steadied
 from pha_core.views.tracks import shown_tracks
 from pha_core.views.work import Work
 from pha_core.wording import counted
@@ -107,9 +108,7 @@ def _grouping(alignment: Alignment) -> Grouping:
     """The viewer does not wait for clusters, which take long in a large family."""
     if state.workspace().colouring != "clusters":
         return results.grouping()
-    workspace = state.workspace()
-    if workspace.options.alignment.editing:  # a kept alignment's rows must not change places
-        workspace = workspace.replace(kept_edits=None)
+    workspace = steadied(state.workspace())
     if clusters := jobs.maybe(
         Analysis.clusters.task(workspace.analysis(state.STORE)), "Clustering"
     ):

@@ -23,8 +23,8 @@ from pha_core.wording import counted, shorten
 
 _LISTED = 40  # clusters; the Members tab has all of them
 _LISTED_LETTERS = 160  # of ids, which fill the two lines of a cell
+_UNIPROT_PREFIX = re.compile(r"(?<!\S)(?:sp|tr)\|[^|\s]+\|(?=[^,\s])")  # it would fill the cell
 _CLUSTERERS = {"dbscan": "DBSCAN", "kmeans": "k-means", "agglomerative": "Agglomerative"}
-_AGREEMENT = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=110)
 
 
 def show_settings() -> None:
@@ -77,9 +77,8 @@ def show_clusters(run: Analysis, clusters: Clusters) -> None:
     for name, ids, labels in ("Alone", alone["Members"], alone[LABEL]), ("Noise", noise, [NOISE]):
         if len(ids):
             rows.append(_table_row(-1, name, len(ids), "–", ", ".join(ids), "", labels))
-    heads = "".join(f"<th>{name}</th>" for name in table.columns[:-1])
-    heads += f'<th title="{LABEL}, which Data downloads">In file</th>'
-    st.html(f'<div class="pha-clusters"><table><tr>{heads}</tr>{"".join(rows)}</table></div>')
+    in_file = f'<span title="{LABEL}, which Data downloads">In file</span>'
+    _show_table([*table.columns[:-1], in_file], rows, "pha-clusters")
     pairs = list(zip(clusters.ids, clusters.labels.tolist(), strict=True))
     charts.downloads("clusters", tsv=lambda: format_table(("id", "cluster"), pairs))
 
@@ -87,14 +86,28 @@ def show_clusters(run: Analysis, clusters: Clusters) -> None:
 def _table_row(
     slot: int, name: str, size: int, score: str, members: str, strays: str, labels: Iterable[int]
 ) -> str:
-    lists = members, strays, ", ".join(map(str, labels))
+    lists = (
+        _UNIPROT_PREFIX.sub("", members),
+        _UNIPROT_PREFIX.sub("", strays),
+        ", ".join(map(str, labels)),
+    )
     cells = [
         text.swatch(slot) + escape(shorten(re.sub(r"^Cluster (?=\d+$)", "", name), 18)),
         f"{size:,}",
         score,
-        *(f"<div>{escape(shorten(each, _LISTED_LETTERS)) or '–'}</div>" for each in lists),
+        *(f"<div>{escape(shorten(k, _LISTED_LETTERS))}</div>" if k else "–" for k in lists),
     ]
-    return f"<tr><td>{'</td><td>'.join(cells)}</td></tr>"
+    return _cells(cells)
+
+
+def _cells(cells: Iterable[str], tag: str = "td") -> str:
+    return f"<tr>{''.join(f'<{tag}>{each}</{tag}>' for each in cells)}</tr>"
+
+
+def _show_table(heads: list[str], rows: list[str], kind: str = "") -> None:
+    """Of HTML, which unlike a data frame fits itself to a narrow panel."""
+    table = f"<table>{_cells(heads, 'th')}{''.join(rows)}</table>"
+    st.html(f'<div class="pha-table {kind}">{table}</div>')
 
 
 def show_members(run: Analysis, clusters: Clusters) -> None:
@@ -130,15 +143,11 @@ def show_second_opinion(run: Analysis, clusters: Clusters) -> None:
     if opinions is None:
         return
     table = opinion_table(opinions, clusters)
-    st.dataframe(
-        table,
-        hide_index=True,
-        placeholder="undefined",
-        column_config={
-            "Agreement": _AGREEMENT,
-            "Follows length": st.column_config.NumberColumn("Length", format="%.2f"),
-        },
-    )
+    rows = [
+        _cells([escape(name), f"{shared:,}", f"{alone:,}", *map(score_text, scores)])
+        for name, shared, alone, *scores in table.itertuples(index=False)
+    ]
+    _show_table([*table.columns[:-1], "Length"], rows)
     st.caption(
         "Each distance clusters at its own suggested epsilon. **Agreement** with your clusters is "
         "the adjusted Rand index: 1 is the same, 0 is chance. **Length** is its rank "

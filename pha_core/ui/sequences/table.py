@@ -20,24 +20,31 @@ from pha_core.wording import counted
 
 _PREVIEW_RESIDUES = 30
 _ROW_HEIGHT = 30
+_FILLING_ROWS = 11  # a longer table takes the height that the window has left
 
 
 def show_summary() -> None:
     workspace = state.workspace()
     lengths = workspace.analysis(state.STORE).sequences.lengths
     shortest, longest = lengths.min(), lengths.max()
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         st.metric("Sequences", f"{len(lengths):,}", width="content")
         span = f"{shortest:,}" if shortest == longest else f"{shortest:,} to {longest:,}"
-        st.metric("Residues in each", span, width="content")
-        st.metric("Median", f"{np.median(lengths):,.0f}", width="content")
+        st.metric("Residues in each" if len(lengths) > 1 else "Residues", span, width="content")
+        if shortest < longest:
+            st.metric("Median", f"{np.median(lengths):,.0f}", width="content")
         if isinstance(workspace.source, Alignment):
             st.metric("Columns as loaded", f"{workspace.source.width:,}", width="content")
+
+
+def show_origin() -> None:
+    """Where the input came from, what was changed on the way in, and whether it is kept aligned."""
+    workspace = state.workspace()
     notices = workspace.sequences.notices
     show_notices(notices, "About this input", "input")
     if not workspace.keeps_alignment:
         with text.explained():
-            check_alignable(len(lengths))
+            check_alignable(len(workspace.included))
     if workspace.example:
         st.caption(f"{EXAMPLES[workspace.example].credit}.")
     elif not notices:
@@ -64,9 +71,14 @@ def show_table() -> None:
     selected = workspace.selected_ids
     rows = sorted(workspace.rows[name] for name in selected)
     st.session_state["included-table"] = {"selection": {"rows": rows}}
-    _table(
-        included, "included-table", 11, lambda: state.select(_ticked(included, "included-table"))
-    )
+    is_long = len(included) > _FILLING_ROWS
+    with st.container(key="every-sequence" if is_long else None):
+        _table(
+            included,
+            "included-table",
+            None if is_long else _FILLING_ROWS,
+            lambda: state.select(_ticked(included, "included-table")),
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         others = workspace.rows.keys() - set(selected) if selected else ()
         _exclusion_button("Exclude selected", selected, enabled=bool(selected and others))
@@ -111,7 +123,9 @@ def _downloads(sequences: Sequences) -> None:
             widgets.download(label, make, name, type="tertiary")
 
 
-def _table(table: pd.DataFrame, key: str, most_rows: int, on_select: Callable[[], None]) -> None:
+def _table(
+    table: pd.DataFrame, key: str, most_rows: int | None, on_select: Callable[[], None]
+) -> None:
     longest = int(table["Length"].max())
     bars = st.column_config.ProgressColumn(format="%d", max_value=longest, width=130)
     ids = st.column_config.TextColumn(width=min(50 + 9 * int(table["Id"].str.len().max()), 280))
@@ -126,8 +140,9 @@ def _table(table: pd.DataFrame, key: str, most_rows: int, on_select: Callable[[]
     )
 
 
-def height_for(table: pd.DataFrame, most_rows: int) -> dict[str, Any]:
-    return {"height": 38 + _ROW_HEIGHT * min(len(table), most_rows), "row_height": _ROW_HEIGHT}
+def height_for(table: pd.DataFrame, most_rows: int | None) -> dict[str, Any]:
+    height = 38 + _ROW_HEIGHT * min(len(table), most_rows) if most_rows else "stretch"
+    return {"height": height, "row_height": _ROW_HEIGHT}
 
 
 def _ticked(table: pd.DataFrame, key: str) -> list[str]:

@@ -4,8 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from pha_core.figures import theme
-from pha_core.ui import text
 from pha_core.ui.scripts import source
 
 # The library is a classic script that registers itself on `this`.
@@ -22,13 +20,9 @@ def show_molecule(scene: dict[str, Any]) -> None:
     view = st.components.v2.component(
         "pha_molecule", js=source("contacts/molecule/view.js"), isolate_styles=False
     )
-    look = {
-        "paper": theme.paper(text.is_dark()),
-        "ink": theme.ink(text.is_dark()),
-    }
     with st.container(gap=None):
         library(key="molecule-library")
-        view(key="molecule", data=scene | look)
+        view(key="molecule", data=scene)
 
 
 def show_key(key: dict[str, str]) -> None:

@@ -14,12 +14,12 @@ function load(viewer, data) {
   kept.pdb = data.pdb;
 }
 
-function draw(viewer, data) {
+function draw(viewer, data, { backgroundColor: paper, color: ink }) {
   const residue = (atom) => data.atomResidues[atom.serial - 1];
   const colorfunc = (atom) => data.colours[residue(atom)];
   viewer.removeAllShapes();
   viewer.removeAllLabels();
-  viewer.setBackgroundColor(data.paper);
+  viewer.setBackgroundColor(paper);
   // A cartoon needs the whole backbone; a file of C-alpha atoms gets a trace.
   viewer.setStyle({}, { cartoon: { colorfunc, style: data.traceOnly ? "trace" : undefined } });
   viewer.addStyle(
@@ -31,7 +31,7 @@ function draw(viewer, data) {
     shapes[colour] ??= viewer.addShape({ color: colour });
     shapes[colour].addCylinder({ start: point(start), end: point(end), color: colour, radius });
   }
-  const look = { fontSize: 13, fontColor: data.paper, backgroundColor: data.ink, inFront: true };
+  const look = { fontSize: 13, fontColor: paper, backgroundColor: ink, inFront: true };
   viewer.setHoverDuration(100);
   viewer.setHoverable(
     {},
@@ -45,7 +45,6 @@ function draw(viewer, data) {
 export default function ({ data, parentElement }) {
   const { frame } = kept;
   frame.className = "pha-molecule";
-  frame.style.cssText = `position: relative; width: 100%; height: max(320px, 100vh - 520px)`;
   if (frame.parentNode !== parentElement) parentElement.append(frame);
 
   function show() {
@@ -56,15 +55,17 @@ export default function ({ data, parentElement }) {
       return;
     }
     kept.viewer.resize();
-    const state = JSON.stringify(data);
+    const style = getComputedStyle(frame);
+    const state = JSON.stringify([data, style.color]);
     if (kept.state === state) return;
     kept.state = state;
     if (kept.pdb !== data.pdb) load(kept.viewer, data);
-    draw(kept.viewer, data);
+    draw(kept.viewer, data, style);
     frame.dataset.atoms = kept.viewer.selectedAtoms({}).length;
     frame.dataset.rods = data.rods.length;
   }
 
+  frame.ontransitionend = () => kept.viewer && show(); // a change of theme: see page.css
   if (window["3Dmol"]) show();
   else window.addEventListener("pha-3dmol", show, { once: true });
   return () => window.removeEventListener("pha-3dmol", show);
