@@ -7,14 +7,15 @@ from pha_core.embedding.masking import masked_guesses
 from pha_core.settings import Settings
 from pha_core.tasks import Task, digest
 from pha_core.types.alignment import Alignment
-from pha_core.variants.landscape import STRIDE, Landscape, block_spans, build_landscape
+from pha_core.variants.landscape import Landscape, block_spans, build_landscape, stride_for
 
 
 def landscape_task(run: Analysis, alignment: Alignment, reference: int) -> Task[Landscape]:
     """The Potts model and the contacts are those of the Contacts page, through the store."""
     chosen = run.settings
     model = Settings(model=chosen.model, device=chosen.device, precision=chosen.precision)
-    guesses = run.task(masked_guesses, alignment.sequences.residues[reference], model, STRIDE)
+    residues = alignment.sequences.residues[reference]
+    guesses = run.task(masked_guesses, residues, model, stride_for(len(residues)))
 
     def compute() -> Landscape:
         spans = block_spans(alignment, reference)

@@ -13,8 +13,7 @@ from pha_core.embedding.loading import Checkpoint
 from pha_core.embedding.weights import opened_weights
 from pha_core.errors import ModelError
 from pha_core.runtime.arrays import Floats
-
-_CELLS_AT_ONCE = 200_000  # of attention: as many heads as stay in the processor's cache
+from pha_core.runtime.attention import attend_and_map
 
 
 def contact_logits(embedder: Embedder, sequences: list[str]) -> Iterator[Floats]:
@@ -24,32 +23,27 @@ def contact_logits(embedder: Embedder, sequences: list[str]) -> Iterator[Floats]
 
     def read(encoder: PackedEncoder, batch: Batch) -> list[Floats]:
         weights, bias = (each.to(encoder.device) for each in regression)
-        lengths, layers = [len(tokens) for tokens in batch], iter(weights)
-        halves = [bias.new_zeros(length, length) for length in lengths]
+        layers = iter(weights)
+        halves = [bias.new_zeros(len(tokens), len(tokens)) for tokens in batch]
 
-        def add_layer(queries: Tensor, keys: Tensor) -> None:
+        def attend(mixed: Tensor, lengths: list[int], rough: bool) -> Tensor:
             layer = next(layers)
-            for each in zip(halves, queries.split(lengths), keys.split(lengths), strict=True):
-                _add_heads(*each, layer)
+            parts = zip(halves, mixed.split(lengths), strict=True)
+            return torch.cat([_add_heads(*each, layer, rough) for each in parts])
 
-        encoder(batch, {checkpoint.layer_count}, add_layer)
+        encoder(batch, {checkpoint.layer_count}, attend)
         return [(half + half.T + bias)[1:-1, 1:-1].cpu().numpy() for half in halves]
 
     return embedder.in_batches(read, list(map(checkpoint.tokens, sequences)))
 
 
-def _add_heads(half: Tensor, queries: Tensor, keys: Tensor, weights: Tensor) -> None:
-    """Add each head's weighted attention, less half its average product once it is symmetric."""
-    queries, keys = queries.transpose(0, 1) * queries.shape[-1] ** -0.5, keys.permute(1, 2, 0)
-    step, sums = max(1, _CELLS_AT_ONCE // half.numel()), []
-    for query, key, weight in zip(*(a.split(step) for a in (queries, keys, weights)), strict=True):
-        attention = (query @ key).softmax(dim=-1)
-        half.view(-1).addmv_(attention.flatten(1).T, weight)
-        given = 1 - attention[..., 0] - attention[..., -1]
-        sums.append(given + attention[:, 1:-1].sum(dim=1))
-    totals = torch.cat(sums)
-    shares = weights / totals[:, 1:-1].sum(dim=1).clamp(min=1e-30)
-    half.addmm_(totals.T * shares, totals, alpha=-0.5)
+def _add_heads(half: Tensor, mixed: Tensor, weights: Tensor, rough: bool) -> Tensor:
+    """Attend, and add each head's weighted map, less half its average product once symmetric."""
+    attended, blend, traffic = attend_and_map(mixed, weights, rough)
+    shares = weights / traffic[:, 1:-1].sum(dim=1).clamp(min=1e-30)
+    # Either way round will do, and the transpose is the one that lies in rows.
+    half.add_(blend.T).addmm_(traffic.T * shares, traffic, alpha=-0.5)
+    return attended
 
 
 @cache

@@ -34,7 +34,7 @@ Batch = list[list[int]]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_ARITHMETIC = 2  # raise it when rounding changes, so that cached and fresh runs still agree
+_ARITHMETIC = 3  # raise it when rounding changes, so that cached and fresh runs still agree
 _CPU_BATCH_TOKENS = 750  # small enough for the activations to stay in the processor's cache
 _GPU_BATCH_TOKENS = 16_000
 
@@ -56,7 +56,10 @@ def window_starts(length: int) -> list[int]:
 
 
 class Listener(NamedTuple):
-    """Takes some `layers` of each sequence that is embedded afresh, to spare a second pass."""
+    """Takes some `layers` of each sequence that is embedded afresh, to spare a second pass.
+
+    It is called from several threads.
+    """
 
     layers: tuple[int, ...]
     take: Callable[[str, dict[int, Tensor]], object]
@@ -145,13 +148,20 @@ class Embedder:
 
     def _fresh_tensors(self, sequences: list[str]) -> Iterator[tuple[str, dict[str, Tensor]]]:
         layers = {self.layer, *self.head.layers, *(self.listener.layers if self.listener else ())}
-        for residues, states in self.hidden_states(sequences, layers):
-            if self.listener:
-                self.listener.take(residues, states)
-            features = self.head({layer: state[1:-1] for layer, state in states.items()})
-            tensors = {"states": states[self.layer], "features": features.half()}
-            cache.remember(self._key(residues), tensors)
-            yield residues, tensors
+
+        def finish(found: tuple[str, dict[int, Tensor]]) -> tuple[str, dict[str, Tensor]]:
+            residues, states = found
+            with one_core():
+                if self.listener:
+                    self.listener.take(residues, states)
+                features = self.head({layer: state[1:-1] for layer, state in states.items()})
+                tensors = {"states": states[self.layer], "features": features.half()}
+                cache.remember(self._key(residues), tensors)
+            return residues, tensors
+
+        # This is up to a third of the work, so one thread could not keep up with many.
+        threads = -(-thread_count() // 3)
+        return thread_stream(finish, self.hidden_states(sequences, layers), threads)
 
     def _key(self, residues: str) -> str:
         return digest([*self.arithmetic, self.layer, self.head.name, residues])

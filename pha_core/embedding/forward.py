@@ -4,7 +4,6 @@ Without padding no arithmetic is wasted, and a sequence's states do not depend o
 """
 
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
 
 import torch
 from torch import Tensor
@@ -13,26 +12,23 @@ from torch.nn import functional
 from pha_core.embedding.catalogue import WINDOW
 from pha_core.embedding.weights import FREQUENCIES, TABLE, Weights
 from pha_core.runtime.attention import attend
-from pha_core.runtime.eight_bits import eight_bit_linear
-from pha_core.runtime.matrix_products import Layer, linear
+from pha_core.runtime.compute import thread_stream
+from pha_core.runtime.eight_bits import eight_bit_stack
+from pha_core.runtime.matrix_products import Norm, float_stack, one_core
 
 _UNMASKED_SHARE = 1 - 0.15 * 0.8  # in training
 
-# Shown the queries and keys (tokens, heads, size) of each layer in turn.
-Watcher = Callable[[Tensor, Tensor], None]
+Attention = Callable[[Tensor, list[int], bool], Tensor]  # like `attend`
 
 
-def _norm(weights: Weights, part: str) -> Layer:
-    (weight, bias), eps = weights.pair(part), weights.config.get("layer_norm_eps", 1e-12)
-    return lambda x: functional.layer_norm(x, weight.shape, weight, bias, eps)
+def _norm(weights: Weights, part: str) -> Norm:
+    return Norm(*weights.pair(part), weights.config.get("layer_norm_eps", 1e-12))
 
 
 class _Block:
     def __init__(self, weights: Weights, layer: str, eight_bits: bool) -> None:
-        make = partial(eight_bit_linear if eight_bits else linear, rows=1024)
-        self.heads = weights.config["num_attention_heads"]
-        self.attention_norm = _norm(weights, f"{layer}.attention.LayerNorm")
-        self.feed_norm = _norm(weights, f"{layer}.LayerNorm")
+        stack = eight_bit_stack if eight_bits else float_stack
+        self.heads, self.rough = weights.config["num_attention_heads"], eight_bits
 
         def fused(part: str) -> Tensor:
             query, key, value = (
@@ -41,24 +37,26 @@ class _Block:
             )
             return torch.cat([self._pair_up(query), self._pair_up(key), value])
 
-        self.project = make(fused("weight"), fused("bias"))
-        self.mix = make(*weights.pair(f"{layer}.attention.output.dense"))
-        self.widen = make(*weights.pair(f"{layer}.intermediate.dense"), gelu=True)
-        self.narrow = make(*weights.pair(f"{layer}.output.dense"))
+        self.project = stack(
+            _norm(weights, f"{layer}.attention.LayerNorm"), (fused("weight"), fused("bias"))
+        )
+        self.mix = stack(None, weights.pair(f"{layer}.attention.output.dense"))
+        self.feed = stack(
+            _norm(weights, f"{layer}.LayerNorm"),
+            *(weights.pair(f"{layer}.{each}.dense") for each in ("intermediate", "output")),
+        )
 
     def _pair_up(self, rows: Tensor) -> Tensor:
         """Put the two halves of each rotated pair side by side, as one complex number."""
         return rows.unflatten(0, (self.heads, 2, -1)).transpose(1, 2).flatten(0, 2)
 
     def __call__(
-        self, state: Tensor, turns: Tensor, lengths: list[int], watch: Watcher | None
+        self, state: Tensor, turns: Tensor, lengths: list[int], attend: Attention
     ) -> Tensor:
-        mixed = self.project(self.attention_norm(state)).float().unflatten(1, (3, self.heads, -1))
+        mixed = self.project(state, None).float().unflatten(1, (3, self.heads, -1))
         torch.view_as_complex(mixed[:, :2].unflatten(-1, (-1, 2))).mul_(turns)
-        if watch:
-            watch(mixed[:, 0], mixed[:, 1])
-        state = self.mix(attend(mixed, lengths).flatten(1).to(state.dtype)).add_(state)
-        return self.narrow(self.widen(self.feed_norm(state))).add_(state)
+        state = self.mix(attend(mixed, lengths, self.rough).flatten(1).to(state.dtype), state)
+        return self.feed(state, state)
 
 
 class PackedEncoder:
@@ -71,10 +69,13 @@ class PackedEncoder:
         depth = config["num_hidden_layers"]
         # The deep models' first layers have a few huge activations, which would drown the rest.
         in_floats = depth // 15 if eight_bits else depth
-        self._blocks = [
-            _Block(weights, f"encoder.layer.{number}", number >= in_floats)
-            for number in range(depth)
-        ]
+
+        def block(number: int) -> _Block:
+            with one_core():
+                return _Block(weights, f"encoder.layer.{number}", number >= in_floats)
+
+        spread = thread_stream if self.device.type == "cpu" else map
+        self._blocks = list(spread(block, range(depth)))
         self._final_norm = _norm(weights, "encoder.emb_layer_norm_after")
         angles = torch.outer(torch.arange(WINDOW + 2.0), weights.as_saved(FREQUENCIES).float())
         self._turns = torch.polar(torch.ones_like(angles), angles).to(self.device)
@@ -90,7 +91,7 @@ class PackedEncoder:
 
     @torch.inference_mode()
     def __call__(
-        self, batch: Sequence[list[int]], layers: Collection[int], watch: Watcher | None = None
+        self, batch: Sequence[list[int]], layers: Collection[int], attend: Attention = attend
     ) -> dict[int, Tensor]:
         """The chosen hidden states of all tokens, numbered as transformers numbers them."""
         lengths = [len(tokens) for tokens in batch]
@@ -98,7 +99,7 @@ class PackedEncoder:
         states = {0: torch.cat([self._look_up(tokens) for tokens in batch])}
         state = states[0]
         for number, block in enumerate(self._blocks[: max(layers)], 1):
-            state = block(state, turns, lengths, watch)
+            state = block(state, turns, lengths, attend)
             if number in layers:
                 states[number] = self._final_norm(state) if number == len(self._blocks) else state
         return {number: states[number] for number in layers}

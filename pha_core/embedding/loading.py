@@ -83,16 +83,17 @@ def locate(model: str) -> Checkpoint:
 
 
 def _local_folder(model: str) -> Path | None:
-    if model not in MODELS and Path(model).expanduser().is_dir():
-        return Path(model).expanduser()
-    from huggingface_hub import try_to_load_from_cache
+    # The hub's own look-up would import its whole client, for a twentieth of a short command.
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    name, revision = hub_name(model), pinned_revision(model)
+    home = Path(HF_HUB_CACHE, f"models--{hub_name(model).replace('/', '--')}")
     try:
-        paths = [try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
-    except ValueError:
+        if model not in MODELS and Path(model).expanduser().is_dir():
+            return Path(model).expanduser()
+        folder = home / "snapshots" / (pinned_revision(model) or (home / "refs/main").read_text())
+        return folder if all((folder / file).is_file() for file in _FILES) else None
+    except (OSError, ValueError):
         return None
-    return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
 
 
 def _download(model: str) -> Path:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,6 +15,18 @@ from pha_core.runtime.arrays import Ints
 from pha_core.runtime.fallback import falls_back_to
 
 Layer = Callable[[Tensor], Tensor]
+Stack = Callable[[Tensor, Tensor | None], Tensor]  # of inputs, and of what to add to the outputs
+
+
+class Norm(NamedTuple):
+    """A layer norm. `floor` is added to each variance."""
+
+    gain: Tensor
+    shift: Tensor
+    floor: float
+
+    def __call__(self, x: Tensor) -> Tensor:
+        return functional.layer_norm(x, self.gain.shape, *self)
 
 
 @cache
@@ -22,7 +35,7 @@ def _openmp() -> ThreadpoolController:
 
 
 @cache
-def _processor_has(instructions: str) -> bool:
+def processor_has(instructions: str) -> bool:
     return bool(torch.cpu.get_capabilities().get(instructions, False))
 
 
@@ -32,6 +45,19 @@ def one_core() -> Iterator[None]:
     # Asking comes first: a thread's first torch call sets its thread count, undoing a limit.
     with _openmp().limit(limits=1) if torch.get_num_threads() > 1 else nullcontext():
         yield
+
+
+def float_stack(norm: Norm | None, *layers: tuple[Tensor, Tensor]) -> Stack:
+    """The `norm`, then linear layers of these weights and biases, with GELU between them."""
+    steps = [linear(*each, rows=1024, gelu=each is not layers[-1]) for each in layers]
+
+    def stack(x: Tensor, added: Tensor | None) -> Tensor:
+        x = norm(x) if norm else x
+        for step in steps:
+            x = step(x)
+        return x if added is None else x.add_(added)
+
+    return stack
 
 
 def linear(weight: Tensor, bias: Tensor | None = None, *, rows: int, gelu: bool = False) -> Layer:
@@ -70,18 +96,32 @@ def _products_as_floats(first: Ints, second: Ints) -> Ints:
 
 
 @falls_back_to(_products_as_floats)
+def _products_in_sixteen_bits(first: Ints, second: Ints) -> Ints:
+    if not processor_has("avx2"):
+        return _products_as_floats(first, second)
+    from pha_core.runtime.private import products
+
+    return products.byte_products(first, second)
+
+
+@falls_back_to(_products_in_sixteen_bits)
 def byte_products(first: Ints, second: Ints) -> Ints:
     """`first @ second.T`, exactly. Some processors multiply bytes four times faster than floats."""
     from pha_core.runtime.private import onednn
 
-    if not (_processor_has("avx512_vnni") and onednn.sums_bytes_exactly()):
-        return _products_as_floats(first, second)
+    if not (_has_byte_instructions() and onednn.sums_bytes_exactly()):
+        return _products_in_sixteen_bits(first, second)
     first, second = (a if a.flags.writeable else a.copy() for a in (first, second))  # for torch
     with one_core():
         return onednn.byte_products(torch.from_numpy(first), torch.from_numpy(second)).numpy()
 
 
-@falls_back_to(lambda: torch.backends.mkldnn.is_available() and _processor_has("avx512_bf16"))
+def _has_byte_instructions() -> bool:
+    """Those that torch asks for. Held to AVX2, it would multiply bytes one at a time."""
+    return processor_has("avx512_vnni") and torch.backends.cpu.get_cpu_capability() == "AVX512"
+
+
+@falls_back_to(lambda: torch.backends.mkldnn.is_available() and processor_has("avx512_bf16"))
 def _onednn_has_bfloat16() -> bool:
     from pha_core.runtime.private import onednn
 
@@ -89,7 +129,7 @@ def _onednn_has_bfloat16() -> bool:
 
 
 def has_onednn() -> bool:
-    return _processor_has("avx2") and torch.backends.mkldnn.is_available()
+    return processor_has("avx2") and torch.backends.mkldnn.is_available()
 
 
 def _suits_onednn(weight: Tensor) -> bool:

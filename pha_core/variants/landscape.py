@@ -17,6 +17,7 @@ from pha_core.types.alignment import CODE_OF_LETTER, GAP_CODE, Alignment
 from pha_core.variants.family import Relatives, potts_fields
 
 STRIDE = 32  # residues this far apart are hidden from the model together
+_LONG_CHAIN = 500
 LONGEST_BLOCK = 350  # columns; a Potts model's memory grows with their square
 PARTS = ("model", "profile", "potts", "surroundings")
 _MOST_FAMILY = 0.9  # of a residue's own score
@@ -104,6 +105,11 @@ class Landscape:
             places[block.target.positions, 0] = number
             places[block.target.positions, 1] = np.arange(block.target.width)
         return places
+
+
+def stride_for(length: int) -> int:
+    """A long chain takes half the passes. That still hides fewer residues than training did."""
+    return STRIDE // 2 if length > _LONG_CHAIN else STRIDE
 
 
 def block_spans(alignment: Alignment, reference: int) -> list[range]:

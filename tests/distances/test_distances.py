@@ -16,6 +16,7 @@ from pha_core.errors import InputError, LimitError
 from pha_core.examples import FOLDER
 from pha_core.formats import make_sequences, parse_alignment
 from pha_core.limits import MAX_ALL_PAIRS
+from pha_core.runtime import fallback
 from pha_core.runtime.matrix_products import byte_products
 from pha_core.topology import recurrence
 from pha_core.topology.diagrams import h0_diagram
@@ -106,14 +107,17 @@ def test_labelled_equals_the_plain_recurrence(globins, pair):
     assert found == pytest.approx(labelled_by_hand(globins.embeddings, features, *pair), abs=1e-3)
 
 
-@pytest.mark.parametrize("native", [True, False])
-def test_products_of_bytes_are_exact(native, monkeypatch):
-    if not native:
-        monkeypatch.setattr("pha_core.runtime.matrix_products._processor_has", lambda _: False)
+@pytest.mark.parametrize("instructions", [None, ["avx2"], []])
+def test_products_of_bytes_are_exact(instructions, monkeypatch):
+    if instructions is not None:
+        has = instructions.__contains__
+        monkeypatch.setattr("pha_core.runtime.matrix_products.processor_has", has)
+    monkeypatch.setattr(fallback, "broken_routes", set())
     random = np.random.default_rng(0)
-    for height, width in (1, 1), (1, 50), (50, 1), (37, 160):
-        a, b = (random.choice(np.int8([-127, 3, 127]), (n, 128)) for n in (height, width))
+    for *counts, size in (1, 1, 128), (1, 50, 128), (50, 1, 7), (37, 160, 128), (0, 3, 64):
+        a, b = (random.choice(np.int8([-127, 3, 127]), (n, size)) for n in counts)
         np.testing.assert_array_equal(byte_products(a, b), a.astype(int) @ b.T)
+    assert not fallback.broken_routes
 
 
 def test_chains_taken_one_by_one_cost_the_same_as_side_by_side(globins, monkeypatch):

@@ -35,10 +35,10 @@ def test_contacts_agree_with_transformers(embedder):
         np.testing.assert_allclose(expit(logits), expected, atol=1e-4)
 
 
-def test_watching_leaves_the_states_as_they_are(embedder):
-    batch = [embedder.checkpoint.tokens(sequence) for sequence in SEQUENCES]
-    watched = embedder.encoder(batch, {6}, lambda query, key: None)
-    assert torch.equal(watched[6], embedder.encoder(batch, {6})[6])
+def test_the_default_precision_finds_the_same_contacts(embedder):
+    default = Embedder.of(Settings(model="8M", device="cpu"))
+    rough, fine = (expit(next(contact_logits(each, SEQUENCES))) for each in (default, embedder))
+    assert np.corrcoef(rough.ravel(), fine.ravel())[0, 1] > 0.98
 
 
 def test_a_model_without_a_contact_head_is_refused(embedder, tmp_path):

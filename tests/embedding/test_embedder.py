@@ -19,6 +19,7 @@ from pha_core.errors import CancelledError, ModelError, SettingsError
 from pha_core.examples import FOLDER
 from pha_core.progress import listening
 from pha_core.runtime import matrix_products
+from pha_core.runtime.eight_bits import multiplies_bytes
 
 GLOBINS = read_sequences(FOLDER / "globins.fa").residues
 
@@ -62,6 +63,16 @@ def test_a_sequence_embeds_the_same_in_any_company():
     alone = dict(ours.hidden_states([chosen], {6}))[chosen][6]
     together = dict(ours.hidden_states(["MKV", *GLOBINS[:8]], {6}))[chosen][6]
     assert torch.allclose(alone.float(), together.float(), atol=1e-4)
+
+
+@pytest.mark.skipif(not multiplies_bytes(), reason="needs an x86 processor")
+def test_no_bit_depends_on_the_number_of_threads(monkeypatch):
+    def states(threads):
+        monkeypatch.setenv("PHA_THREADS", threads)
+        found = small(device="cpu").hidden_states(["MKV", *GLOBINS[:5]], {6})
+        return torch.cat([each[6] for _, each in found])
+
+    assert torch.equal(states("1"), states("3"))
 
 
 def test_every_letter_is_one_point_and_unknown_ones_embed_as_x():
@@ -186,3 +197,6 @@ def test_new_weights_under_a_listed_name_are_not_taken(tmp_path, monkeypatch):
     (repository / "refs/main").write_text("f" * 40)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     assert locate("8M").revision == locate(MODELS["8M"].hub_name).revision == pinned.revision
+    repository.rename(tmp_path / "models--someone--tuned")
+    assert locate("someone/tuned").revision == "f" * 40
+    assert not any(map(is_downloaded, ["someone/else", "no\0name", "x" * 999]))

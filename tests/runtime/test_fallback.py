@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from pha_core.errors import CancelledError
 from pha_core.runtime import eight_bits, fallback, matrix_products, private
-from pha_core.runtime.attention import attend, attend_with_torch
+from pha_core.runtime.attention import attend, attend_and_map, attend_with_torch, map_with_torch
 from pha_core.runtime.compiling import is_compiling
 from pha_core.runtime.row_sums import LANES, row_sums
 
@@ -38,6 +38,11 @@ def check_attention():
     assert torch.allclose(attend(mixed, [10, 40]), attend_with_torch(mixed, [10, 40]), atol=1e-5)
 
 
+def check_maps():
+    mixed, weights = torch.randn(50, 3, 2, 16), torch.randn(2)
+    torch.testing.assert_close(attend_and_map(mixed, weights), map_with_torch(mixed, weights))
+
+
 def check_row_sums():
     table, chosen = RANDOM.normal(size=(9, LANES)).astype(np.float32), RANDOM.integers(9, size=12)
     expected = [table[part].sum(axis=0) for part in np.split(chosen, [5, 5])]
@@ -60,13 +65,14 @@ def check_bytes():
 
 
 def test_the_installed_libraries_need_no_fallback():
-    for check in check_attention, check_row_sums, check_layers, check_bytes, is_compiling:
+    for check in check_attention, check_maps, check_row_sums, check_layers, check_bytes:
         check()
+    is_compiling()
     eight_bits.multiplies_bytes.__wrapped__()
     assert fallback.broken_routes == set()
 
 
-@pytest.mark.parametrize("check", [check_attention, check_row_sums])
+@pytest.mark.parametrize("check", [check_attention, check_maps, check_row_sums])
 @pytest.mark.parametrize("library", ["llvmlite", "numba.core.codegen"])
 def test_kernels_survive_a_lost_module(check, library, monkeypatch):
     lose(monkeypatch, library)
@@ -86,6 +92,13 @@ def test_kernels_survive_failing_to_compile(check, kernel, monkeypatch):
     assert len(fallback.broken_routes) == 1
 
 
+def test_products_of_bytes_survive_a_lost_module(monkeypatch):
+    monkeypatch.setattr(matrix_products, "processor_has", lambda name: name == "avx2")
+    lose(monkeypatch, "llvmlite")
+    check_bytes()
+    assert len(fallback.broken_routes) == 1
+
+
 def test_the_sign_of_compiling_is_optional(monkeypatch):
     lose(monkeypatch, "numba.core")
     assert is_compiling() is False and len(fallback.broken_routes) == 1
@@ -95,7 +108,8 @@ def test_the_sign_of_compiling_is_optional(monkeypatch):
 @pytest.mark.parametrize("gone", [True, False])
 @pytest.mark.parametrize("name", ["_reorder_linear_weight", "_linear_pointwise", "_int_mm"])
 def test_products_survive_an_operator(name, gone, monkeypatch):
-    monkeypatch.setattr(matrix_products, "_processor_has", lambda _: True)
+    monkeypatch.setattr(matrix_products, "processor_has", lambda _: True)
+    monkeypatch.setattr(matrix_products, "_has_byte_instructions", lambda: True)
     monkeypatch.setattr(f"{private.__name__}.onednn.sums_bytes_exactly", lambda: True)
     owner = torch if name == "_int_mm" else torch.ops.mkldnn
     monkeypatch.setattr(owner, name, None if gone else fail)

@@ -16,6 +16,7 @@ from pha_core.coevolution.potts import fit_potts
 from pha_core.coevolution.target import choose_target
 from pha_core.embedding.masking import masked_guesses
 from pha_core.family.conservation import BACKGROUND
+from pha_core.progress import listening
 from pha_core.settings import Settings
 from pha_core.types.sequences import AMINO_ACIDS
 from pha_core.variants import family as relatives
@@ -122,6 +123,19 @@ def test_one_sequence_is_scored_by_the_model_and_its_surroundings():
     for evidence in "profile", "potts":
         with pytest.raises(UnavailableError, match="Search"):
             predict_variants(one, evidence, model="8M")
+
+
+def test_a_long_chain_takes_half_the_passes_for_nearly_the_same_scores(monkeypatch):
+    def scores_and_passes():
+        reports = []
+        with listening(reports.append):
+            found = predict_variants(make_sequences([START]), "model", model="8M")
+        return found.scores.ravel(), max(r.total for r in reports if "Hiding" in r.step)
+
+    usual, passes = scores_and_passes()
+    monkeypatch.setattr(landscape, "_LONG_CHAIN", 30)
+    quick, fewer = scores_and_passes()
+    assert (passes, fewer) == (32, 16) and np.corrcoef(usual, quick)[0, 1] > 0.95
 
 
 def test_a_long_reference_is_scored_in_blocks(family, found, monkeypatch):

@@ -32,9 +32,9 @@ def sums_bytes_exactly() -> bool:
     return bool((byte_products(largest, largest) == 128 * 127**2).all())
 
 
-def byte_layer(weight: Tensor, steps: Tensor, rows: int) -> Callable[[Tensor], Tensor]:
+def byte_layer(weight: Tensor, steps: Tensor) -> Callable[[Tensor], Tensor]:
     """From unsigned bytes to their products with the signed `weight`, times each row's step."""
-    packed = torch.ops.onednn.qlinear_prepack(weight, [rows, weight.shape[1]])
+    packed = torch.ops.onednn.qlinear_prepack(weight, [1024, weight.shape[1]])
     zeros, multiply = torch.zeros_like(steps, dtype=torch.int64), torch.ops.onednn.qlinear_pointwise
     return lambda x: multiply(
         x, 1.0, 0, packed, steps, zeros, None, 1.0, 0, torch.float32, "none", [], ""

@@ -22,6 +22,7 @@ Lanes = Any  # only kernels can hold them
 _FEATURES = getattr(config, "CPU_FEATURES", None) or get_host_cpu_features()
 WIDTH = 32 if "+avx512f" in _FEATURES else 16  # two registers on x86
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
+_HALVES = ir.VectorType(ir.IntType(16), 2 * WIDTH)
 _ROUNDER = 1.5 * 2**23  # adding it leaves a float's nearest integer in its lowest bits
 _POWER_SERIES = (1.3276472e-3, 9.6755410e-3, 5.5507133e-2, 2.4022120e-1, 6.9314697e-1, 1.0000001)
 
@@ -79,12 +80,22 @@ def store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
 
 
 @_operation
+def store_whole(_: Any, array: Any, row: Any, lanes: Any) -> Any:
+    """Like `store`, into an array of int32."""
+
+    def emit(context: Any, builder: Any, __: Any, values: Any) -> None:
+        whole = builder.bitcast(builder.fptosi(values[2], _INTS), _FLOATS)
+        builder.store(whole, _row_pointer(context, builder, array, *values[:2]), align=4)
+
+    return types.void(array, types.intp, _lanes), emit
+
+
+@_operation
 def fill(_: Any, value: Any) -> Any:
     """The same value in every lane."""
 
     def emit(context: Any, builder: Any, __: Any, values: Any) -> Any:
-        first = builder.insert_element(_FLOATS(None), values[0], _INTS.element(0))
-        return builder.shuffle_vector(first, first, _INTS(None))
+        return _spread(builder, values[0])
 
     return _lanes(types.float32), emit
 
@@ -103,6 +114,58 @@ def exp2(_: Any, lanes: Any) -> Any:
         return builder.bitcast(builder.add(builder.bitcast(power, _INTS), exponent), _FLOATS)
 
     return _lanes(_lanes), emit
+
+
+@_operation
+def add_product(_: Any, total: Any, word: Any, lanes: Any) -> Any:
+    """`total + word * lanes`, for a float32. An int32 stands for two int16, as each lane then does:
+    both products are added to a `total` of int32, for the price of one."""
+
+    def emit(context: Any, builder: Any, __: Any, values: Any) -> Any:
+        so_far, left, right = values[0], _spread(builder, values[1]), values[2]
+        if word == types.float32:
+            return _add(builder, so_far, _multiply(builder, left, right))
+        # Written as LLVM's pattern for one instruction.
+        wide = ir.VectorType(_INTS.element, 2 * WIDTH)
+        both = builder.mul(
+            *(builder.sext(builder.bitcast(x, _HALVES), wide) for x in (left, right))
+        )
+        even, odd = (
+            builder.shuffle_vector(both, both, _INTS(list(range(k, 2 * WIDTH, 2)))) for k in (0, 1)
+        )
+        whole = builder.add(builder.bitcast(so_far, _INTS), builder.add(even, odd))
+        return builder.bitcast(whole, _FLOATS)
+
+    return _lanes(_lanes, word, _lanes), emit
+
+
+@_operation
+def as_floats(_: Any, total: Any, words: Any) -> Any:
+    """A `total` that `add_product` has made from this array."""
+
+    def emit(context: Any, builder: Any, __: Any, values: Any) -> Any:
+        if words.dtype == types.float32:
+            return values[0]
+        return builder.sitofp(builder.bitcast(values[0], _INTS), _FLOATS)
+
+    return _lanes(_lanes, words), emit
+
+
+@_operation
+def pair_up(_: Any, first: Any, second: Any) -> Any:
+    """Both rounded to int16, side by side in each lane."""
+
+    def emit(context: Any, builder: Any, __: Any, values: Any) -> Any:
+        low, high = (builder.bitcast(_add(builder, x, _FLOATS(_ROUNDER)), _INTS) for x in values)
+        pairs = builder.or_(builder.and_(low, _INTS(0xFFFF)), builder.shl(high, _INTS(16)))
+        return builder.bitcast(pairs, _FLOATS)
+
+    return _lanes(_lanes, _lanes), emit
+
+
+def _spread(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, WIDTH)(None), value, _INTS.element(0))
+    return builder.shuffle_vector(first, first, _INTS(None))
 
 
 def _add(builder: Any, a: Any, b: Any) -> Any:
