@@ -81,3 +81,8 @@ UNSEEN = "\u2060"
 def uncited(text: str) -> str:
     """Users' text for a methods paragraph, in which `[name]` would cite a paper."""
     return text.replace("[", f"[{UNSEEN}")
+
+
+def without_accessions(text: str) -> str:
+    """With each of UniProt's ids, such as sp|P02144|MYG_HUMAN, cut to its entry's name."""
+    return re.sub(r"(?<!\S)(?:sp|tr)\|[^|\s]+\|(?=[^,\s])", "", text)

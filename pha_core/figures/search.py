@@ -13,7 +13,7 @@ from pha_core.pairs.significance import bits_needed
 from pha_core.runtime.arrays import Floats
 from pha_core.search.hits import Hit, QueryHits
 from pha_core.types.numbering import BY_NAME, Numbering, Numberings
-from pha_core.wording import shorten
+from pha_core.wording import shorten, without_accessions
 
 MOST_BARS, MOST_NAMED = 200, 32
 _MOST_DOTS, _MOST_BINS, _WINDOW = 500, 45, 11
@@ -30,8 +30,7 @@ def description_of(hit: Hit) -> str:
 
 
 def short_name(name: str) -> str:
-    """UniProt's entry name, without the database and accession before it."""
-    return shorten(name.split("|")[-1] if name[:3] in ("sp|", "tr|") else name, 24) or name
+    return shorten(without_accessions(name), 24)
 
 
 def hits_table(found: QueryHits, numbers: Numberings = BY_NAME) -> pd.DataFrame:

@@ -19,11 +19,10 @@ from pha_core.settings import CHOICES, HELP, Settings
 from pha_core.ui import charts, jobs, state, text, widgets
 from pha_core.ui.commands import show_commands
 from pha_core.ui.wasserstein_controls import wasserstein_controls
-from pha_core.wording import counted, shorten
+from pha_core.wording import counted, shorten, without_accessions
 
 _LISTED = 40  # clusters; the Members tab has all of them
 _LISTED_LETTERS = 160  # of ids, which fill the two lines of a cell
-_UNIPROT_PREFIX = re.compile(r"(?<!\S)(?:sp|tr)\|[^|\s]+\|(?=[^,\s])")  # it would fill the cell
 _CLUSTERERS = {"dbscan": "DBSCAN", "kmeans": "k-means", "agglomerative": "Agglomerative"}
 
 
@@ -86,11 +85,7 @@ def show_clusters(run: Analysis, clusters: Clusters) -> None:
 def _table_row(
     slot: int, name: str, size: int, score: str, members: str, strays: str, labels: Iterable[int]
 ) -> str:
-    lists = (
-        _UNIPROT_PREFIX.sub("", members),
-        _UNIPROT_PREFIX.sub("", strays),
-        ", ".join(map(str, labels)),
-    )
+    lists = without_accessions(members), without_accessions(strays), ", ".join(map(str, labels))
     cells = [
         text.swatch(slot) + escape(shorten(re.sub(r"^Cluster (?=\d+$)", "", name), 18)),
         f"{size:,}",
