@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -43,7 +43,7 @@ def running_server(
     arguments = [*command, "app", "--no-browser", f"--port={port}", *options]
     process = subprocess.Popen(arguments, cwd=cwd, env=os.environ | dict(env or {}))
     try:
-        while not _is_listening(port):
+        while not _answers(port):
             if process.poll() is not None:
                 raise RuntimeError("The server stopped.")
             time.sleep(0.02)
@@ -52,9 +52,12 @@ def running_server(
         _stop(process)
 
 
-def _is_listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def _answers(port: int) -> bool:
+    """An open port is not enough, since `pha app` first opens it briefly to see that it is free."""
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port), 1) as probe:
+        probe.sendall(b"HEAD / HTTP/1.0\r\n\r\n")
+        return bool(probe.recv(1))
+    return False
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
