@@ -2,7 +2,8 @@
 
     python -m benchmarks.untidy DATA [--only peptides --only thirds ...] [--seed 0]
 
-The parts are the keys of `PARTS`.
+The parts are the keys of `CUTS` and `PARTS`. For the former, `--held-out WORK` (see `fit_head`)
+gives each family a head that never saw it.
 """
 
 import warnings
@@ -12,9 +13,16 @@ from pathlib import Path
 import numpy as np
 import typer
 
+from benchmarks.held_out import HeldOut
 from benchmarks.peers import add_by_mafft, run_peer
 from benchmarks.references import Family, read_families
-from benchmarks.untidy_cases import PEPTIDE, cut_to_thirds, pairs_of_strangers, with_peptides
+from benchmarks.untidy_cases import (
+    PEPTIDE,
+    cut_to_thirds,
+    pairs_of_strangers,
+    with_peptides,
+    with_ragged_ends,
+)
 from pha_core import (
     Alignment,
     Analysis,
@@ -29,6 +37,7 @@ ALIGNERS: dict[str, Aligner] = {
     "pha": lambda sequences: Analysis(sequences).alignment,
     "linsi": lambda sequences: run_peer("linsi", sequences)[0],
 }
+CUTS = {"thirds": cut_to_thirds, "ragged": with_ragged_ends}
 _PROTEINS, _MIXTURES = 5, 150
 
 
@@ -48,11 +57,17 @@ def peptides(data: Path, seed: int) -> None:
         print(f"peptides, {tool}: {sum(landed)} of {len(landed)} in place, {gaps} gaps in parents")
 
 
-def thirds(data: Path, seed: int) -> None:
-    families = [cut_to_thirds(each, seed) for each in read_families(data / "alignments/homstrad")]
-    for tool, align in ALIGNERS.items():
-        scores = [each.score(align(each.reference.sequences)).sp for each in families]
-        print(f"thirds, {tool}: SP {np.nanmean(scores):.4f} over {len(families)} families")
+def cut_rows(name: str, data: Path, seed: int, held_out: Path | None) -> None:
+    folds = HeldOut(data / "alignments", held_out, "35M") if held_out else None
+    scores: dict[str, list[float]] = {tool: [] for tool in ALIGNERS}
+    for whole in read_families(data / "alignments/homstrad"):
+        family = CUTS[name](whole, seed)
+        sequences = family.reference.sequences
+        for tool, align in ALIGNERS.items():
+            ours = folds.analysis(sequences, whole) if folds and tool == "pha" else None
+            scores[tool].append(family.score(ours.alignment if ours else align(sequences)).sp)
+    for tool, each in scores.items():
+        print(f"{name}, {tool}: SP {np.nanmean(each):.4f} over {len(each)} families")
 
 
 def strangers(data: Path, seed: int) -> None:
@@ -99,13 +114,18 @@ def add_back(data: Path, seed: int) -> None:
         print(f"add back, {tool}: {np.nanmean(shares):.1%} placed right in {len(shares)} families")
 
 
-PARTS = {each.__name__: each for each in (peptides, thirds, strangers, cost, add_back)}
+PARTS = {each.__name__: each for each in (peptides, strangers, cost, add_back)}
 
 
-def main(data: Path, only: list[str] | None = None, seed: int = 0) -> None:
+def main(
+    data: Path, only: list[str] | None = None, seed: int = 0, held_out: Path | None = None
+) -> None:
     warnings.simplefilter("ignore", PhaNotice)
-    for name in only or PARTS:
-        PARTS[name](data, seed)
+    for name in only or [*CUTS, *PARTS]:
+        if name in CUTS:
+            cut_rows(name, data, seed, held_out)
+        else:
+            PARTS[name](data, seed)
 
 
 if __name__ == "__main__":

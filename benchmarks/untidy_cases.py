@@ -1,8 +1,9 @@
 """Untidy families made from clean ones: peptides, cut rows and pairs of strangers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,16 +22,32 @@ def with_peptides(protein: str, step: int) -> tuple[Sequences, range]:
 
 def cut_to_thirds(family: Family, seed: int = 0) -> Family:
     """Every second row keeps a third of its residues, from a random start."""
-    random = np.random.default_rng([*family.name.encode(), seed])
+    random, spans = np.random.default_rng([*family.name.encode(), seed]), []
+    for row, length in enumerate(family.reference.sequences.lengths):
+        size = length // 3 if row % 2 else length
+        start = random.integers(length - size + 1)
+        spans.append((start, start + size))
+    return _cut(family, spans)
+
+
+def with_ragged_ends(family: Family, seed: int = 0) -> Family:
+    """As a search returns them: each end loses up to 15 residues, and a fifth at most."""
+    random, lengths = (
+        np.random.default_rng([*family.name.encode(), seed]),
+        family.reference.sequences.lengths,
+    )
+    starts, lost = random.integers(np.minimum(lengths // 5, 15) + 1, size=(2, len(lengths)))
+    return _cut(family, zip(starts, lengths - lost, strict=True))
+
+
+def _cut(family: Family, spans: Iterable[tuple[Any, Any]]) -> Family:
     filled, kept = family.reference.filled.copy(), {}
-    for row, record in enumerate(family.reference):
-        size = len(record) // 3 if row % 2 else len(record)
-        start = random.integers(len(record) - size + 1)
+    for row, (record, (start, stop)) in enumerate(zip(family.reference, spans, strict=True)):
         positions = family.reference.index[row]
-        filled[row] = (positions >= start) & (positions < start + size)
-        kept[record.id] = record.residues[start : start + size]
+        filled[row] = (positions >= start) & (positions < stop)
+        kept[record.id] = record.residues[start:stop]
     reference = Alignment.from_mask(make_sequences(kept, protein=True), filled)
-    return Family("thirds", family.name, reference, family.scored)
+    return Family(family.collection, family.name, reference, family.scored)
 
 
 def pairs_of_strangers(scop: Path, count: int, seed: int = 0) -> Iterator[Sequences]:

@@ -23,7 +23,10 @@ if TYPE_CHECKING:
 
 MOST_CELLS = 6_000_000
 _TYPICAL_CLOSENESS, _CLOSENESS_SPREAD = 0.6, 0.25
-_PIECE_BELOW = 0.3
+_PIECE_TO_WHOLE = (0.4, 0.6)  # of the longer chain's length
+_PIECE_LETTERS = 0.4  # more weight for BLOSUM62
+_PIECE_GAPS = 0.91  # times the odds of each further residue of a long gap
+_END_LETTERS, _END_FADING = 0.5, 0.88  # more weight for BLOSUM62 at an end, and its fall inwards
 _WORD, _WORD_SCALE = 5, 3.0
 
 
@@ -76,14 +79,28 @@ def posterior_blocks(
 
 
 def chain_posterior(one: Chain, other: Chain, scoring: "Scoring") -> Floats:
-    constants = scoring.response, scoring.end_decay, scoring.substitution
+    """A much shorter chain is a piece, whose place in its host must be found as well.
+
+    The scores were fitted to whole chains, where only the register is in doubt. They would draw a
+    piece to the host's ends, to its best-kept part or to any repeat of the same shape, and tear it
+    between them. So letters count more, long gaps cost more, and no part of the host is favoured.
+    """
+    piece, host = sorted((one, other), key=lambda chain: len(chain.letters))
+    doubt = float(np.interp(len(piece.letters) / len(host.letters), _PIECE_TO_WHOLE, (1, 0)))
+    response, tails = scoring.response, scoring.tails
+    if doubt:
+        response, tails = response.copy(), tails.copy()
+        response[1, 0] += doubt * _PIECE_LETTERS
+        tails[1] *= _PIECE_GAPS**doubt
+        host = host._replace(traits=host.traits * np.array([1 - doubt, 1, 1], np.float32))
+        one, other = (piece, host) if piece is one else (host, piece)
+    constants = response, scoring.end_decay, scoring.substitution
     cosines = one.features @ other.features.T
     weights, first, second, _ = weigh(cosines, *one[1:], *other[1:], *constants)
-    for piece, host in (first, second), (second, first):
-        # A piece may lie anywhere in its host, so only its own loose ends count against it.
-        if _PIECE_BELOW * host.shape[1] > piece.shape[1]:
-            host[[BEGIN, FINISH]], piece[[BEGIN, FINISH]] = 1, piece[[BEGIN, FINISH]] ** 2
-    return sound_probabilities(weights, first, second, scoring.tails)
+    if doubt:
+        for chain, costs in (one, first), (other, second):
+            costs[[BEGIN, FINISH]] **= 1 + doubt if chain is piece else 1 - doubt
+    return sound_probabilities(weights, first, second, tails)
 
 
 def _middle_hit(first: Floats, second: Floats) -> tuple[int, int]:
@@ -124,6 +141,8 @@ def weigh(
     opening *= np.float32(size / _WORD)
     height, width = cosines.shape
     weights = np.empty_like(cosines)
+    first_extra, second_extra = _near_ends(height), _near_ends(width)
+    levels = second_traits[:, 0] + level
     profile, known = np.empty((len(substitution), width), np.float32), np.zeros(128, np.bool_)
     for i in range(height):
         letter = first_letters[i]
@@ -131,16 +150,27 @@ def weigh(
         if not known[letter]:
             known[letter] = True
             for j in range(width):
-                pair = substitution[letter, second_letters[j]]
-                scores[j] = by_letter * pair + second_traits[j, 0] + level
-        own, row, cosine = first_traits[i, 0], weights[i], cosines[i]
+                scores[j] = substitution[letter, second_letters[j]]
+        own, extra, row, cosine = first_traits[i, 0], first_extra[i], weights[i], cosines[i]
         for j in range(width):
-            row[j] = _exp(by_cosine * cosine[j] + scores[j] + own)
+            letters = (by_letter + max(extra, second_extra[j])) * scores[j]
+            row[j] = _exp(by_cosine * cosine[j] + letters + levels[j] + own)
     first, second = (
         _costs(first_traits, opening, end_decay[0]),
         _costs(second_traits, opening, end_decay[0]),
     )
     return weights, first, second, signs
+
+
+@vector_kernel
+def _near_ends(length: int) -> Floats:
+    """More weight for each residue's letter. Near an end the model lacks context, and finds any two
+    ends alike, though the chains may have been cut at different places."""
+    extra, weight = np.empty(length, np.float32), _END_LETTERS
+    for i in range((length + 1) // 2):
+        extra[i] = extra[length - 1 - i] = weight
+        weight = weight * _END_FADING if weight > 1e-4 else 0.0
+    return extra
 
 
 @vector_kernel

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from pha_core.alignment.engine.fragments import NEAR_COPY, leaders_of
+from pha_core.alignment.engine.fragments import leaders_of, placed_by_letters
 from pha_core.alignment.engine.pairing import spread_out
 from pha_core.embedding.neighbours import most_similar
 from pha_core.pairs.parents import MAX_EVALUE, find_parents, place_by_letters
@@ -13,7 +13,7 @@ from pha_core.pairs.words import word_table
 from pha_core.progress import report
 from pha_core.runtime.arrays import Ints, spread_over
 from pha_core.types.alignment import GAP_CODE, Alignment
-from pha_core.types.coverage import FRAGMENT_BELOW, PEPTIDE_BELOW
+from pha_core.types.coverage import FRAGMENT_BELOW
 from pha_core.types.sequences import Sequences, first_copies
 
 MOST_ANCHORS = 64
@@ -54,8 +54,8 @@ def choose_anchors(alignment: Alignment, new: Sequences) -> Anchors:
 
 def _letters_place(residues: str, host: str) -> bool:
     pairs, identity, expected = place_by_letters(residues, host)
-    peptide = FRAGMENT_BELOW * len(residues) <= len(pairs) and len(residues) < PEPTIDE_BELOW
-    return expected <= MAX_EVALUE and (peptide or identity >= NEAR_COPY)
+    fits = len(pairs) >= FRAGMENT_BELOW * len(residues) and expected <= MAX_EVALUE
+    return fits and bool(placed_by_letters(identity, len(residues), len(host)))
 
 
 def _nearest(new: Sequences, old: Sequences) -> Ints:

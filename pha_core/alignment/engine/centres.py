@@ -111,9 +111,12 @@ def plain_leader(
 
 
 def _sure_identity(sequences: Sequences, row: int, centre: int) -> float:
-    """The share of `row` that is the same in `centre`, or 0 if letters leave the pairing open."""
+    """The share of `row` that is the same in `centre`, or 0 if letters leave the pairing open.
+
+    A few letters agree by chance, so a short row counts as being as long as a small protein.
+    """
     own, theirs = letters_of(sequences, row), letters_of(sequences, centre)
-    if len(own) < PEPTIDE_BELOW or len(own) * len(theirs) > MOST_CELLS:
+    if len(own) * len(theirs) > MOST_CELLS:
         return 0.0
     probabilities = letter_posterior(own, theirs)
     partners = probabilities.argmax(axis=1)
@@ -121,4 +124,4 @@ def _sure_identity(sequences: Sequences, row: int, centre: int) -> float:
     steps = np.diff(np.flatnonzero(certainty > 0.5), prepend=-1, append=len(own))
     if certainty.mean() < _LEAST_CERTAINTY or steps.max() - 1 > _LONGEST_DOUBT:
         return 0.0
-    return float((certainty * (own == theirs[partners])).mean())
+    return float((certainty * (own == theirs[partners])).sum() / max(len(own), PEPTIDE_BELOW))

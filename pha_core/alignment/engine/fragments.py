@@ -9,14 +9,27 @@ from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of
 from pha_core.types.coverage import PEPTIDE_BELOW
 from pha_core.types.sequences import Sequences
 
-NEAR_COPY = 0.9
+NEAR_COPY, _CLOSE_PEPTIDE = 0.9, 0.5
 _HOST_ABOVE = 1.5  # times as long
 _LEAST_OVERLAP = 0.6
 
 
 def leaders_of(parents: Parents, lengths: Ints) -> Ints:
-    """The parent of each peptide and each near-copy of a piece, whose letters place it; or -1."""
-    return np.where((parents.identities >= NEAR_COPY) | (lengths < PEPTIDE_BELOW), parents.rows, -1)
+    """The parent of each piece whose letters place it, or -1."""
+    placed = placed_by_letters(parents.identities, lengths, lengths[parents.rows])
+    return np.where(placed, parents.rows, -1)
+
+
+def placed_by_letters(
+    identities: Floats | float, lengths: Ints | int, host_lengths: Ints | int
+) -> Bools:
+    """Near-copies, and the peptides of a close relative, which the model sees out of context.
+
+    A short domain is no peptide, and the larger its family, the surer it is to match some longer
+    member. One local match of letters would align it far worse than the family does.
+    """
+    peptides = (lengths < PEPTIDE_BELOW) & (2 * lengths < host_lengths)
+    return np.asarray(identities >= np.where(peptides, _CLOSE_PEPTIDE, NEAR_COPY))
 
 
 def letter_hits(sequences: Sequences, row: int, leader: int) -> tuple[Ints, Ints, Floats]:

@@ -60,6 +60,7 @@ def build_network(
 ) -> HitNetwork:
     """Among the centres, whose `embeddings` these are. Without an `encoder` to tell them apart,
     all are one family."""
+    kin, kin_similarity = _short_with_parents(centres, parents)
     sequences, parents = centres.chosen, parents.among(centres.rows)
     offsets, finder = sequences.offsets, hit_finder(embeddings, settings)
     leaders = leaders_of(parents, sequences.lengths)
@@ -77,9 +78,10 @@ def build_network(
     link_similarity = np.where(led, parents.identities[linked].astype(np.float32), link_similarity)
     families: Ints = np.zeros(len(sequences), np.int64)
     if encoder and sequences.lengths.max() >= PEPTIDE_BELOW:
-        measured = np.vstack([pairs, links.pairs]), np.append(hit_similarity, link_similarity)
-        known = np.append(np.zeros(len(pairs), bool), led)
-        families = find_families(sequences, pairing, *measured, known, encoder)
+        compared = np.vstack([pairs, links.pairs, kin])
+        alike = np.concatenate([hit_similarity, link_similarity, kin_similarity])
+        known = np.concatenate([np.zeros(len(pairs), bool), led, np.ones(len(kin), bool)])
+        families = find_families(sequences, pairing, compared, alike, known, encoder)
     kept = np.equal(*families[pairs].T) & ~strays(hits, hit_similarity, offsets)
     hits, hit_similarity = hits.only(kept), np.where(kept, hit_similarity, _LEAST_SIMILARITY)
     links = links.only(np.equal(*families[links.pairs].T))
@@ -97,6 +99,14 @@ def build_network(
         find_guideposts(hits, offsets, also=among_relatives),
         read_only(families),
     )
+
+
+def _short_with_parents(centres: Centres, parents: Parents) -> tuple[Ints, Floats]:
+    """Each centre that is too short for the model to tell its family, paired with the centre of its
+    parent; and their identities."""
+    rows, identities = parents.rows[centres.rows], parents.identities[centres.rows]
+    short = np.flatnonzero((rows >= 0) & (centres.chosen.lengths < PEPTIDE_BELOW))
+    return np.stack([short, centres.homes[rows[short]]], axis=1), identities[short]
 
 
 def hit_finder(embeddings: Embeddings, settings: Settings) -> HitFinder:

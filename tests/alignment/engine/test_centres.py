@@ -126,3 +126,23 @@ def test_a_chosen_epsilon_has_its_say_and_keeps_the_network(ras):
     assert chosen.aligns_by_cluster and not ras.aligns_by_cluster
     assert chosen.network is ras.network
     assert compare(chosen.alignment, ras.alignment).sp > 0.97
+
+
+def test_a_short_domain_is_no_peptide_of_a_longer_relative():
+    host = RAS[0]
+    changed = "".join("A" if at % 5 == 2 else letter for at, letter in enumerate(host))
+    lengths = {}
+    for size in 52, len(host):
+        sequences = make_sequences([host[:size], changed[4:41], host[8:40]])
+        parents = find_parents(sequences)
+        assert parents.rows.tolist() == [-1, 0, 0]
+        lengths[size] = sequences.lengths[choose_centres(sequences, parents).pieces].tolist()
+    assert lengths == {52: [32], len(host): [37, 32]}
+
+
+def test_a_short_row_needs_more_identity_to_follow():
+    random = np.random.default_rng(0)
+    for length, follows in (14, False), (30, True):
+        rows = {"".join(random.choice(list("ACDEFGHIKLMNPQRSTVY"), length)) for _ in range(50)}
+        centres = centres_of([each for row in sorted(rows) for each in (row, row[:-1] + "W")])
+        assert len(centres.rows) == (50 if follows else 100)

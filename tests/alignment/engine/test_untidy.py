@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pha_core import Analysis, PhaNotice, build_tree, make_sequences, methods_of, open_example
-from pha_core.alignment.engine import pairing
+from pha_core.alignment.engine import pairing, relatedness
 from pha_core.alignment.unrelated import separate_groups
 from pha_core.errors import LimitError
 from pha_core.family.conservation import profile
@@ -130,3 +130,11 @@ def test_groups_too_wide_for_memory_are_refused(mixed, monkeypatch):
     monkeypatch.setattr("pha_core.limits.free_memory", lambda: 1000)
     with pytest.raises(LimitError, match="2 unrelated groups"):
         _ = run.alignment
+
+
+def test_a_short_row_that_the_model_places_stays_in_its_parents_family(monkeypatch):
+    monkeypatch.setattr(relatedness, "evalues_of", lambda _, pairs, __: np.full(len(pairs), 1e9))
+    short = "".join("A" if at % 4 == 3 else x for at, x in enumerate(ALPHA[0][10:46]))
+    run = analysis([*(each[:60] for each in ALPHA), short])
+    assert not len(run.network.links.pairs) and not run.network.families.any()
+    assert columns_of(run.alignment, 4) == columns_of(run.alignment, 0)[10:46]
