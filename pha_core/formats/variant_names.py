@@ -30,7 +30,8 @@ class Substitution(NamedTuple):
     new: str
 
     def __str__(self) -> str:
-        return "".join(self)
+        """An arrow follows an insertion code, since G100FS is a frameshift."""
+        return f"{self.old}{self.number}{'>' * self.number[-1].isalpha()}{self.new}"
 
 
 Variant = tuple[Substitution, ...]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pha_core.errors import InputError, SettingsError, UnavailableError
-from pha_core.formats.variant_names import Variant, name_of, parse_variant, split_list
+from pha_core.formats.variant_names import Substitution, Variant, name_of, parse_variant, split_list
 from pha_core.progress import report
 from pha_core.runtime.arrays import Floats, read_only
 from pha_core.types.alignment import GAP_CODE
@@ -85,8 +85,8 @@ class VariantMap:
 
     def name(self, changes: Iterable[Change]) -> str:
         """Such as G12V:Q61L."""
-        names = (self.numbering.label(at) + AMINO_ACIDS[code] for at, code in changes)
-        return ":".join(names) or name_of(())
+        old, numbers = self.numbering.residues, self.numbering.texts
+        return name_of(tuple(Substitution(old[k], numbers[k], AMINO_ACIDS[c]) for k, c in changes))
 
     def parts(self, changes: Iterable[Change]) -> dict[str, float]:
         """The `score` by the chosen evidence, and then its parts."""

@@ -1,6 +1,5 @@
 """The variant scores that the options ask for, and what is known about a chosen residue."""
 
-import re
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from pha_core.coevolution.mapping import ChainMap
 from pha_core.errors import UnavailableError
 from pha_core.figures.variants import LIKELY_CONTACT, MEAN
 from pha_core.formats.measurements import Measurements, parse_measurements
-from pha_core.formats.variant_names import parse_site
+from pha_core.formats.variant_names import Substitution, parse_site
 from pha_core.tasks import Task, digest
 from pha_core.types.numbering import Numbering
 from pha_core.types.sequences import AMINO_ACIDS
@@ -83,18 +82,13 @@ def typed_as(numbering: Numbering, position: int, new: str = MEAN) -> str:
     label, number = numbering.label(position), numbering.texts[position]
     if new in (MEAN, label[0]):
         return number if number[-1].isalpha() else label
-    return unambiguous(label + new)
-
-
-def unambiguous(name: str) -> str:
-    """A variant's name with an arrow after each insertion code, since G100FS is a frameshift."""
-    return re.sub(r"(?<=[0-9][A-Za-z])(?=[A-Z])", ">", name)
+    return str(Substitution(label[0], number, new))
 
 
 def examples(found: VariantMap) -> tuple[str, str]:
     """Two substitutions in this reference, to show how one is written."""
     cells = [(at, code) for at, code in np.argwhere(found.landscape.substitutions).tolist()]
-    first, second = (unambiguous(found.name([cells[len(cells) * k // 3]])) for k in (1, 2))
+    first, second = (found.name([cells[len(cells) * k // 3]]) for k in (1, 2))
     return first, second
 
 

@@ -29,7 +29,7 @@ def read(data):
         *((each, "G12V") for each in ("g12v", " p.G12V", "p.(Gly12Val)", "GLY12VAL", "G12>V")),
         *((each, "G12V") for each in ("NP_004976.2:p.Gly12Val", "KRAS p.G12V", "Ｇ１２Ｖ")),
         *((each, "G12V:Q61L") for each in ("G12V/Q61L", "G12V + Q61L", "p.[Gly12Val;Gln61Leu]")),
-        ("G184AV", "G184AV"),
+        ("G184AV", "G184A>V"),
         ("M-1A", "M-1A"),
         ("p.Gly12=", "G12G"),
         ("_wt", "WT"),
@@ -104,4 +104,4 @@ def test_wide_tables_and_long_runs_of_one_sign_are_read_in_one_pass():
 
 
 def test_a_position_may_have_an_insertion_code():
-    assert read("position,wt,mutant,score\n184,Y,V,1\n184A,G,V,2\n") == {"Y184V": 1, "G184AV": 2}
+    assert read("position,wt,mutant,score\n184,Y,V,1\n184A,G,V,2\n") == {"Y184V": 1, "G184A>V": 2}

@@ -29,7 +29,10 @@ def test_every_cell_that_is_clicked_is_read_as_itself(work):
             assert choice.cells == [(position, MEAN if row == own else row)]
             if choice.changes:  # as a point of the measurements' chart carries it
                 twice = f"{choice.name}:{found.name([(7, 0)])}" if position < 7 else choice.name
-                assert chosen.choice_of(found, chosen.unambiguous(twice)).name == twice
+                assert chosen.choice_of(found, twice).name == twice
+    table = found.to_frame()
+    assert "K4F>S" in table.index
+    assert found.to_frame(table.index)["score"].to_dict() == pytest.approx(table["score"].to_dict())
 
 
 def test_missing_evidence_gives_way_to_the_combined_scores(work):

@@ -101,7 +101,7 @@ def show_measurements(found: VariantMap, choice: Choice | None) -> None:
 
 def _look_up(names: list[str]) -> None:
     if names:
-        state.choose(variants_chosen=chosen.unambiguous(names[-1]))
+        state.choose(variants_chosen=names[-1])
 
 
 def show_downloads(found: VariantMap, chain_map: ChainMap | None) -> None:
