@@ -1,5 +1,6 @@
 """The commands' input and output: files, or the standard streams."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pha_core.cli.common import notify
 from pha_core.errors import InputError, OutputError
-from pha_core.formats.choices import HeaderlessError, NucleotideError, PartError, Reading
+from pha_core.formats.choices import HeaderlessError, PartError, Reading
 from pha_core.formats.disk import check_writable, is_stream, write_together
 from pha_core.formats.tables import format_id_map
 
@@ -57,6 +58,8 @@ def emit(text: str, output: Path | None, extras: dict[Path, str | bytes] | None 
 
 
 def in_options(message: str) -> str:
+    """Messages serve the app too, so the commands' options are put in here."""
+    message = re.sub(r"(Skipped \S+ records? of DNA or RNA)", r"\1 (--protein keeps them)", message)
     return message.replace("set protein=True", "add --protein").replace(
         "set one_family=True", "add --one-family"
     )
@@ -69,10 +72,10 @@ def naming_the_option() -> Iterator[None]:
         yield
     except HeaderlessError as error:
         raise InputError(f"{error} Use --headerless lines or --headerless wrapped.") from error
-    except NucleotideError as error:
-        raise InputError(in_options(str(error))) from error
     except PartError as error:
         raise InputError(f"{error} Name it with --part.") from error
+    except InputError as error:
+        raise InputError(in_options(str(error))) from error
 
 
 def load(source: str, parse: Callable[..., Loaded], reading: Reading) -> Loaded:

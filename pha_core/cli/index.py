@@ -57,7 +57,7 @@ def index(
             **encoding_options(changes),
         )
     common.notify(
-        *built.notices,
+        *map(files.in_options, built.notices),
         f"{output} holds {counted(len(built), 'sequence')} of {built.residue_count:,} residues in "
         f"{describe_bytes(output.stat().st_size)}, for model {built.model}.",
     )

@@ -89,4 +89,4 @@ def search(
         extras[sequences] = ""
     header = not (output and output.suffix.lower() == ".m8")
     files.emit(result.to_table(header=header), output, extras)
-    common.notify(*notices)
+    common.notify(*map(files.in_options, notices))

@@ -176,7 +176,7 @@ def _problem(residues: bytes, protein: bool) -> str | None:
     if not residues.isalpha() and _NOT_A_RESIDUE.search(residues):
         return "with characters that are not residues"
     if not protein and len(residues) >= 20 and nucleotide_rows([residues.decode()]):
-        return "of DNA or RNA (--protein keeps them)"
+        return "of DNA or RNA"
     return None
 
 

@@ -225,6 +225,5 @@ def _by_name(entry: Entry) -> Iterator[None]:
         yield
     except PhaError as error:
         words = str(error).replace(entry.path, entry.name)
-        words = words.replace(f"in {Path(entry.path).name}.", f"in {entry.name}.")
-        error.args = (words.replace(" (--protein keeps them)", ""),)
+        error.args = (words.replace(f"in {Path(entry.path).name}.", f"in {entry.name}."),)
         raise

@@ -7,6 +7,7 @@ import pytest
 from Bio import SearchIO, SeqIO
 
 from pha_core import format_sequences, open_example
+from pha_core.search.database import open_database
 
 GLOBINS = open_example("globins").sequences[::11]
 DATABASE = format_sequences(GLOBINS) + format_sequences(open_example("fn3").sequences[:2])
@@ -31,6 +32,17 @@ def test_biopython_reads_the_hits_of_an_index(pha):
     assert " ".join(table.split()[:12]) == (
         "qseqid sseqid pident length mismatch gapopen qstart qend sstart send evalue bitscore"
     )
+
+
+def test_only_the_commands_name_the_option_that_keeps_dna(pha):
+    dna = f">gene\n{'GATTACAGGC' * 3}\n"
+    for text, code in (DATABASE + dna, 0), (dna, 1):
+        Path("db.fa").write_text(text)
+        done = pha("search", "-", "db.fa", "--model", "8M", stdin=QUERY)
+        assert bool(done.code) == code and "RNA (--protein keeps them): gene." in done.err
+    Path("db.fa").write_text(DATABASE + dna)
+    with open_database("db.fa") as opened:
+        assert opened.notices == ("Skipped 1 record of DNA or RNA: gene.",)
 
 
 def test_a_profile_searches_a_plain_file_and_names_stay_text(pha):
