@@ -57,7 +57,7 @@ def add_sequences(
     summary += f", with {outcome}."
     every = replace(every, notices=(*alignment.sequences.notices, *new.notices, summary, *notices))
     index = np.vstack([np.where(sources < 0, -1, alignment.index[:, sources]), rows.index])
-    means = _means(len(new), growth.embedded, settings.model)
+    means = _means(len(new), len(growth.embedded), settings.model)
     method = (
         f"We added {counted(len(new), 'sequence')} to an alignment of {len(alignment):,}, whose "
         f"rows kept their pairing, by {means}, with {outcome}."

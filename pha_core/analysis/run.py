@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, ParamSpec, TypeVar, Unpack
 
+from pha_core.alignment.adding.rejoining import rejoin
 from pha_core.alignment.editing import Editor
 from pha_core.alignment.engine.batches import Batches
 from pha_core.alignment.engine.centres import Centres, choose_centres
@@ -251,9 +252,14 @@ class Analysis:
             return editor.alignment
         batches = self.batches
         key = digest(["merge", Analysis.network.task(self).key, batches])
-        return self.store.get_or_compute(
-            key, lambda: align(self.network, self.centre_embeddings, self.centres, batches)
-        )
+
+        def merged() -> Alignment:
+            found = align(self.network, self.centre_embeddings, self.centres, batches)
+            if moved := rejoin(found, self.settings):
+                return moved.alignment.select_columns(moved.alignment.filled.sum(axis=0) > 0)
+            return found
+
+        return self.store.get_or_compute(key, merged)
 
     @property
     def aligns_by_centres(self) -> bool:

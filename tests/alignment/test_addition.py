@@ -23,7 +23,7 @@ from pha_core import (
     save_project,
 )
 from pha_core.alignment import addition
-from pha_core.alignment.adding import growing, planning
+from pha_core.alignment.adding import growing, placing, planning
 from pha_core.workspace.adding import with_addition
 
 GLOBINS = open_example("globins").sequences
@@ -45,8 +45,8 @@ def ras():
 @pytest.fixture
 def embedded(monkeypatch):
     """The ids of all that the model is given."""
-    ids, embed = [], growing._embed
-    monkeypatch.setattr(growing, "_embed", lambda s, some: ids.extend(some.ids) or embed(s, some))
+    ids, embed = [], placing._embed
+    monkeypatch.setattr(placing, "_embed", lambda some, s: ids.extend(some.ids) or embed(some, s))
     return ids
 
 

@@ -7,6 +7,9 @@ from pha_core.pairs.hits import WEAKEST_HIT, Hits, concatenate
 from pha_core.runtime.arrays import Floats, Ints, offsets_of
 from pha_core.runtime.compute import kernel, thread_map
 
+_CLOSE, _SURE, _LIKELY = 0.5, 0.9, 0.25
+_FAR, _MANY = 25, 15  # residues
+
 
 def reinforce(hits: Hits, offsets: Ints) -> Hits:
     """Replace each hit by the support of all two-step paths between its residues.
@@ -34,6 +37,25 @@ def reinforce(hits: Hits, offsets: Ints) -> Hits:
     found = thread_map(of_sequence, range(len(members) - 1), "Weighing the network")
     starts = offsets_of(np.concatenate([counts for counts, _ in found]))
     return Hits(hits.pairs, starts, *concatenate([part for _, part in found]))
+
+
+def in_register(voted: Hits, own: Hits, similarity: Floats, offsets: Ints) -> Hits:
+    """Two close relatives keep their `own` hits, if the vote moved many sure ones far away.
+
+    That happens among repeats: each voter that has one copy favours another copy in each of them.
+    """
+    members, places = np.unique(own.pairs[:, 1], return_inverse=True)
+    partners = np.full((len(members), offsets[-1]), -1, np.int32)
+    sure = np.flatnonzero(own.spread(similarity >= _CLOSE) & (own.weights >= _SURE))
+    partners[own.spread(places)[sure], own.first[sure]] = own.second[sure]
+    likely = np.flatnonzero(voted.weights >= _LIKELY)
+    pairs = voted.spread(np.arange(len(places), dtype=np.int32))[likely]
+    before = partners[places[pairs], voted.first[likely]]
+    moved = (before >= 0) & (np.abs(voted.second[likely] - before) >= _FAR)
+    torn = np.bincount(pairs[moved], minlength=len(places)) >= _MANY
+    if not torn.any():
+        return voted
+    return Hits.join(own.pairs, [(own if k else voted).of_pair(n) for n, k in enumerate(torn)])
 
 
 @kernel

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pha_core.alignment.engine.centres import Centres
-from pha_core.alignment.engine.consistency import reinforce
+from pha_core.alignment.engine.consistency import in_register, reinforce
 from pha_core.alignment.engine.fragments import leaders_of, letter_hits, strays
 from pha_core.alignment.engine.guideposts import Guideposts, find_guideposts
 from pha_core.alignment.engine.pairing import Pairing, plan_pairs
@@ -87,8 +87,11 @@ def build_network(
     links = links.only(np.equal(*families[links.pairs].T))
     # Remote kin outvote a small subfamily, so its own plain hits may found guideposts too.
     among_relatives = replace(hits, weights=hits.weights * hits.spread(hit_similarity))
-    for _ in range(VOTING_ROUNDS if len(pairs) > 1 else 0):
-        hits = reinforce(hits, offsets)
+    if len(pairs) > 1:
+        voted = hits
+        for _ in range(VOTING_ROUNDS):
+            voted = reinforce(voted, offsets)
+        hits = in_register(voted, hits, hit_similarity, offsets)
     return HitNetwork(
         sequences,
         pairing,

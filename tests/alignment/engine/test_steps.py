@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from pha_core import Alignment, make_sequences
-from pha_core.alignment.engine.consistency import reinforce
+from pha_core.alignment.engine.consistency import in_register, reinforce
 from pha_core.alignment.engine.guideposts import find_guideposts
 from pha_core.alignment.engine.merging import Layout
 from pha_core.alignment.engine.packing import pack
@@ -126,3 +126,20 @@ def test_inserts_of_different_sequences_share_columns():
     columns = np.array([0, 1, 2, 6, 0, 3, 4, 5, 6])
     packed, width = pack(columns, offsets_of([4, 5]))
     assert (packed.tolist(), width) == ([0, 1, 2, 4, 0, 1, 2, 3, 4], 5)
+
+
+@pytest.mark.parametrize("similarity", [0.3, 0.8])
+def test_single_domains_cannot_vote_two_close_repeat_proteins_out_of_register(similarity):
+    size, count = 40, 8
+    offsets = offsets_of([2 * size] * 2 + [size] * (count - 2))
+    tables = {pair: np.eye(size) for pair in combinations(range(count), 2)}
+    tables[0, 1] = np.eye(2 * size)
+    for single in range(2, count):  # like the first copy of one, and the second of the other
+        tables[0, single], tables[1, single] = (np.eye(2 * size, size, k) for k in (0, -size))
+    own = hits_from(tables, offsets)
+    voted = reinforce(own, offsets)
+    kept = in_register(voted, own, np.full(len(tables), similarity), offsets)
+    first, second, weights = kept.of_pair(0)
+    partner = second[first == 0][weights[first == 0].argmax()] - offsets[1]
+    assert partner == (0 if similarity > 0.5 else size)
+    assert np.array_equal(kept.of_pair(len(tables) - 1), voted.of_pair(len(tables) - 1))
