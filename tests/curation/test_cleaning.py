@@ -85,6 +85,29 @@ def test_a_long_tail_of_one_row_costs_the_others_no_coverage():
     assert reasons(clean_up(aligned(*rows), outsiders=False)) == {"s3": "low coverage"}
 
 
+@pytest.mark.parametrize("reference", ["s0", "s1"])
+def test_a_whole_member_is_not_dropped_for_a_fusion_that_holds_it(reference):
+    own, extra = "MKVLAWTERD" * 6, "GHCPNQYFIS" * 6
+    others = [each * 6 for each in ("MRILSWTEKD", "MKILAFTDRE", "LRVIAYSEKE", "IKVMGWSDKD")]
+    rows = others[0], own + extra, own, own[:40], others[1] + "HHHHHH", *others[1:]
+    found = clean_up(
+        aligned(*(k.ljust(120, "-") for k in rows)), reference=reference, **ONLY_COPIES
+    )
+    assert found.to_frame()["detail"].to_dict() == {
+        "s3": "100% identical to s1",
+        "s5": "100% identical to s4",
+    }
+
+
+def test_a_majority_of_long_proteins_makes_no_fragments_of_the_references_kind():
+    domain, further = "MKVLAWTERD" * 4, "GHCPNQYFIS" * 9
+    rows = [k.ljust(130, "-") for k in (domain, domain, domain[:15], *[domain + further] * 4)]
+    found = clean_up(aligned(*rows), max_identity=None, outsiders=False)
+    assert reasons(found) == {"s2": "low coverage"} and "s0, covers 30%" in found.notices[0]
+    found = clean_up(aligned(*rows), max_identity=None, outsiders=False, reference="s3")
+    assert found.ids == {"s0", "s1", "s2"}
+
+
 def test_a_limit_in_per_cent_is_refused():
     with pytest.raises(SettingsError, match="max_identity must be a share"):
         clean_up(GLOBINS, max_identity=90)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -15,11 +17,13 @@ from pha_core import (
 )
 from pha_core.alignment.engine import centres
 from pha_core.curation.domains import finding, reading
+from pha_core.curation.domains.boundaries import first_repeat
 from pha_core.curation.domains.result import Copy, Domains
 from pha_core.figures.domains import MOST_LINES, domain_figure, drawn_ids
 from pha_core.formats.labels import parse_labels
 from pha_core.pairs.encoding import Encoder
 from pha_core.pairs.local import Rules, Track, best_path
+from pha_core.pairs.significance import evalue
 from pha_core.tasks import Store
 from pha_core.workspace.cutting import cut_to_domain
 
@@ -72,7 +76,7 @@ def test_fragments_and_a_stranger_leave_a_family_whole():
     assert [(c.id, c.domain, len(c)) for c in found.copies] == [
         (name, 1, len(residues)) for name, residues in (whole | halves).items()
     ]
-    assert "None is in stranger" in found.describe()
+    assert "No domain was found in stranger" in found.describe()
 
 
 def test_neither_order_nor_duplicates_change_the_result():
@@ -128,6 +132,39 @@ def test_copies_that_a_large_domain_missed_join_it_later(monkeypatch):
     monkeypatch.setattr(finding.Finder, "_copies", missing_some)
     found = find_domains(open_example("globins").sequences, model="8M")
     assert missed and set(found.orders.values()) == {(1,)}
+
+
+def test_a_remote_subfamily_and_its_tandem_join_the_domain_however_large_the_set(monkeypatch):
+    start = finding.Finder.__init__
+
+    def among_many(self, *arguments):
+        start(self, *arguments)
+        self._residues = 10**12  # so that only close relatives match one by one
+
+    monkeypatch.setattr(finding.Finder, "__init__", among_many)
+    monkeypatch.setattr(finding, "first_repeat", lambda *_: None)
+    globins = open_example("globins").sequences
+    myoglobin, alpha, beta = (
+        [each.residues for each in globins if each.id.startswith(name)][:4]
+        for name in ("MYG", "HBA", "HBB")
+    )
+    kinase = open_example("kinases").sequences.residues[0]
+    chains = [myoglobin[0] + kinase, *myoglobin[1:], *map(str.__add__, alpha[:2], beta)]
+    found = find_domains(make_sequences(chains), model="8M")
+    assert [*found.orders.values()] == [(1,)] * 4 + [(1, 1)] * 2
+
+
+def test_what_all_parts_of_a_protein_share_makes_no_repeat(monkeypatch):
+    def with_common_part(chain):
+        return replace(chain, traits=chain.traits + np.array([15, 0, 0], np.int8))
+
+    encoder = Encoder.of(Settings(model="8M"))
+    plain, tandem = map(with_common_part, encoder.encode(fused("KG", "GG")[0].residues))
+    score = best_path(plain.track, plain.track, encoder.scorer.rules, 12)[0]
+    assert evalue(encoder.scorer.curve(score), len(plain) ** 2) < 1e-4
+    assert first_repeat(plain, encoder.scorer) is None
+    start, stop = first_repeat(tandem, encoder.scorer)
+    assert start <= 15 and abs(stop - len(tandem) / 2) <= 15
 
 
 def test_unrelated_sequences_share_nothing():

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pha_core.curation.domains.background import above_background, evalue_above_background
 from pha_core.pairs.encoding import Encoded, Scorer
 from pha_core.pairs.local import best_path
 from pha_core.pairs.match import Match
+from pha_core.pairs.matches import MAX_EVALUE
 from pha_core.pairs.significance import evalue
 
 SHORTEST = 30
@@ -41,13 +43,19 @@ class _End(NamedTuple):
 def first_repeat(stretch: Encoded, scorer: Scorer) -> Span | None:
     """The first copy of what the stretch holds twice. Short repeats that have drifted apart, such
     as the blades of a propeller, make one domain together."""
-    score, pairs = best_path(stretch.track, stretch.track, scorer.rules, _LEAST_SHIFT)
+    lowered = above_background(stretch.track, stretch.track, scorer.rules)
+    score, pairs = best_path(lowered, stretch.track, scorer.rules, _LEAST_SHIFT)
     if not len(pairs) or evalue(scorer.curve(score), len(stretch) ** 2) > _REPEAT_EVALUE:
         return None
     start, stop = int(pairs[0, 0]), int(min(pairs[-1, 0] + 1, pairs[0, 1]))
     identity = np.equal(*stretch.letters[pairs.T]).mean()
     least = SHORTEST if identity >= _PLAIN_REPEAT else _SHORTEST_REMOTE_REPEAT
-    return (start, stop) if stop - start >= least else None
+    if stop - start < least:
+        return None
+    partners = pairs[pairs[:, 0] < stop, 1]
+    copies = stretch.track.cut(start, stop), stretch.track.cut(partners[0], partners[-1] + 1)
+    expected = evalue_above_background(*copies, scorer, (stop - start) * len(stretch))
+    return (start, stop) if expected <= MAX_EVALUE else None
 
 
 def division(length: int, meetings: Sequence[Meeting]) -> tuple[Span, Span] | None:
@@ -79,6 +87,13 @@ def shared_part(length: int, meetings: Sequence[Meeting]) -> Span:
     thin = np.concatenate(([-1], np.flatnonzero(cover < _LEAST_COVER * cover.max()), [length]))
     after = thin.searchsorted(cover.argmax())
     return int(thin[after - 1]) + 1, int(thin[after])
+
+
+def central(spans: Sequence[np.ndarray]) -> Span:
+    """The one that is nearest to all the others."""
+    ends = np.array(spans)
+    start, stop = ends[np.abs(ends[:, None] - ends).sum(axis=(1, 2)).argmin()].tolist()
+    return start, stop
 
 
 def linker_length(missed: Sequence[int]) -> int:

@@ -8,9 +8,12 @@ import numpy as np
 
 from pha_core import limits
 from pha_core.alignment.engine.centres import longest_first
+from pha_core.curation.domains.background import evalue_above_background
 from pha_core.curation.domains.boundaries import (
     SHORTEST,
     Meeting,
+    Span,
+    central,
     division,
     first_repeat,
     follows,
@@ -28,7 +31,7 @@ from pha_core.pairs.local import best_scores, bundles
 from pha_core.pairs.match import Match
 from pha_core.pairs.matches import MAX_EVALUE, Probe
 from pha_core.pairs.parents import find_parents
-from pha_core.pairs.significance import bits_needed
+from pha_core.pairs.significance import bits_needed, evalue
 from pha_core.progress import report
 from pha_core.runtime.arrays import offsets_of, spread_over
 from pha_core.search.profile import Member, Profile
@@ -36,7 +39,9 @@ from pha_core.settings import Settings
 from pha_core.types.sequences import Sequences, first_copies
 
 _MOST_WITNESSES, _MOST_IN_PROFILE, _ROUNDS = 60, 32, 3
+_FEWEST_TYPICAL, _TYPICAL, _FEWEST_QUESTIONS, _MOSTLY = 4, 24, 3, 0.6
 _LONGEST_INSERTION = 150
+_CLOSE_BITS = 40
 _FRAGMENT_IDENTITY, _WHOLE = 0.9, 0.75
 _LONGEST_COMPLETION, _LOOSE_END = 40, 8
 
@@ -98,18 +103,25 @@ class Finder:
                 pending += verdict
                 continue
             copies, probe = self._copies(verdict)
+            if not copies:
+                continue
+            earlier, (start, stop) = self._known(probe, domains)
+            if stop - start < _WHOLE * verdict.length - SHORTEST / 2:
+                pending += verdict.around(start, stop)
+                continue
             self._take(copies)
-            if copies and (earlier := self._same_as(probe, domains)):
+            if earlier:
                 earlier |= copies
-            elif copies:
+            else:
                 domains.append(copies)
 
     def _examine(self, seed: Stretch) -> Stretch | list[Stretch]:
         """The one domain that it is, or else the parts to look at in its place, the last first."""
         own = self._read(seed)
         if repeat := first_repeat(own, self._scorer):
-            return [seed.part(0, repeat[0]), seed.part(repeat[1], seed.length), seed.part(*repeat)]
-        found = self._search(Probe.of(own, self._scorer), self._others(seed), _MOST_WITNESSES)
+            return seed.around(*repeat)
+        probe = Probe.of(own, self._scorer)
+        found = self._sifted(probe, seed, self._search(probe, self._others(seed), _MOST_WITNESSES))
         meetings = [Meeting(own, k.length, self._fragments[k.row]) for k, own in found.items()]
         if not meetings:
             return []
@@ -117,7 +129,7 @@ class Finder:
             return sorted((seed.part(*side) for side in sides), key=lambda each: each.length)
         start, stop = shared_part(seed.length, meetings)
         if max(start, seed.length - stop) > _LOOSE_END:
-            return [seed.part(0, start), seed.part(stop, seed.length), seed.part(start, stop)]
+            return seed.around(start, stop)
         matches = [match for each in meetings if not each.fragment for match in each.matches]
         before = linker_length([each.query_start for each in matches]) * (seed.start > 0)
         after = linker_length([seed.length - each.query_stop for each in matches])
@@ -130,7 +142,7 @@ class Finder:
         probe, found = Probe.of(own, self._scorer), Found()
         for _ in range(_ROUNDS):
             before = sum(map(len, found.values()))
-            for target, matches in self._search(probe, targets).items():
+            for target, matches in self._sifted(probe, seed, self._search(probe, targets)).items():
                 if _covered(matches) >= 0.9 * _covered(found.get(target, [])):
                     found[target] = matches
             every = [(target, match) for target, matches in found.items() for match in matches]
@@ -145,6 +157,29 @@ class Finder:
             for copy, expected in _completed(target, matches, seed.length)
         }
         return copies and copies | {seed: min(copies.values())}, probe
+
+    def _known(self, probe: Probe, domains: list[Copies]) -> tuple[Copies | None, Span]:
+        """The earlier domain that the probe holds, if any, and where.
+
+        Among many residues, the matches of a remote subfamily pass for chance one by one. Whether
+        it matches the typical copy of a domain is one question, however large the set.
+        """
+        length, best, most = len(probe.query), None, 0.0
+        asked = [each for each in domains if len(each) >= _FEWEST_TYPICAL]
+        limit = self._max_evalue / max(len(asked), _FEWEST_QUESTIONS)
+        for copies in asked:
+            some = [*map([*copies].__getitem__, spread_over(np.arange(len(copies)), _TYPICAL))]
+            self._report()
+            paths = [probe.by_features(self._read(each), 0, each.length) for each in some]
+            spans = [
+                pairs[[0, -1], 0] + (0, 1)
+                for copy, (bits, pairs) in zip(some, paths, strict=True)
+                if evalue(bits, length * copy.length) <= limit
+                and len(pairs) >= _MOSTLY * copy.length
+            ]
+            if (share := len(spans) / len(some)) >= 0.5 and share > most:
+                best, most = (copies, central(spans)), share
+        return best or (self._same_as(probe, domains), (0, length))
 
     def _same_as(self, probe: Probe, domains: list[Copies]) -> Copies | None:
         """The profile of a large domain holds only some copies, and can miss a subfamily. That
@@ -177,6 +212,28 @@ class Finder:
             if kept := [each for each in matches if len(each) >= least]:
                 found[targets[row]] = sorted(kept, key=lambda each: each.target_start)
         return found
+
+    def _sifted(self, probe: Probe, seed: Stretch, found: Found) -> Found:
+        """A further match in a chain must be more than what all parts of that protein share."""
+        best = {seed.row: np.inf}
+        for target, matches in found.items():
+            best[target.row] = max(best.get(target.row, 0), *(each.bits for each in matches))
+
+        # Close relatives each offer the same false repeat, and one would let the others in.
+        close = {row for row, bits in best.items() if bits >= _CLOSE_BITS}
+
+        def stands_out(target: Stretch, match: Match) -> bool:
+            own = probe.track.cut(match.query_start, match.query_stop)
+            other = self._read(target).track.cut(match.target_start, match.target_stop)
+            tries = len(close) if target.row in close else 1
+            space = len(probe.query) * len(self._chains[target.row]) * tries
+            return evalue_above_background(own, other, self._scorer, space) <= self._max_evalue
+
+        kept = {
+            k: [each for each in own if each.bits == best[k.row] or stands_out(k, each)]
+            for k, own in found.items()
+        }
+        return {target: own for target, own in kept.items() if own}
 
     def _report(self) -> None:
         report("Finding domains", self._done, self._residues)

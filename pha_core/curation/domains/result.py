@@ -85,7 +85,7 @@ class Domains:
         found = f"Found {counted(len(self.numbers), 'domain')}"
         found += f", in {orders:,} arrangements." if orders > 1 else "."
         bare = [name for name, order in self.orders.items() if not order]
-        return naming(f"{found} None is in ", bare) if bare else found
+        return naming(f"{found} No domain was found in ", bare) if bare else found
 
     def cut(self, domain: int, numbers: Numberings = BY_NAME) -> Sequences:
         """A row for each copy, named `id/first-last`. A range that the id has is counted on."""

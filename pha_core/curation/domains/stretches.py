@@ -24,6 +24,10 @@ class Stretch(NamedTuple):
     def part(self, start: int, stop: int) -> "Stretch":
         return Stretch(self.row, self.start + start, self.start + stop)
 
+    def around(self, start: int, stop: int) -> list["Stretch"]:
+        """What lies on each side of a part, and then that part."""
+        return [self.part(0, start), self.part(stop, self.length), self.part(start, stop)]
+
 
 Copies = dict[Stretch, float]  # one domain's, with their E-values
 
