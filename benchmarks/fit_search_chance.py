@@ -14,7 +14,7 @@ import typer
 from benchmarks.search_states import Embedded, held_out, library_of
 from pha_core.embedding.loading import locate
 from pha_core.pairs.encoding import rules_of
-from pha_core.pairs.local import best_scores, bundles
+from pha_core.pairs.local import best_scores
 from pha_core.pairs.significance import CURVES, shape_name
 from pha_core.runtime.arrays import Floats
 
@@ -38,10 +38,10 @@ def strangers(data: Path, work: Path, model: str) -> tuple[Floats, float]:
         queries = queries[costs < CELLS[model]]
         for kind in np.unique(classes[queries]):
             others = np.flatnonzero(classes != kind)
-            targets = list(bundles(library.track(others), library.lengths[others]))
+            targets = library.chains(others)
             for row in queries[classes[queries] == kind]:
                 track = encodings[row].track
-                scores.append(best_scores(track, targets, len(others), rules_of(head)))
+                scores.append(best_scores(track, targets, rules_of(head)))
                 cells += len(encodings[row]) * library.lengths[others].sum()
     return np.sort(np.concatenate(scores))[::-1], cells
 

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from pha_core.embedding.search_head import FEATURE_COUNT, NUISANCES, Reading
 from pha_core.pairs.encoding import FEATURE_SCALE
-from pha_core.pairs.local import Rules, Track, best_path, best_scores, bundles
+from pha_core.pairs.local import Chains, Rules, Track, best_path, best_scores
 from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of
 
 ANCHORS, BURDENED, PROTEINS, LONGEST = 20, 12, 14, 240
@@ -91,12 +91,11 @@ def draw_batch(lessons: Lessons, random: np.random.Generator) -> tuple[list[Memb
 
 
 def all_scores(chains: Track, starts: Ints, rules: Rules) -> Floats:
-    count, packed = len(starts) - 1, list(bundles(chains, np.diff(starts)))
-    scores = np.zeros((count, count), np.float32)
-    for number, bundle in enumerate(packed):
-        for row in bundle.members:
-            query = chains.cut(starts[row], starts[row + 1])
-            scores[row] = best_scores(query, packed[number:], count, rules)
+    every = Chains.end_to_end(chains, np.diff(starts))
+    order, scores = np.argsort(-every.lengths), np.zeros((len(starts) - 1,) * 2, np.float32)
+    for rank, row in enumerate(order):
+        query = chains.cut(starts[row], starts[row + 1])
+        scores[row, order[rank:]] = best_scores(query, every.only(order[rank:]), rules)
     return np.maximum(scores, scores.T)
 
 

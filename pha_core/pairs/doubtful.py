@@ -3,7 +3,7 @@
 import numpy as np
 
 from pha_core.pairs.encoding import Encoded, Encoder
-from pha_core.pairs.local import best_scores, bundles
+from pha_core.pairs.local import Chains, best_scores
 from pha_core.runtime.arrays import Bools, Floats, Ints
 from pha_core.runtime.compute import thread_map
 from pha_core.types.coverage import PEPTIDE_BELOW
@@ -31,13 +31,14 @@ def match_bits(distances: DistanceMatrix, sequences: Sequences, encoder: Encoder
     if not doubtful.any():
         return np.full(distances.values.shape, np.nan)
     chains = encoder.encode(residues[row] for row in rows)
-    bundled, wanted = list(bundles(Encoded.joined(chains).track, lengths)), np.tril(doubtful)
+    joined, wanted = Chains.end_to_end(Encoded.joined(chains).track, lengths), np.tril(doubtful, -1)
 
     def scores_of(row: int) -> Floats:
-        targets = (each for each in bundled if wanted[row, each.members].any())
-        return best_scores(chains[row].track, targets, len(chains), scorer.rules)
+        return best_scores(chains[row].track, joined.only(wanted[row]), scorer.rules)
 
-    scores = np.tril(thread_map(scores_of, range(len(chains)), "Checking which are related"), -1)
+    found = thread_map(scores_of, range(len(chains)), "Checking which are related")
+    scores = np.zeros(wanted.shape, np.float32)
+    scores[wanted] = np.concatenate(found)
     bits = scorer.curve(scores + scores.T) - np.log2(np.outer(lengths, lengths))
     places = np.zeros(len(sequences), np.int64)
     places[rows] = np.arange(len(rows))

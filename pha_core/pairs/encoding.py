@@ -73,7 +73,7 @@ class Encoded:
 
 def track_of(features: Ints, traits: Ints) -> Track:
     level, opening = (traits[:, k] / _TRAIT_SCALES[k] for k in (0, 1))
-    return Track(np.require(features, requirements="W"), level, opening)
+    return Track(features, level, opening)
 
 
 @lru_cache(4096)
@@ -156,13 +156,8 @@ class Encoder:
     def encode(self, sequences: Iterable[str]) -> list[Encoded]:
         """In the order given, through the disk cache."""
         wanted = list(sequences)
-        keys = {residues: self._key(residues) for residues in wanted}
-        found = {
-            residues: Encoded(residues, **{k: read_only(v.numpy()) for k, v in tensors.items()})
-            for residues, key in keys.items()
-            if (tensors := cache.recall(key))
-        }
-        missing = [residues for residues in keys if residues not in found]
+        found = self.cached(wanted)
+        missing = [residues for residues in dict.fromkeys(wanted) if residues not in found]
         done = offsets_of([len(residues) for residues in missing])
         for number, encoded in enumerate(self.afresh(missing), 1):
             self._remember(encoded)
@@ -171,6 +166,14 @@ class Encoder:
         if missing:
             cache.prune()
         return [found[residues] for residues in wanted]
+
+    def cached(self, sequences: Iterable[str]) -> dict[str, Encoded]:
+        """Of those that the disk cache holds."""
+        return {
+            residues: Encoded(residues, **{k: read_only(v.numpy()) for k, v in tensors.items()})
+            for residues in set(sequences)
+            if (tensors := cache.recall(self._key(residues)))
+        }
 
     def afresh(self, sequences: Sequence[str]) -> Iterator[Encoded]:
         """In the order given, without the cache."""

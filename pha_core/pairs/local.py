@@ -4,24 +4,24 @@ Two residues score `unit * (features . features) + level + level`. A gap costs t
 both residues before it, and `extension` for each further residue that it skips.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from pha_core.runtime.arrays import Floats, Ints, offsets_of
-from pha_core.runtime.compute import kernel, vector_kernel
-from pha_core.runtime.local_scan import LANES, new_state, scan
-from pha_core.runtime.matrix_products import byte_products
+from pha_core.runtime.arrays import Bools, Floats, Ints, offsets_of
+from pha_core.runtime.compute import kernel
+from pha_core.runtime.fallback import falls_back_to
+from pha_core.runtime.local_scan import scan
+from pha_core.runtime.small_products import small_products
 
 _CELLS_AT_ONCE = 2_000_000
-_SCAN_PARTS = 7  # a scan takes smaller blocks, which stay in the processor's cache
-_PAST_THE_END = -1e4
+_FORBIDDEN = -100
 _PAIRED, _DOWN, _ACROSS, _BEST = range(4)
 
 
 class Track(NamedTuple):
-    """A row for each residue: `features` are int8, a multiple of 4 wide; others float32."""
+    """A row for each residue: `features` are int8, and the others float32."""
 
     features: Ints
     level: Floats
@@ -36,39 +36,36 @@ class Rules(NamedTuple):
     extension: float
 
 
-class Bundle(NamedTuple):
-    """Up to `LANES` chains of similar length, interleaved so that each has a vector lane."""
+class Chains(NamedTuple):
+    """Stretches of one track."""
 
-    members: Ints
     track: Track
+    starts: Ints
+    lengths: Ints
+
+    @classmethod
+    def end_to_end(cls, track: Track, lengths: Sequence[int] | Ints) -> "Chains":
+        return cls(track, offsets_of(lengths)[:-1], np.asarray(lengths, np.int64))
+
+    def only(self, rows: Ints | Bools | slice) -> "Chains":
+        return Chains(self.track, self.starts[rows], self.lengths[rows])
 
 
 def pair_scores(query: Track, target: Track, rules: Rules) -> Floats:
     """What each residue of the query scores with each residue of the target."""
-    products = byte_products(query.features, target.features).astype(np.float32)
+    products = small_products(query.features, target.features).astype(np.float32)
     return products * np.float32(rules.unit) + query.level[:, None] + target.level
 
 
-def bundles(chains: Track, lengths: Sequence[int] | Ints) -> Iterator[Bundle]:
-    """Of chains that lie end to end."""
-    lengths = np.asarray(lengths)
-    starts, order = offsets_of(lengths), np.argsort(-lengths, kind="stable")
-    for first in range(0, len(order), LANES):
-        members = order[first : first + LANES]
-        yield Bundle(members, Track(*_interleave(*chains, starts[members], lengths[members])))
+def _one_by_one(query: Track, targets: Chains, rules: Rules) -> Floats:
+    tracks = map(targets.track.cut, targets.starts, targets.starts + targets.lengths)
+    return np.array([best_path(query, each, rules)[0] for each in tracks], np.float32)
 
 
-def best_scores(query: Track, targets: Iterable[Bundle], count: int, rules: Rules) -> Floats:
-    """The score of the best local alignment with each of `count` chains."""
-    scores = np.zeros(count, np.float32)
-    unit, extension = np.float32(rules.unit), np.float32(rules.extension)
-    for members, target in targets:
-        state = new_state(len(target.level) // LANES)
-        for rows in _blocks(query, len(target.level) * _SCAN_PARTS):
-            products = byte_products(rows.features, target.features)
-            scan(products, (*rows[1:], *target[1:], unit, extension), state)
-        scores[members] = state[-1, : len(members)]
-    return scores
+@falls_back_to(_one_by_one)
+def best_scores(query: Track, targets: Chains, rules: Rules) -> Floats:
+    """The score of the best local alignment with each chain."""
+    return scan(query, targets, rules)
 
 
 def best_path(
@@ -81,15 +78,14 @@ def best_path(
     """
     blocks, extension = list(_blocks(query, len(target.level))), np.float32(rules.extension)
     edges = [np.zeros((4, len(target.level) + 1), np.float32)]
-    columns = target.features.T.astype(np.float32, order="C")
 
     def table_of(number: int) -> tuple[Floats, float, int, int]:
         rows = blocks[number]
-        products = _products(rows.features, columns)
+        products = small_products(rows.features, target.features)
         if least_shift is not None:
             first = least_shift + number * len(blocks[0].level)
             products[np.tri(len(products), len(target.level), first - 1, bool)] = (
-                _PAST_THE_END / rules.unit / 100
+                _FORBIDDEN / rules.unit
             )
         unit = np.float32(rules.unit)
         return _fill(products, *rows[1:], *target[1:], unit, extension, edges[number])
@@ -118,44 +114,8 @@ def _blocks(query: Track, width: int) -> Iterator[Track]:
 
 
 @kernel
-def _interleave(
-    features: Ints, level: Floats, opening: Floats, starts: Ints, lengths: Ints
-) -> tuple[Ints, Floats, Floats]:
-    size = lengths.max() * LANES
-    woven = np.zeros((size, features.shape[1]), np.int8)
-    levels, openings = np.full(size, _PAST_THE_END, np.float32), np.zeros(size, np.float32)
-    for lane in range(len(starts)):
-        for step in range(lengths[lane]):
-            old, new = starts[lane] + step, step * LANES + lane
-            levels[new], openings[new] = level[old], opening[old]
-            source, copy = features[old], woven[new]
-            for k in range(len(source)):
-                copy[k] = source[k]
-    return woven, levels, openings
-
-
-@vector_kernel
-def _products(rows: Ints, columns: Floats) -> Floats:
-    """Exact. For one pair this is done before a library has prepared for its shape."""
-    products = np.zeros((len(rows), columns.shape[1]), np.float32)
-    for i in range(len(rows)):
-        sums, row = products[i], rows[i].astype(np.float32)
-        for k in range(0, len(row), 4):
-            a, b, c, d = row[k], row[k + 1], row[k + 2], row[k + 3]
-            first, second, third, fourth = (
-                columns[k],
-                columns[k + 1],
-                columns[k + 2],
-                columns[k + 3],
-            )
-            for j in range(len(sums)):
-                sums[j] += a * first[j] + b * second[j] + c * third[j] + d * fourth[j]
-    return products
-
-
-@kernel
 def _fill(
-    products: Floats,
+    products: Ints,
     query_level: Floats,
     query_opening: Floats,
     level: Floats,
@@ -178,7 +138,7 @@ def _fill(
         across, best = table[i + 1, _ACROSS, 1:], table[i + 1, _BEST, 1:]
         own_level, own_opening = query_level[i], query_opening[i]
         for j in range(width):
-            paired[j] = diagonal[j] + (dots[j] * unit + own_level + level[j])
+            paired[j] = diagonal[j] + (np.float32(dots[j]) * unit + own_level + level[j])
         for j in range(width):
             across[j] = paired[j] - (own_opening + opening[j])
         for j in range(width):

@@ -5,7 +5,6 @@ from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from threadpoolctl import ThreadpoolController
 from torch import Tensor
@@ -13,6 +12,7 @@ from torch.nn import functional
 
 from pha_core.runtime.arrays import Ints
 from pha_core.runtime.fallback import falls_back_to
+from pha_core.runtime.small_products import products_as_floats, small_products
 
 Layer = Callable[[Tensor], Tensor]
 Stack = Callable[[Tensor, Tensor | None], Tensor]  # of inputs, and of what to add to the outputs
@@ -91,17 +91,8 @@ def _onednn_layer(weight: Tensor, bias: Tensor | None, rows: int, gelu: bool) ->
     return onednn_product
 
 
-def _products_as_floats(first: Ints, second: Ints) -> Ints:
-    return (first.astype(np.float32) @ second.astype(np.float32).T).astype(np.int32)
-
-
-@falls_back_to(_products_as_floats)
 def _products_in_sixteen_bits(first: Ints, second: Ints) -> Ints:
-    if not processor_has("avx2"):
-        return _products_as_floats(first, second)
-    from pha_core.runtime.private import products
-
-    return products.byte_products(first, second)
+    return (small_products if processor_has("avx2") else products_as_floats)(first, second)
 
 
 @falls_back_to(_products_in_sixteen_bits)

@@ -188,8 +188,7 @@ def _shard(
 def _encodings(encoder: Encoder, sequences: list[str]) -> Iterator[Encoded]:
     """A family that was embedded before has its encodings in the cache. No others are put there,
     or a database would crowd out everything else."""
-    held = [each for each in sequences if cache.recall(encoder._key(each))]
-    kept = dict(zip(held, encoder.encode(held), strict=True))
+    kept = encoder.cached(sequences)
     fresh = encoder.afresh([each for each in sequences if each not in kept])
     return (kept[each] if each in kept else next(fresh) for each in sequences)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pha_core.pairs.encoding import Encoded, track_of
 from pha_core.pairs.letters import Words
-from pha_core.pairs.local import Track
+from pha_core.pairs.local import Chains
 from pha_core.runtime.arrays import Ints, offsets_of
 from pha_core.runtime.compute import kernel
 from pha_core.runtime.matrix_products import byte_products
@@ -44,11 +44,11 @@ class Library:
         shard, own = self._locate([row])[0]
         return shard.encoded(own)
 
-    def track(self, rows: Ints) -> Track:
-        """These sequences end to end."""
+    def chains(self, rows: Ints) -> Chains:
         spans = [(s, slice(s.offsets[own], s.offsets[own + 1])) for s, own in self._locate(rows)]
         features = np.concatenate([shard.features[span] for shard, span in spans])
-        return track_of(features, np.concatenate([shard.traits[span] for shard, span in spans]))
+        traits = np.concatenate([shard.traits[span] for shard, span in spans])
+        return Chains.end_to_end(track_of(features, traits), self.lengths[rows])
 
     def likeness(self, sketches: Ints) -> tuple[Ints, Ints]:
         """For each sequence, the best product of one of its sketches with one of these, and the

@@ -7,13 +7,14 @@ import numpy as np
 
 from pha_core.pairs.encoding import Encoded, Scorer
 from pha_core.pairs.letters import Words
-from pha_core.pairs.local import best_scores, bundles
+from pha_core.pairs.local import best_scores
 from pha_core.pairs.matches import Probe
 from pha_core.pairs.significance import bits_needed
 from pha_core.progress import report
 from pha_core.runtime.arrays import Floats, Ints, spread_over
+from pha_core.search.doubts import pull_of_neighbours, second_look
 from pha_core.search.library import Library
-from pha_core.search.profile import Member, Profile, cosines
+from pha_core.search.profile import Member, Profile
 
 # A hit joins the profile at this score, or at the nearest one between these two E-values.
 _TRUSTED_BITS, _TRUSTED_EVALUES = 28.7, (0.25, 0.01)
@@ -21,8 +22,8 @@ _MOST_MEMBERS = 24
 # Candidates for a query of one domain: this many, or this share of a large database.
 _CANDIDATES, _LEAST_SHARE, _DOMAIN_LENGTH = 384, 0.02, 250
 _BATCH, _CARRIED = 128, 32
-_NEIGHBOURS, _NEAR, _SOFTNESS, _PULL = 256, 0.75, 0.15, 0.7
-_DOUBTFUL_BITS, _MADE_UP, _USUAL_LENGTH, _LENGTH_COST = 27.2, 0.15, 160, 0.3
+_NEIGHBOURS, _SEEN_AGAIN, _MOST_GAINED = 256, 192, 0.3
+_DOUBTFUL_BITS, _MADE_UP, _USUAL_LENGTH, _LENGTH_COST = 27.2, 0.28, 160, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +69,7 @@ class Rounds:
             last = number == rounds or trusted <= before
             ranking = self._round(ranking, last=last)
             if last:
-                return self._smoothed(ranking)
+                return self._reconsidered(ranking)
         return ranking
 
     def _round(self, earlier: Ranking | None, *, last: bool) -> Ranking:
@@ -113,8 +114,8 @@ class Rounds:
         order, parts, done = np.argsort(-likeness, kind="stable"), [], 0
         while done < len(order):
             rows = order[done : done + int(np.clip(np.ceil(least - done), _BATCH, 4 * _BATCH))]
-            targets = list(bundles(library.track(rows), library.lengths[rows]))
-            scores = [best_scores(track, targets, len(rows), probe.rules) for track in tracks]
+            targets = library.chains(rows)
+            scores = [best_scores(track, targets, probe.rules) for track in tracks]
             parts.append(np.max(scores, axis=0))
             done += len(rows)
             report("Scoring candidates", done, max(least, done))
@@ -122,20 +123,20 @@ class Rounds:
                 break
         return order[:done], np.concatenate(parts), windows[order[:done]]
 
-    def _smoothed(self, ranking: Ranking) -> Ranking:
-        """Move each doubtful score towards those of the candidates that resemble it: a relative
-        has others beside it that match too, and a lucky stranger has not. A long target has had
-        more chances, and pays a little for them."""
-        top, curve = slice(_NEIGHBOURS), ranking.probe.curve
-        likeness = cosines(self._library.sketches(ranking.rows[top], ranking.windows[top]))
-        pulls = np.exp((likeness - _NEAR) / _SOFTNESS)
-        np.fill_diagonal(pulls, 0)
-        sure = float(np.interp(_DOUBTFUL_BITS, curve.bits, curve.scores))
-        doubtful = np.minimum(ranking.scores[top], sure)
-        moves = (pulls * (doubtful - doubtful[:, None])).sum(axis=1) / (pulls.sum(axis=1) + 1)
-        lengths = self._library.lengths[ranking.rows] / _USUAL_LENGTH
-        scores = ranking.scores - _LENGTH_COST * np.log(lengths)
-        scores[top] += _PULL * moves
+    def _reconsidered(self, ranking: Ranking) -> Ranking:
+        """With further evidence on the doubtful candidates. A long target has had more chances,
+        and pays a little for them."""
+        library, probe, rows, top = self._library, ranking.probe, ranking.rows, slice(_NEIGHBOURS)
+        sure = float(np.interp(_DOUBTFUL_BITS, probe.curve.bits, probe.curve.scores))
+        scores = ranking.scores.astype(float)
+        if len(again := np.flatnonzero(ranking.bits < self._included)[:_SEEN_AGAIN]):
+            gains = second_look(
+                probe.track, library.chains(rows[again]), scores[again], probe.rules
+            )
+            scores[again] += gains.clip(-_MOST_GAINED * sure, _MOST_GAINED * sure)
+        sketches = library.sketches(rows[top], ranking.windows[top])
+        scores[top] += pull_of_neighbours(sketches, np.minimum(scores[top], sure))
+        scores -= _LENGTH_COST * np.log(library.lengths[rows] / _USUAL_LENGTH)
         # That lowers the best strangers too, which would make E-values near 1 too modest.
         scores += _MADE_UP * sure * np.interp(scores / sure, (0.3, 0.9, 1.4), (0, 1, 0))
         return self._ranked(replace(ranking, scores=scores))

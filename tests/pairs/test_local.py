@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from pha_core import open_example
 from pha_core.pairs import letters, local
-from pha_core.pairs.local import Rules, Track, best_path, best_scores, bundles
+from pha_core.pairs.local import Chains, Rules, Track, best_path, best_scores
 from pha_core.pairs.masking import uninformative
 from pha_core.pairs.match import Match, aligned_rows
 from pha_core.runtime import fallback
@@ -56,7 +56,7 @@ def test_the_path_is_a_best_one(seed, height, width):
     assert (np.diff(pairs, axis=0).min(axis=1) == 1).all()
 
 
-@pytest.mark.parametrize("broken", [set(), {"pha_core.runtime.local_scan.scan"}])
+@pytest.mark.parametrize("broken", [set(), {"pha_core.pairs.local.best_scores"}])
 def test_long_pairs_in_blocks_and_many_chains_at_once_score_the_same(broken, monkeypatch):
     monkeypatch.setattr(fallback, "broken_routes", set(broken))
     random = np.random.default_rng(0)
@@ -72,7 +72,7 @@ def test_long_pairs_in_blocks_and_many_chains_at_once_score_the_same(broken, mon
         assert again[0] == score == score_of(query, target, pairs)
         assert np.array_equal(again[1], pairs)
     assert any(np.ptp(pairs[:, 0]) > 128 for _, pairs in whole)
-    scores = best_scores(query, bundles(chains, lengths), len(lengths), RULES)
+    scores = best_scores(query, Chains.end_to_end(chains, lengths), RULES)
     assert scores.tolist() == [score for score, _ in whole]
     assert fallback.broken_routes == broken
 

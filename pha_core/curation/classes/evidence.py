@@ -7,7 +7,7 @@ import numpy as np
 
 from pha_core.pairs.encoding import SKETCH_SCALE, Encoded, Scorer
 from pha_core.pairs.letters import LETTER_RULES, letter_tracks
-from pha_core.pairs.local import Rules, Track, best_scores, bundles
+from pha_core.pairs.local import Chains, Rules, Track, best_scores
 from pha_core.runtime.arrays import Floats, Ints, spread_over
 from pha_core.runtime.compute import thread_map
 from pha_core.runtime.matrix_products import byte_products
@@ -44,7 +44,7 @@ class Family:
         self._firsts = np.array([rows[0] for rows in self._classes])
         joined = Encoded.joined(members)
         tracks = joined.track, _by_letters(joined)[1]
-        self._bundles = [list(bundles(track, self._lengths)) for track in tracks]
+        self._chains = [Chains.end_to_end(track, self._lengths) for track in tracks]
         self._selves = np.array([self._with_itself(each) for each in members])
         looks = np.array([_unit(each.sketches.mean(axis=0)) for each in members])
         centres = np.array([_unit(looks[rows].mean(axis=0)) for rows in self._classes])
@@ -67,9 +67,9 @@ class Family:
         self.reliability = _reliability(found, probes, labels)
 
     def likeness(self, query: Encoded) -> Likeness:
-        rules, count = (self._scorer.rules, LETTER_RULES), len(self._lengths)
+        rules = self._scorer.rules, LETTER_RULES
         tracks = query.track, _by_letters(query)[0]
-        features, letters = map(best_scores, tracks, self._bundles, [count] * 2, rules)
+        features, letters = map(best_scores, tracks, self._chains, rules)
         chance = np.log2(len(query) * self._lengths)
         most = np.minimum(self._selves, self._with_itself(query)).clip(1)
         bits = np.maximum(self._scorer.curve(features), letters)

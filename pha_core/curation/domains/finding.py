@@ -27,7 +27,7 @@ from pha_core.distances.fragments import Parents
 from pha_core.errors import SettingsError
 from pha_core.pairs.encoding import Encoded, Encoder, Scorer
 from pha_core.pairs.letters import Words
-from pha_core.pairs.local import best_scores, bundles
+from pha_core.pairs.local import Chains, best_scores
 from pha_core.pairs.match import Match
 from pha_core.pairs.matches import MAX_EVALUE, Probe
 from pha_core.pairs.parents import find_parents
@@ -201,7 +201,7 @@ class Finder:
         query, read = probe.query, [*map(self._read, targets)]
         space, lengths = len(query) * self._residues, [*map(len, read)]
         joined = Encoded.joined(read)
-        scores = best_scores(probe.track, bundles(joined.track, lengths), len(read), probe.rules)
+        scores = best_scores(probe.track, Chains.end_to_end(joined.track, lengths), probe.rules)
         seeded = Words(query.letters, query.weights).seeded(joined.letters, offsets_of(lengths))
         passed = np.flatnonzero(probe.curve(scores) >= bits_needed(self._max_evalue, space))
         rows, by_letters, found = np.union1d(passed, seeded), set(seeded.tolist()), Found()

@@ -5,7 +5,7 @@ Their factors are 32-bit words: a float32, or two int16 in an int32, which is tw
 
 import numpy as np
 
-from pha_core.runtime.arrays import Floats, Ints
+from pha_core.runtime.arrays import Floats, Ints, read_only
 from pha_core.runtime.compute import kernel
 from pha_core.runtime.private.vector_registers import (
     WIDTH,
@@ -47,31 +47,48 @@ def multiply(left: Words, right: Words, factor: Lanes, product: Floats) -> Lanes
     return top
 
 
+def as_words(rows: Ints) -> Ints:
+    """Rows of bytes, as the left side of `multiply`."""
+    height, size = rows.shape
+    wide = np.zeros((height + -height % AT_ONCE, size + size % 2), np.int16)
+    wide[:height, :size] = rows
+    return wide.view(np.int32)
+
+
+def unchanging(array: np.ndarray) -> np.ndarray:
+    """Contiguous and read-only, or numba would compile for each kind of array."""
+    return read_only(np.ascontiguousarray(array).view())
+
+
+@kernel
+def weave(table: Ints, rows: Ints, room: Ints, lanes: Ints) -> None:
+    """Make `WIDTH` rows of bytes the right side of `multiply`. `room` takes them as int16."""
+    for lane in range(WIDTH):
+        source, wide = table[rows[lane]], room[lane]
+        for axis in range(len(source)):
+            wide[axis] = source[axis]
+    words = room.view(np.int32)
+    for axis in range(len(lanes)):
+        for lane in range(WIDTH):
+            lanes[axis, lane] = words[lane, axis]
+
+
 def byte_products(first: Ints, second: Ints) -> Ints:
     """Of `second` by strips, so that it may be far larger than the processor's cache."""
-    (height, size), width = first.shape, len(second)
-    products = np.empty((height, width + -width % WIDTH), np.int32)
-    wide = np.zeros((height + -height % AT_ONCE, size + size % 2), np.int16)
-    wide[:height, :size] = first
-    second = np.ascontiguousarray(second).view()
-    second.flags.writeable = False  # or numba would compile for both kinds
-    _by_strips(wide.view(np.int32), second, products)
+    width = len(second)
+    products = np.empty((len(first), width + -width % WIDTH), np.int32)
+    _by_strips(unchanging(as_words(first)), unchanging(second), products)
     return np.ascontiguousarray(products[:, :width])
 
 
 @kernel
 def _by_strips(words: Ints, second: Ints, products: Ints) -> None:
     lanes, sums = zero_rows(words.shape[1]).view(np.int32), zero_rows(len(words))
-    halves = np.zeros((WIDTH, 2 * words.shape[1]), np.int16)
-    pairs = halves.view(np.int32)
+    rows, room = np.empty(WIDTH, np.int64), np.zeros((WIDTH, 2 * len(lanes)), np.int16)
     for start in range(0, len(second), WIDTH):
-        strip = second[start : start + WIDTH]
-        for lane in range(len(strip)):
-            for axis in range(strip.shape[1]):
-                halves[lane, axis] = strip[lane, axis]
-        for axis in range(len(lanes)):
-            for lane in range(WIDTH):
-                lanes[axis, lane] = pairs[lane, axis]
+        for lane in range(WIDTH):
+            rows[lane] = min(start + lane, len(second) - 1)
+        weave(second, rows, room, lanes)
         multiply(words, lanes, fill(1), sums)
         for row in range(len(products)):
             store_whole(products, (row * products.shape[1] + start) // WIDTH, load(sums, row))

@@ -59,19 +59,6 @@ def load(_: Any, array: Any, row: Any) -> Any:
 
 
 @_operation
-def load_whole(_: Any, array: Any, row: Any) -> Any:
-    """Like `load`, from an array of int32."""
-
-    def emit(context: Any, builder: Any, __: Any, values: Any) -> Any:
-        pointer = builder.bitcast(
-            _row_pointer(context, builder, array, *values), _INTS.as_pointer()
-        )
-        return builder.sitofp(builder.load(pointer, typ=_INTS, align=4), _FLOATS)
-
-    return _lanes(array, types.intp), emit
-
-
-@_operation
 def store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, __: Any, values: Any) -> None:
         builder.store(values[2], _row_pointer(context, builder, array, *values[:2]), align=4)
