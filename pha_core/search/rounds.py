@@ -23,7 +23,7 @@ _MOST_MEMBERS = 24
 _CANDIDATES, _LEAST_SHARE, _DOMAIN_LENGTH = 384, 0.02, 250
 _BATCH, _CARRIED = 128, 32
 _NEIGHBOURS, _SEEN_AGAIN, _MOST_GAINED = 256, 192, 0.3
-_DOUBTFUL_BITS, _MADE_UP, _USUAL_LENGTH, _LENGTH_COST = 27.2, 0.28, 160, 0.3
+_DOUBTFUL_BITS, _MADE_UP, _USUAL_LENGTH, _LENGTH_COST = 27.2, 0.24, 160, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,8 +137,9 @@ class Rounds:
         sketches = library.sketches(rows[top], ranking.windows[top])
         scores[top] += pull_of_neighbours(sketches, np.minimum(scores[top], sure))
         scores -= _LENGTH_COST * np.log(library.lengths[rows] / _USUAL_LENGTH)
-        # That lowers the best strangers too, which would make E-values near 1 too modest.
-        scores += _MADE_UP * sure * np.interp(scores / sure, (0.3, 0.9, 1.4), (0, 1, 0))
+        # Neighbours lower the best strangers too, which would make E-values too modest.
+        owed = _MADE_UP * sure * np.sqrt(len(sketches) / _NEIGHBOURS)
+        scores += owed * np.interp(scores / sure, (0.3, 0.65, 0.9, 1.6), (0, 1, 1, 0))
         return self._ranked(replace(ranking, scores=scores))
 
     def _ranked(self, ranking: Ranking) -> Ranking:
