@@ -23,7 +23,8 @@ _MOST_MEMBERS = 24
 _CANDIDATES, _LEAST_SHARE, _DOMAIN_LENGTH = 384, 0.02, 250
 _BATCH, _CARRIED = 128, 32
 _NEIGHBOURS, _SEEN_AGAIN, _MOST_GAINED = 256, 192, 0.3
-_DOUBTFUL_BITS, _MADE_UP, _USUAL_LENGTH, _LENGTH_COST = 27.2, 0.24, 160, 0.3
+_DOUBTFUL_BITS, _USUAL_LENGTH, _LENGTH_COST = 27.2, 160, 0.3
+_MADE_UP, _MOST_MADE_UP = 0.33, 1.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,8 +138,10 @@ class Rounds:
         sketches = library.sketches(rows[top], ranking.windows[top])
         scores[top] += pull_of_neighbours(sketches, np.minimum(scores[top], sure))
         scores -= _LENGTH_COST * np.log(library.lengths[rows] / _USUAL_LENGTH)
-        # Neighbours lower the best strangers too, which would make E-values too modest.
+        # Neighbours lower the best strangers too, which would make E-values too modest. Those
+        # of a short query are bold enough already.
         owed = _MADE_UP * sure * np.sqrt(len(sketches) / _NEIGHBOURS)
+        owed *= min(len(self._query) / _USUAL_LENGTH, _MOST_MADE_UP)
         scores += owed * np.interp(scores / sure, (0.3, 0.65, 0.9, 1.6), (0, 1, 1, 0))
         return self._ranked(replace(ranking, scores=scores))
 

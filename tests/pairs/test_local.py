@@ -107,3 +107,13 @@ def test_letters_score_as_blast_does(row, monkeypatch):
 def test_tags_and_repeats_are_masked_and_a_domain_is_not(stretch):
     masked = uninformative(stretch + GLOBINS[0])
     assert masked[: len(stretch)].all() and not masked[len(stretch) + 8 :].any()
+
+
+@given(st.integers(0, 10**6), st.integers(0, 40))
+def test_any_choice_of_chains_is_scored_in_its_own_order(seed, count):
+    random = np.random.default_rng(seed)
+    query, lengths = random_track(random, random.integers(1, 8)), random.integers(1, 8, 12)
+    every = Chains.end_to_end(random_track(random, lengths.sum()), lengths)
+    chosen = every.only(random.integers(12, size=count))
+    targets = map(every.track.cut, chosen.starts, chosen.starts + chosen.lengths)
+    assert best_scores(query, chosen, RULES).tolist() == [brute_force(query, t) for t in targets]

@@ -31,7 +31,7 @@ class Rejoining(NamedTuple):
 def rejoin(alignment: Alignment, settings: Settings, fixed: int = 0) -> Rejoining | None:
     """If any row has to move. The first `fixed` rows stay."""
     family = alignment.coverage.families == 0
-    core = 2 * alignment.filled.sum(axis=0) > family.sum()
+    core = 2 * alignment.filled[family].sum(axis=0) > family.sum()
     away = np.flatnonzero(family & _away(alignment, core))
     away, every = away[away >= fixed], alignment.sequences
     if not len(away) or len(witnesses := _witnesses(alignment, core)) < _FEWEST_WITNESSES:
