@@ -16,3 +16,8 @@ def private_embedding_cache(tmp_path_factory):
 def pytest_collection_modifyitems(items):
     """The browser's tests mostly wait, so they start first and the others run beside them."""
     items.sort(key=lambda item: item.get_closest_marker("browser") is None)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Every process must name a case alike, and a packed file holds the second it was made."""
+    return argname if isinstance(val, bytes) else None
