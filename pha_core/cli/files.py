@@ -75,7 +75,9 @@ def naming_the_option() -> Iterator[None]:
     except PartError as error:
         raise InputError(f"{error} Name it with --part.") from error
     except InputError as error:
-        raise InputError(in_options(str(error))) from error
+        if (message := in_options(str(error))) == str(error):
+            raise  # a command may have more to say about its kind
+        raise InputError(message) from error
 
 
 def load(source: str, parse: Callable[..., Loaded], reading: Reading) -> Loaded:
